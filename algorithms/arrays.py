@@ -1,0 +1,47 @@
+"""Array types, and the few array idioms that several modules share."""
+
+import operator
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Rows = NDArray[Any]
+"""Data, (n, d): uint8 where the source is (pixels), otherwise float64."""
+
+LABEL = np.int16
+"""How a row's cluster is stored."""
+
+A = TypeVar("A", bound=NDArray[Any])
+
+
+def frozen(array: A) -> A:
+    """Make an array read-only, so that a state can hand it out without copying."""
+    array.flags.writeable = False
+    return array
+
+
+def total(parts: Iterable[A]) -> A:
+    """The sum of arrays, added in the order given."""
+    return reduce(operator.add, parts)
+
+
+def first_true(mask: Flags) -> Ints:
+    """The lowest true index in each column of a (k, m) mask; every column must have one.
+
+    `argmax(axis=0)` gives the same, several times more slowly.
+    """
+    k = len(mask)
+    rank: Ints = np.arange(k, 0, -1, dtype=np.uint8 if k < 256 else np.uint16)
+    highest: Ints = (mask.view(np.uint8) * rank[:, None]).max(axis=0)
+    return k - highest
+
+
+def spread_over(count: int, most: int) -> slice:
+    """At most `most` of `count` rows, evenly spaced: for estimates that need not be exact."""
+    return slice(None, None, -(-count // most))

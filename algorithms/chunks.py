@@ -1,0 +1,135 @@
+"""Work cut into chunks, shared among threads, and open to cancelling.
+
+Chunks have fixed sizes and their results come back in order, so the number of threads never
+changes a result. BLAS is held to one thread meanwhile, as its own split would change the sums.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ContextDecorator, contextmanager
+from functools import cache
+from typing import TypeVar
+
+import numpy as np  # noqa: F401  (loads the BLAS library that the controller below looks for)
+from threadpoolctl import ThreadpoolController
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CHUNK_CELLS = 2**17
+"""Values in a chunk's largest array: 1 MB of float64, near enough to a core's own cache."""
+
+Watcher = Callable[[float | None], None]
+"""Hears how far a long job is, from 0 to 1 where that is known. It raises to cancel the job."""
+
+
+class Cancelled(Exception):
+    """Raised by a watcher to stop the job that it watches."""
+
+
+class _ThisThread(threading.local):
+    watcher: Watcher | None = None
+    in_pool = False
+
+
+_this_thread = _ThisThread()
+
+
+@contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    """Send this thread's `checkpoint` calls to `watcher`."""
+    outer, _this_thread.watcher = _this_thread.watcher, watcher
+    try:
+        yield
+    finally:
+        _this_thread.watcher = outer
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    """A place where long work reports its progress and may be cancelled."""
+    if _this_thread.watcher is not None:
+        _this_thread.watcher(fraction)
+
+
+class _OneBlasThread(ContextDecorator):
+    """Holds BLAS to one thread for as long as any of our threads is inside."""
+
+    def __init__(self) -> None:
+        self._blas = ThreadpoolController().select(user_api="blas")
+        self._lock = threading.Lock()
+        self._inside = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit = self._blas.limit(limits=1)
+            self._inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()
+
+
+def thread_count() -> int:
+    """`CENTROIDLAB_THREADS` if it is a positive number, else the usable cores, up to 8."""
+    if _this_thread.in_pool:
+        return 1
+    chosen = os.environ.get("CENTROIDLAB_THREADS", "")
+    if chosen.isdecimal() and int(chosen) > 0:
+        return int(chosen)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Keyed by process too, because a forked child inherits the pool but not its threads."""
+    return ThreadPoolExecutor(
+        threads, "centroidlab-chunks", lambda: setattr(_this_thread, "in_pool", True)
+    )
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Cut `count` rows into pieces of `size`."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def row_chunks(count: int, width: int) -> list[slice]:
+    """Chunks for work that needs `width` values for each row."""
+    return slices(count, max(CHUNK_CELLS // max(width, 1), 128))
+
+
+def in_order(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map`, on all threads. Only a few results wait at a time, which bounds the memory."""
+    threads = thread_count() if len(items) > 1 else 1
+    with one_blas_thread:
+        if threads == 1:
+            for item in items:
+                checkpoint()
+                yield work(item)
+            return
+        pool = _pool(threads, os.getpid())
+        running: deque[Future[R]] = deque()
+        try:
+            for item in items:
+                if len(running) == 2 * threads:
+                    yield running.popleft().result()
+                checkpoint()
+                running.append(pool.submit(work, item))
+            while running:
+                yield running.popleft().result()
+        finally:
+            wait(running)  # After a cancel, nothing may go on working behind the caller's back.
+
+
+def for_each(work: Callable[[T], object], items: Sequence[T]) -> None:
+    """Do `work` for its effect, such as filling a part of an array, on all threads."""
+    deque(in_order(work, items), maxlen=0)

@@ -1,0 +1,153 @@
+"""EM for a mixture. This is the one loop; a family supplies its density and its M-step."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
+from centroidlab.algorithms.arrays import Floats, Ints, Rows, first_true, spread_over
+from centroidlab.algorithms.problems import N_, Notice
+
+UNDERFLOW = -745.13
+"""The logarithm below which a float64 becomes 0."""
+
+STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
+
+
+class Density(ABC):
+    """A family's k densities, made ready for one set of parameters."""
+
+    @abstractmethod
+    def features(self, rows: Rows) -> Any:
+        """The rows in the form that both of the other methods take."""
+
+    @abstractmethod
+    def log_density(self, features: Any) -> Floats:
+        """(k, m)"""
+
+    @abstractmethod
+    def moments(self, features: Any, shares: Floats) -> tuple[Floats, ...]:
+        """The sums that the M-step needs, with (k, m) `shares` as the rows' weights."""
+
+
+def normalise(log_joint: Floats) -> tuple[Floats, Floats, Ints]:
+    """(k, m) log(weight × density) → responsibilities, each row's log-likelihood, labels.
+
+    A row that is impossible in every cluster gets no shares, -inf and label 0. The argument is
+    used up.
+    """
+    top = log_joint.max(axis=0)
+    labels = first_true(log_joint == top)
+    impossible = top == -np.inf
+    log_joint -= np.where(impossible, 0, top)
+    shares = np.exp(log_joint, out=log_joint)
+    total = shares.sum(axis=0) + impossible
+    shares *= 1 / total
+    return shares, top + np.log(total), labels
+
+
+class Mixture(Algorithm):
+    objective_name = N_("Log-likelihood")
+    objective_help = N_(
+        "The logarithm of the probability (or density) that the mixture gives to all rows "
+        "together. EM raises it."
+    )
+    assign_name = N_("E-step")
+    update_name = N_("M-step")
+    assign_story = N_("Each {row} was shared among the clusters by how well they explain it.")
+    update_story = N_("Each cluster was fitted again to its share of the {rows}.")
+    soft = True
+    maximises = True
+
+    _ready: tuple[Parameters, Density] | None = None
+
+    @abstractmethod
+    def prepare(self, parameters: Parameters) -> Density:
+        """The family's densities under these parameters."""
+
+    @abstractmethod
+    def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
+        """The M-step for all but the weights, given only the components that are not empty."""
+
+    @abstractmethod
+    def free_parameters(self, k: int) -> int:
+        """How many numbers a fit chooses, for BIC and AIC."""
+
+    @abstractmethod
+    def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
+        """(count, d) new rows drawn from one component."""
+
+    def assign(self, parameters: Parameters) -> Assignment:
+        density = self._density(parameters)
+
+        def expect(rows: Rows, weights: Ints | None) -> Assignment:
+            features = density.features(rows)
+            log_joint = self._weighted(parameters, density.log_density(features))
+            shares, likelihood, labels = normalise(log_joint)
+            impossible = likelihood == -np.inf
+            likelihood[impossible] = 0
+            if weights is not None:
+                shares *= weights
+                likelihood *= weights
+            moments = density.moments(features, shares)
+            lost = np.count_nonzero(impossible)
+            return Assignment(labels, likelihood.sum(), (lost, shares.sum(axis=1), *moments))
+
+        found = self.by_chunks(len(parameters.centres), expect)
+        if lost := int(found.statistics[0]):
+            return found._replace(notices=(Notice("impossible", {"count": lost}),))
+        return found
+
+    def update(self, parameters: Parameters, assignment: Assignment) -> Update:
+        _, sizes, *moments = assignment.statistics
+        live = sizes > 1e-290  # Below this, a share has too few digits left to divide by.
+        old = Parameters(**{name: array[live] for name, array in parameters.arrays().items()})
+        fit = self.maximise(old, sizes[live], tuple(moment[live] for moment in moments))
+        # An empty component keeps its parameters, at weight 0.
+        arrays = {name: array.copy() for name, array in parameters.arrays().items()}
+        arrays["weights"] = np.where(live, sizes / self.data.total, 0)
+        for name, array in fit.parameters.arrays().items():
+            arrays[name][live] = array
+        notices = [notice.renumbered(np.flatnonzero(live).tolist()) for notice in fit.notices]
+        if empty := tuple(np.flatnonzero(~live).tolist()):
+            notices.append(Notice("empty-weightless", {"clusters": empty}))
+        return Update(Parameters(**arrays), None, tuple(notices))
+
+    def log_densities(self, parameters: Parameters, rows: Rows) -> Floats:
+        """(k, m), before the weights."""
+        density = self._density(parameters)
+        return density.log_density(density.features(rows))
+
+    def costs(self, parameters: Parameters, rows: Rows) -> Floats:
+        return -self._weighted(parameters, self.log_densities(parameters, rows))
+
+    def responsibilities(self, parameters: Parameters, rows: Rows) -> Floats:
+        return normalise(self._weighted(parameters, self.log_densities(parameters, rows)))[0]
+
+    def final_notices(self, parameters: Parameters) -> tuple[Notice, ...]:
+        """Two components are twins if they give their own rows nearly the same density."""
+        rows = self.data.x[spread_over(len(self.data), 128)]
+        logs = np.maximum(self.log_densities(parameters, rows), -1e100)
+        shares = self.responsibilities(parameters, rows)
+        live = np.flatnonzero(shares.sum(axis=1) > 1e-3)
+        logs, shares = logs[live], shares[live] / shares[live].sum(axis=1, keepdims=True)
+        gaps = np.array([abs(logs - log) @ share for log, share in zip(logs, shares, strict=True)])
+        alike = (gaps < 0.2) & (gaps.T < 0.2) & ~np.eye(len(live), dtype=bool)
+        if not alike.any():
+            return ()
+        return (Notice("twins", {"clusters": tuple(live[alike.any(axis=1)].tolist())}),)
+
+    def _density(self, parameters: Parameters) -> Density:
+        ready = self._ready
+        if ready is None or ready[0] is not parameters:
+            ready = self._ready = parameters, self.prepare(parameters)
+        return ready[1]
+
+    def _weighted(self, parameters: Parameters, log_density: Floats) -> Floats:
+        assert parameters.weights is not None
+        with np.errstate(divide="ignore"):
+            log_density += np.log(parameters.weights)[:, None]
+        if self.settings.underflow:
+            log_density[log_density < UNDERFLOW] = -np.inf
+        return log_density

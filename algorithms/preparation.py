@@ -1,0 +1,77 @@
+"""Settings meet the data: choose the sample, fill in the defaults, refuse what cannot work."""
+
+from dataclasses import replace
+
+from centroidlab.algorithms.dataset import Dataset
+from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.registry import ALGORITHMS, algorithm_named
+from centroidlab.algorithms.sample import DATA_SETTINGS, Sample, select
+from centroidlab.algorithms.settings import Settings
+
+THRESHOLD = 127
+"""A pixel above this is ink, where an algorithm needs 0s and 1s."""
+
+
+def sample_key(dataset: Dataset, settings: Settings) -> tuple[object, ...]:
+    """Equal for two runs exactly when they can share a sample."""
+    settings = _with_threshold(dataset, settings)
+    seed = settings.seed if dataset.draw else None
+    return dataset, seed, *(getattr(settings, name) for name in DATA_SETTINGS)
+
+
+def sample_for(dataset: Dataset, settings: Settings) -> Sample:
+    return select(dataset, _with_threshold(dataset, settings))
+
+
+def _with_threshold(dataset: Dataset, settings: Settings) -> Settings:
+    needed = algorithm_named(settings.algorithm).needs_binary and dataset.image_shape
+    if not needed or settings.threshold is not None:
+        return settings
+    # Images from 0 to 1 are cut at the same grey.
+    is_unit = not dataset.values[:1000].max() > 1
+    return replace(settings, threshold=THRESHOLD / 255 if is_unit else THRESHOLD)
+
+
+def resolved(data: Sample, settings: Settings) -> Settings:
+    """The settings as they will be used on `data`, with nothing left to a default."""
+    kind = algorithm_named(settings.algorithm)
+    if kind.needs_binary and not data.is_binary:
+        raise InputError(
+            N_(
+                "Bernoulli EM needs data of 0s and 1s, or images, and this data holds other "
+                "values. Gaussian EM suits measurements."
+            )
+        )
+    k = _cluster_count(data, settings)
+    data.check_clusters(k)
+    # Another algorithm's options go back to their defaults, so that they can have no effect.
+    foreign = {name for other in ALGORITHMS.values() for name in other.options} - {*kind.options}
+    filled = {name: getattr(Settings, name) for name in foreign}
+    filled |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
+    return replace(
+        _with_threshold(data.dataset, settings),
+        k=k,
+        columns=data.columns,
+        label=data.label or "",
+        rows=len(data) + data.dropped,
+        **filled,
+    )
+
+
+def _cluster_count(data: Sample, settings: Settings) -> int:
+    fixed = settings.given_k
+    if settings.start == "class-means" and settings.per_class != 0:
+        if not data.classes:
+            raise InputError(
+                N_("The class-means start needs true classes, and this data has no labels.")
+            )
+        fixed = len(data.classes)
+    if fixed is None:
+        return settings.k or (8 if data.dataset.photo else len(data.classes) or 3)
+    if settings.k not in (None, fixed):
+        raise InputError(
+            N_("This start gives {fixed:,} clusters, but k is {k:,}. Change k or the start."),
+            fixed=fixed,
+            k=settings.k,
+        )
+    return fixed

@@ -1,0 +1,193 @@
+"""Starts: ways to choose k first centres. A seed gives the same start in every algorithm."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Rows, spread_over, total
+from centroidlab.algorithms.chunks import checkpoint, in_order
+from centroidlab.algorithms.distances import Centred, distances_to
+from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.sample import Sample
+from centroidlab.algorithms.settings import Settings, unknown
+from centroidlab.algorithms.sums import totals_of
+
+
+class Start(NamedTuple):
+    centres: Floats
+    labels: Ints | None = None
+
+
+class Pick(NamedTuple):
+    """One row taken as a centre, by a start that takes them one at a time."""
+
+    row: int
+    pull: Floats
+    """(n,) each row's claim just before: its chance in k-means++, its distance in farthest."""
+
+
+def choose_start(data: Sample, settings: Settings) -> Start:
+    """Any start but `kmeans`, which takes a whole run. The settings must be resolved."""
+    assert settings.k is not None
+    rng = np.random.default_rng(settings.seed)
+    if settings.start in PICKERS:
+        start = _at(data, [pick.row for pick in picks(data, settings)])
+    else:
+        start = _OTHERS[settings.start](data, settings, settings.k, rng)
+    if settings.divide_start:
+        sums = start.centres.sum(axis=1, keepdims=True)
+        return start._replace(centres=start.centres / np.where(sums > 0, sums, 1))
+    return start
+
+
+def picks(data: Sample, settings: Settings) -> Iterator[Pick]:
+    """The k picks of a start in `PICKERS`."""
+    assert settings.k is not None
+    return PICKERS[settings.start](data, settings.k, np.random.default_rng(settings.seed))
+
+
+def _at(data: Sample, rows: Ints | list[int]) -> Start:
+    return Start(data.x[rows].astype(np.float64))
+
+
+def _masses(data: Sample) -> Floats:
+    return np.ones(len(data)) if data.weights is None else data.weights.astype(np.float64)
+
+
+def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
+    """Rows at random, each with a chance in proportion to its pull."""
+    running = np.cumsum(pull)
+    drawn = np.searchsorted(running, rng.random(count) * running[-1], side="right")
+    return np.asarray(np.minimum(drawn, len(pull) - 1))
+
+
+def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
+    """Draw a few rows by their squared distance from the centres so far, and keep the best."""
+    trials = 2 + int(np.log(k))
+    chunks = data.chunks(max(data.x.shape[1], trials))
+    origin = data.x[spread_over(len(data), 256)].mean(axis=0)
+    pull = masses = _masses(data)
+    gaps = np.full(len(data), np.inf)
+    outcomes = np.empty((trials, len(data)))
+
+    def error_with(candidates: Rows, chunk: slice) -> Floats:
+        distances = Centred(data.x[chunk], origin).distances(candidates)
+        outcome = np.minimum(distances, gaps[chunk], out=outcomes[: len(candidates), chunk])
+        return np.asarray(outcome @ masses[chunk])
+
+    for pick in range(k):
+        checkpoint(pick / k)
+        rows = _draw(pull, trials if pick else 1, rng)
+        errors = total(in_order(partial(error_with, data.x[rows]), chunks))
+        # Errors that differ only by rounding count as equal, so units cannot change the pick.
+        best = int(np.argmax(errors <= errors.min() * (1 + 1e-9)))
+        yield Pick(int(rows[best]), pull)
+        gaps[:] = outcomes[best]
+        pull = gaps * masses
+
+
+def _farthest(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
+    masses = _masses(data)
+    row = int(_draw(masses, 1, rng)[0])
+    yield Pick(row, masses)
+    gaps = np.full(len(data), np.inf)
+    for pick in range(1, k):
+        checkpoint(pick / k)
+        gaps = np.minimum(gaps, distances_to(data, data.x[row].astype(np.float64)))
+        row = int(gaps.argmax())
+        yield Pick(row, gaps)
+
+
+def _points(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    # Sorting exponential waiting times shuffles the rows, with heavier ones tending to come first.
+    order = np.argsort(rng.exponential(size=len(data)) / _masses(data))
+    return _at(data, data.distinct_rows(k, order))
+
+
+def _partition(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    labels = rng.integers(k, size=len(data)).astype(LABEL)
+    labels[rng.choice(len(data), k, replace=False)] = np.arange(k)
+    return Start(_means(data, labels, k), labels)
+
+
+def _noise(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    d = data.x.shape[1]
+    low, high = data.extent
+    if data.image_shape:
+        low, high = data.scaled(np.zeros(d)), data.scaled(np.full(d, data.ink))
+    return Start(low + (high - low) * rng.uniform(0.25, 0.75, (k, d)))
+
+
+def _class_means(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    if settings.per_class == 0:
+        return _noise(data, settings, k, rng)
+    labels = data.truth.copy()
+    if settings.per_class is not None:
+        for cluster in range(k):
+            labels[rng.permutation(np.flatnonzero(labels == cluster))[settings.per_class :]] = k
+    return Start(_means(data, labels, k))
+
+
+def _given_centres(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    centres = np.array(settings.start_centres)
+    if centres.shape[1] != len(data.columns):
+        raise InputError(
+            N_("Each starting centre has {given:,} values, but {d:,} columns are clustered."),
+            given=centres.shape[1],
+            d=len(data.columns),
+        )
+    return Start(data.scaled(centres))
+
+
+def _given_rows(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    groups = [[_row_named(data, row) for row in rows] for rows in settings.start_rows or ()]
+    if not all(groups):
+        raise InputError(N_("Each cluster needs at least one starting row."))
+    return Start(np.array([data.x[rows].mean(axis=0, dtype=np.float64) for rows in groups]))
+
+
+def _row_named(data: Sample, wanted: int | str) -> int:
+    names = data.dataset.texts.get(data.dataset.row_names or "")
+    if names is not None and wanted in names.levels:
+        found = np.flatnonzero(names.codes[data.rows] == names.levels.index(str(wanted)))
+    else:
+        found = np.flatnonzero(data.rows + 1 == (int(wanted) if str(wanted).isdecimal() else 0))
+    if not len(found):
+        raise unknown(N_("row"), wanted, map(data.row_name, range(min(len(data), 31))))
+    return int(found[0])
+
+
+def _given_labels(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
+    labels = np.array(settings.start_labels)
+    if len(labels) != len(data) or labels.min() < 0:
+        raise InputError(
+            N_("A starting partition needs one cluster number, from 0, for each of {n:,} rows."),
+            n=len(data),
+        )
+    if not (sizes := np.bincount(labels)).all():
+        raise InputError(
+            N_("Cluster {cluster} is empty in the starting partition."), cluster=sizes.argmin()
+        )
+    return Start(_means(data, labels, k), labels.astype(LABEL))
+
+
+def _means(data: Sample, labels: Ints, k: int) -> Floats:
+    return totals_of(data, labels, k).means(fallback=np.zeros((k, data.x.shape[1])))
+
+
+PICKERS: dict[str, Callable[[Sample, int, Generator], Iterator[Pick]]] = {
+    "kmeans++": _plus_plus,
+    "farthest": _farthest,
+}
+_OTHERS: dict[str, Callable[[Sample, Settings, int, Generator], Start]] = {
+    "points": _points,
+    "partition": _partition,
+    "noise": _noise,
+    "class-means": _class_means,
+    "centres": _given_centres,
+    "rows": _given_rows,
+    "labels": _given_labels,
+}

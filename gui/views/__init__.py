@@ -1,0 +1,1 @@
+"""Views draw a frame, and emit what the user wants."""

@@ -1,0 +1,56 @@
+"""The language of everything that users read."""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+CATALOGUES = Path(__file__).parent / "locale"
+LANGUAGES = {"en": "English", "ja": "日本語"}
+
+_chosen = "en"
+_forced: ContextVar[str | None] = ContextVar("forced", default=None)
+
+
+def language() -> str:
+    return _forced.get() or _chosen
+
+
+def set_language(code: str) -> None:
+    global _chosen
+    _chosen = code
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For text that programs read. Other threads keep the chosen language meanwhile."""
+    token = _forced.set("en")
+    try:
+        yield
+    finally:
+        _forced.reset(token)
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    """Compiled in memory, so that a checkout needs no build step."""
+    if code == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = BytesIO()
+    with (CATALOGUES / f"{code}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def _(message: str) -> str:
+    return _catalogue(language()).gettext(message) if message else ""
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(language()).ngettext(singular, plural, count)
