@@ -1,0 +1,41 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from centroidlab.algorithms.problems import N_, InputError
+
+
+@contextmanager
+def written(path: Path) -> Iterator[Path]:
+    """A temporary file beside `path`, with its suffix, that takes its place if all goes well."""
+    target = Path(os.path.realpath(path))  # Write through a link, rather than replace it.
+    temporary = target.parent / f".{secrets.token_hex(8)}{path.suffix}"
+    try:
+        _check_target(target, path.name)
+        temporary.touch(exist_ok=False)  # Unlike `tempfile`, this gives ordinary permissions.
+        yield temporary
+        with temporary.open("r+b") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise InputError(
+            N_("Cannot write “{file}”: {cause}."), file=str(path), cause=error.strerror or error
+        ) from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _check_target(target: Path, name: str) -> None:
+    """A rename would replace even a read-only file, a pipe or a device."""
+    if target.exists() and not target.is_file():
+        raise InputError(N_("Cannot write “{file}”: it is a folder or a device."), file=name)
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(N_("Cannot write “{file}”: it is read-only."), file=name)
