@@ -54,6 +54,15 @@ def checkpoint(fraction: float | None = None) -> None:
         _this_thread.watcher(fraction)
 
 
+@contextmanager
+def stage(fraction: float) -> Iterator[None]:
+    """One piece of a longer job. Checkpoints inside report `fraction`, not the piece's own."""
+    checkpoint(fraction)
+    outer = _this_thread.watcher
+    with watched(lambda _: outer(fraction) if outer else None):
+        yield
+
+
 class _OneBlasThread(ContextDecorator):
     """Holds BLAS to one thread for as long as any of our threads is inside."""
 

@@ -1,21 +1,47 @@
 """Settings meet the data: choose the sample, fill in the defaults, refuse what cannot work."""
 
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from centroidlab.algorithms import limits
 from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import N_, InputError
 from centroidlab.algorithms.registry import ALGORITHMS, algorithm_named
 from centroidlab.algorithms.sample import DATA_SETTINGS, Sample, select
-from centroidlab.algorithms.settings import Settings
+from centroidlab.algorithms.settings import Settings, check_whole
 
 THRESHOLD = 127
 """A pixel above this is ink, where an algorithm needs 0s and 1s."""
 
 
+def source_and_settings(
+    data: Dataset | ArrayLike,
+    settings: Settings | None,
+    labels: ArrayLike | None,
+    keywords: dict[str, Any],
+) -> tuple[Dataset, Settings]:
+    """What a Python caller gave. Keywords override the settings, which default to the data's."""
+    dataset = data if isinstance(data, Dataset) else _dataset_of(data, labels)
+    settings = settings or dataset.defaults
+    return dataset, settings.changed(**keywords) if keywords else settings
+
+
+def _dataset_of(array: ArrayLike, labels: ArrayLike | None) -> Dataset:
+    """Unlike a file's, an array's rows are never dropped: its labels must line up with it."""
+    dataset = Dataset.of(array, labels)
+    if dataset.values.dtype != np.uint8 and np.isnan(dataset.values.min()):
+        row = int(np.isnan(dataset.values).any(axis=1).argmax())
+        raise InputError(N_("The array holds NaN, first at index {row:,}."), row=row)
+    return dataset
+
+
 def sample_key(dataset: Dataset, settings: Settings) -> tuple[object, ...]:
     """Equal for two runs exactly when they can share a sample."""
     settings = _with_threshold(dataset, settings)
-    seed = settings.seed if dataset.draw else None
+    seed = settings.drawing_seed if dataset.draw else None
     return dataset, seed, *(getattr(settings, name) for name in DATA_SETTINGS)
 
 
@@ -43,6 +69,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
             )
         )
     k = _cluster_count(data, settings)
+    check_whole("k", k, 1, limits.CLUSTERS)
     data.check_clusters(k)
     # Another algorithm's options go back to their defaults, so that they can have no effect.
     foreign = {name for other in ALGORITHMS.values() for name in other.options} - {*kind.options}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms.algorithm import Parameters
@@ -14,8 +13,7 @@ from centroidlab.algorithms.arrays import Ints
 from centroidlab.algorithms.chunks import checkpoint, one_blas_thread
 from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.history import History, check_edit
-from centroidlab.algorithms.preparation import resolved, sample_for
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.preparation import resolved, sample_for, source_and_settings
 from centroidlab.algorithms.registry import algorithm_named
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.scores import Tally
@@ -41,12 +39,10 @@ class Run:
         **keywords: Any,
     ) -> None:
         began = perf_counter()
-        source = data if isinstance(data, Dataset | Sample) else _dataset_of(data, labels)
-        dataset = source.dataset if isinstance(source, Sample) else source
-        settings = settings or dataset.defaults
-        settings = settings.changed(**keywords) if keywords else settings
+        source = data.dataset if isinstance(data, Sample) else data
+        dataset, settings = source_and_settings(source, settings, labels, keywords)
         with one_blas_thread:
-            self.data = source if isinstance(source, Sample) else sample_for(source, settings)
+            self.data = data if isinstance(data, Sample) else sample_for(dataset, settings)
             self.settings = resolved(self.data, settings)
             self.algorithm = algorithm_named(settings.algorithm)(self.data, self.settings)
             self._history = History(self.algorithm, self._choose_start(), tuple(edits))
@@ -199,12 +195,3 @@ class Run:
         if ids != last.ids or 2 * len(moved) > len(labels):
             return Tally.of(data, labels, len(ids)), changed
         return last.tally.after(data, moved, old, labels), changed
-
-
-def _dataset_of(array: ArrayLike, labels: ArrayLike | None) -> Dataset:
-    """Unlike a file's, an array's rows are never dropped: its labels must line up with it."""
-    dataset = Dataset.of(array, labels)
-    if dataset.values.dtype != np.uint8 and np.isnan(dataset.values.min()):
-        row = int(np.isnan(dataset.values).any(axis=1).argmax())
-        raise InputError(N_("The array holds NaN, first at index {row:,}."), row=row)
-    return dataset

@@ -136,7 +136,7 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
     """Apply the settings that choose and scale the data."""
     count = settings.rows if isinstance(settings.rows, int) else None
     if dataset.draw is not None:
-        dataset = dataset.draw(count, settings.seed)
+        dataset = dataset.draw(count, settings.drawing_seed)
     label = dataset.label if settings.label is None else settings.label
     label = None if label in (None, "") else dataset.column_named(label)
     text = None if label is None else dataset.as_text(label)

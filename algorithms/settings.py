@@ -48,26 +48,32 @@ class Settings:
     classes: tuple[str, ...] | None = None
     rows: int | str | None = None
     threshold: float | None = None
+    data_seed: int | None = None
+    """Draws synthetic data in `seed`'s place, so that restarts all cluster the same rows."""
 
     def __post_init__(self) -> None:
         _check_choice("start", self.start, STARTS + GIVEN_STARTS, STARTS)
         _check_choice("scale", self.scale, SCALES)
         _check_choice("empty", self.empty, EMPTY_RULES)
-        _check_whole("seed", self.seed, 0, 2**63 - 1)
-        _check_whole("iterations", self.iterations, 1, limits.ITERATIONS)
+        check_whole("seed", self.seed, 0, limits.SEED)
+        check_whole("iterations", self.iterations, 1, limits.ITERATIONS)
         _check_number("tolerance", self.tolerance, 0)
+        if not isinstance(self.algorithm, str):
+            raise InputError(N_("Give the algorithm by its name."))
+        if self.data_seed is not None:
+            check_whole("data-seed", self.data_seed, 0, limits.SEED)
         if self.covariance is not None:
             _check_choice("covariance", self.covariance, COVARIANCES)
         if self.k is not None:
-            _check_whole("k", self.k, 1, limits.CLUSTERS)
+            check_whole("k", self.k, 1, limits.CLUSTERS)
         if self.per_class is not None:
-            _check_whole("per-class", self.per_class, 0, limits.ROWS)
+            check_whole("per-class", self.per_class, 0, limits.ROWS)
         if self.floor is not None:
             _check_number("floor", self.floor, 0, 1e6)
         if self.threshold is not None:
             _check_number("threshold", self.threshold)
         if self.rows not in (None, "all"):
-            _check_whole("rows", self.rows, 1, limits.ROWS)
+            check_whole("rows", self.rows, 1, limits.ROWS)
         if self.start in GIVEN_STARTS and not getattr(self, f"start_{self.start}"):
             raise InputError(N_("The start “{start}” needs its values."), start=self.start)
 
@@ -90,10 +96,15 @@ class Settings:
         return [name for name in NAMES if getattr(self, name) != getattr(other, name)]
 
     @property
+    def drawing_seed(self) -> int:
+        """The seed from which synthetic data is drawn."""
+        return self.seed if self.data_seed is None else self.data_seed
+
+    @property
     def given_k(self) -> int | None:
         """The number of clusters in a start that the user spelled out."""
         if self.start_labels:
-            return max(self.start_labels) + 1
+            return max(*self.start_labels, 0) + 1
         return len(self.start_centres or self.start_rows or ()) or None
 
 
@@ -111,7 +122,7 @@ def _plain(name: str, value: Any) -> Any:
     if name == "start_rows":
         return tuple(_listed(rows) for rows in _listed(value))
     if name in ("start_centres", "start_labels"):
-        return next(iter(_given_start(value).values()))
+        return _given_start(value, name)[name]
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -122,16 +133,16 @@ def _listed(value: Any) -> tuple[Any, ...]:
     return tuple(item.item() if isinstance(item, np.generic) else item for item in items)
 
 
-def _given_start(value: Any) -> dict[str, Any]:
-    """An (n,) integer array is a partition, and a (k, d) array is the centres."""
+def _given_start(value: Any, name: str | None = None) -> dict[str, Any]:
+    """An (n,) integer array is a partition and a (k, d) array is the centres; `name` may insist."""
     try:
         array = np.asarray(value)
-        if array.ndim == 1 and array.dtype.kind in "iu":
+        if array.ndim == 1 and array.dtype.kind in "iu" and name != "start_centres":
             return {"start_labels": tuple(array.tolist())}
         array = array.astype(np.float64)
     except (TypeError, ValueError):
         array = np.empty(0)
-    if array.ndim != 2 or not (abs(array) <= limits.MAGNITUDE).all():
+    if array.ndim != 2 or name == "start_labels" or not (abs(array) <= limits.MAGNITUDE).all():
         raise InputError(
             N_(
                 "A start is a name, a table of finite centres with one row for each cluster, "
@@ -159,7 +170,7 @@ def _check_choice(
         raise unknown(name, value, offered or allowed)
 
 
-def _check_whole(name: str, value: object, low: int, high: int) -> None:
+def check_whole(name: str, value: object, low: int, high: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(
             N_("{name} must be a whole number from {low:,} to {high:,}, not {value}."),

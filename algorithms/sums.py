@@ -51,12 +51,12 @@ class ClusterSums:
         self._limbs = [np.zeros((k + 1, self._x.shape[1]))]
 
     def totals(self, labels: Ints) -> Totals:
-        """The totals under these labels, in arrays that the next call overwrites."""
+        """The totals under these labels."""
         moved = np.flatnonzero(labels != self._labels)
         for block in row_chunks(len(moved), 2 * self._x.shape[1]):
             rows = moved[block]
             self._move(rows, labels.take(rows))
-        return Totals(self._sizes[:-1], [limb[:-1] for limb in self._limbs])
+        return Totals(self._sizes[:-1].copy(), [limb[:-1].copy() for limb in self._limbs])
 
     def _move(self, rows: Ints, new: Ints) -> None:
         old, k = self._labels.take(rows), self._k + 1
