@@ -1,0 +1,113 @@
+"""Results as CSV files that spreadsheets open properly."""
+
+import csv
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from centroidlab.algorithms.arrays import Rows
+from centroidlab.algorithms.chunks import checkpoint, slices
+from centroidlab.algorithms.dataset import Text
+from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.algorithms.state import State, Step
+from centroidlab.resources.files import written
+
+
+def write_rows(state: State, path: Path) -> None:
+    """The whole table, with each row's cluster and, in EM, its responsibilities."""
+    dataset = state.algorithm.data.dataset
+    names = [name for name in dataset.names if name in dataset.texts or not dataset.image_shape]
+    added = ["cluster"]
+    if state.responsibilities is not None:
+        added += [f"responsibility {cluster}" for cluster in state.ids]
+    counted = [] if dataset.weights is None else ["pixels"]
+    numbered = ["image"] if dataset.image_shape else []
+    header = [*_apart(numbered, names), *names, *_apart(counted + added, names)]
+    _write(path, header, _rows(state, names))
+
+
+def _rows(state: State, names: list[str]) -> Iterator[Sequence[str]]:
+    data, labels, shares = state.algorithm.data, state.labels, state.responsibilities
+    dataset, count = data.dataset, len(data.dataset.values)
+    places = {name: place for place, name in enumerate(dataset.columns)}
+    in_sample = np.full(count, -1)
+    in_sample[data.rows] = np.arange(len(data))
+    for chunk in slices(count, max(2**15 // (len(names) + len(state.ids)), 16)):
+        checkpoint(chunk.start / count)
+        columns = [_cells(np.arange(chunk.start, chunk.stop) + 1)] if dataset.image_shape else []
+        for name in names:
+            text = dataset.texts.get(name)
+            columns.append(
+                _words(text, chunk) if text else _cells(dataset.values[chunk, places[name]])
+            )
+        if dataset.weights is not None:
+            columns.append(_cells(dataset.weights[chunk]))
+        at = in_sample[chunk]
+        results = np.full(len(at), np.nan) if labels is None else np.take(state.ids, labels[at])
+        results = np.column_stack([results] if shares is None else [results, shares[at]])
+        columns += [_cells(np.where(at < 0, np.nan, column)) for column in results.T]
+        yield from zip(*columns, strict=True)
+
+
+def write_trace(steps: Sequence[Step], path: Path) -> None:
+    """One line for each step that gave the rows their clusters."""
+    traced = [step for step in steps if step.is_traced]
+    scores = SCORE_NAMES if any(step.scores for step in traced) else ()
+    records = [
+        [step.iteration, step.objective, step.changed]
+        + [getattr(step.scores, name, None) for name in scores]
+        for step in traced
+    ]
+    rows = (_cells(np.array(record, dtype=np.float64)) for record in records)
+    _write(path, ["iteration", "objective", "changed", *scores], rows)
+
+
+def write_centres(state: State, path: Path) -> None:
+    """Each cluster's size, its weight in EM, and its centre in the data's own units."""
+    sizes = np.full(len(state.ids), np.nan) if state.sizes is None else state.sizes
+    facts = {"cluster": np.array(state.ids), "size": sizes}
+    if state.weights is not None:
+        facts["weight"] = state.weights
+    columns = state.algorithm.data.columns
+    table = np.column_stack([*facts.values(), state.centres])
+    _write(path, [*_apart(facts, columns), *columns], map(_cells, table))
+
+
+def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    # Without a byte-order mark, Excel reads UTF-8 in the system's legacy encoding.
+    with written(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, header))
+        writer.writerows(rows)
+
+
+def _apart(added: Iterable[str], taken: Sequence[str]) -> list[str]:
+    """Names for added columns that differ from the data's own, as when a file is exported twice."""
+    names = []
+    for stem in added:
+        name, copy = stem, 1
+        while name in taken:
+            copy += 1
+            name = f"{stem} ({copy})"
+        names.append(name)
+    return names
+
+
+def _cells(values: Rows) -> list[str]:
+    """The shortest digits that give each value back exactly, and nothing for NaN."""
+    return ["" if text == "nan" else text.removesuffix(".0") for text in map(repr, values.tolist())]
+
+
+def _words(text: Text, chunk: slice) -> list[str]:
+    codes = text.codes[chunk].tolist()
+    cells = {code: _inert(text.levels[code]) if code >= 0 else "" for code in set(codes)}
+    return [cells[code] for code in codes]
+
+
+def _inert(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. -1 needs none."""
+    first = unicodedata.normalize("NFKC", text.lstrip()[:1])
+    is_number = first == "-" and text[1:].replace(".", "", 1).isdecimal()
+    return f"'{text}" if first in ("=", "+", "-", "@") and not is_number else text

@@ -1,0 +1,101 @@
+"""A folder of images as an image set. Its subfolders are the classes."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from centroidlab.algorithms import limits
+from centroidlab.algorithms.chunks import checkpoint
+from centroidlab.algorithms.dataset import Dataset, Text
+from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.resources.reading.cells import tidy
+from centroidlab.resources.reading.images import image_set
+from centroidlab.resources.reading.notices import listed
+from centroidlab.resources.reading.pictures import picture
+
+LONGEST_SIDE = 128
+"""Larger images are scaled down to this, which keeps them within the limit on columns."""
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def read_folder(folder: Path, name: str, suffixes: Collection[str]) -> Dataset:
+    files = sorted(_files(folder), key=_natural_order)
+    paths = [path for path in files if path.suffix.lower() in suffixes]
+    if not paths:
+        raise InputError(N_("The folder holds no images."))
+    images: list[Image.Image] = []
+    sizes, in_colour, cells = [], False, 0
+    for path in paths:
+        checkpoint(len(images) / len(paths))
+        try:
+            image = picture(folder / path)[0]
+        except (InputError, OSError) as error:
+            problem = error.strerror if isinstance(error, OSError) else error
+            raise InputError(
+                N_("Cannot read “{file}”. {problem}"), file=_shown(path), problem=problem
+            ) from error
+        sizes.append(image.size)
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        in_colour = in_colour or bool(np.ptp(np.asarray(image.convert("RGB")), axis=2).any())
+        images.append(_grey(image))
+        cells += image.width * image.height
+        limits.check_size(len(paths), cells // len(images))
+
+    size = Counter(image.size for image in images).most_common(1)[0][0]
+    pixels = np.stack([np.asarray(image.resize(size)) for image in images])
+    texts = {"file": Text.of([_shown(path) for path in paths])}
+    classes = [_shown(Path(path.parent.name)) if path.parent.name else "" for path in paths]
+    if len(set(classes)) > 1:
+        texts["class"] = Text.of(classes)
+    notices = [Notice("greyed")] if in_colour else []
+    if resized := len(sizes) - sizes.count(size):
+        notices.append(Notice("resized", {"count": resized, "width": size[0], "height": size[1]}))
+    if others := [_shown(path) for path in files if path.suffix.lower() not in suffixes]:
+        notices.append(Notice("skipped-files", {"files": listed(others, 4)}))
+    dataset = image_set(name, pixels, texts)
+    return replace(dataset, row_names="file", notices=(*notices, *dataset.notices))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Every file below, relative to the folder, other than hidden ones."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    def is_shown(name: str) -> bool:
+        return not name.startswith(".") and name.lower() not in _LITTER
+
+    seen = set()
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+        checkpoint()
+        if (real := os.path.realpath(parent)) in seen:  # A link may lead in a circle.
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(filter(is_shown, folders))
+        paths = (Path(parent, name) for name in filter(is_shown, files))
+        yield from (path.relative_to(folder) for path in paths if path.is_file())
+
+
+def _natural_order(path: Path) -> tuple[str, Path]:
+    """2.png comes before 10.png."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix()), path
+
+
+def _shown(path: Path) -> str:
+    return tidy(path.as_posix().encode(errors="replace").decode())
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    """Transparency is paper: white, or black under a drawing that is itself white."""
+    if image.mode != "RGBA":
+        return image.convert("L")
+    grey, alpha = image.convert("L"), image.getchannel("A")
+    is_white = (np.asarray(grey)[np.asarray(alpha) > 127] > 200).all()
+    return Image.composite(grey, Image.new("L", image.size, 0 if is_white else 255), alpha)

@@ -1,0 +1,98 @@
+"""What the user tells the reader, and what the reader shows back."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from centroidlab.algorithms import limits
+from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.settings import check_whole, unknown
+
+ROLES = ("cluster", "label", "name", "ignore")
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """Text from the clipboard or the keyboard."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to understand a table. None means "work it out"."""
+
+    separator: str | None = None
+    """One character; a space stands for any run of white space."""
+    decimal: str | None = None
+    encoding: str | None = None
+    header: int | None = None
+    """The line that holds the names, from 1; 0 for none."""
+    sheet: str | int | None = None
+    """A sheet of a workbook or an array of an .npz: its name, or its position from 0."""
+    roles: tuple[tuple[str, str], ...] = ()
+    """Pairs of a column (its name, or its position from 0) and one of `ROLES`."""
+
+    def __post_init__(self) -> None:
+        mark = self.separator
+        if mark is not None and not (_is_character(mark) and mark not in '"\r\n\0'):
+            raise InputError(
+                N_("The separator must be one character, such as a comma, not “{value}”."),
+                value=mark,
+            )
+        if self.decimal not in (None, ".", ","):
+            raise InputError(
+                N_("The decimal mark must be a point or a comma, not “{value}”."),
+                value=self.decimal,
+            )
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
+        if self.header is not None:
+            check_whole("header", self.header, 0, limits.ROWS)
+        if not isinstance(self.sheet, str | None):
+            check_whole("sheet", self.sheet, 0, limits.ROWS)
+        for pair in self.roles:
+            if isinstance(pair, str) or len(pair) != 2:
+                raise InputError(N_("Give each role as a pair of a column and its role."))
+            if pair[1] not in ROLES:
+                raise unknown(N_("role"), pair[1], ROLES)
+
+    def sheet_among(self, names: Sequence[str]) -> str | None:
+        """The name of the sheet that was asked for, if one was."""
+        if self.sheet is None:
+            return None
+        wanted = str(self.sheet)
+        alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+        if isinstance(self.sheet, str) and alike:
+            return wanted if wanted in alike else alike[0]
+        if wanted.isdecimal() and int(wanted) < len(names):
+            return names[int(wanted)]
+        raise unknown(N_("sheet"), wanted, names)
+
+
+def _is_character(value: object) -> bool:
+    return isinstance(value, str) and len(value) == 1
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name).close()
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            N_("Unknown encoding “{value}”. Try utf-8, utf-16, cp932 or cp1252."), value=name
+        ) from None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """How the start of a table was understood."""
+
+    options: ReadOptions
+    """With what was worked out filled in. None where an option does not apply to the format."""
+    sheets: tuple[str, ...]
+    names: tuple[str, ...]
+    roles: tuple[str, ...]
+    numeric: tuple[bool, ...]
+    rows: tuple[tuple[str, ...], ...]
+    lines: tuple[str, ...]
+    """The first lines as they stand in the file."""

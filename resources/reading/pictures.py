@@ -1,0 +1,71 @@
+"""A picture file as a viewer would show it: upright, in sRGB, with 8 bits to a channel."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from centroidlab.algorithms import limits
+from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.resources.reading.streams import decoding
+
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF")
+
+Image.MAX_IMAGE_PIXELS = limits.PIXELS
+
+
+def picture(path: Path) -> tuple[Image.Image, bool]:
+    """The picture, as L, RGB or RGBA, and whether the file holds further ones."""
+    Image.init()
+    with decoding(), warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+        try:
+            image = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
+        except UnidentifiedImageError:
+            raise InputError(N_("It is damaged, or not a picture of a known kind.")) from None
+        except Image.DecompressionBombError:
+            raise _too_large() from None
+        if image.width * image.height > limits.PIXELS:
+            raise _too_large()
+        has_more = image.format != "MPO" and getattr(image, "is_animated", False)
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        return _in_srgb(image), has_more
+
+
+def _too_large() -> InputError:
+    return InputError(N_("It has more than the limit of {most:,} pixels."), most=limits.PIXELS)
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        return _from_deep_grey(image)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    if image.mode in ("RGB", "RGBA", "CMYK") and (embedded := image.info.get("icc_profile")):
+        try:
+            profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+            if "sRGB" not in ImageCms.getProfileDescription(profile):
+                source = image if image.mode in ("CMYK", mode) else image.convert(mode)
+                srgb = ImageCms.createProfile("sRGB")
+                image = ImageCms.profileToProfile(source, profile, srgb, outputMode=mode) or image
+        except (OSError, ImageCms.PyCMSError):
+            pass  # Viewers ignore a broken profile too.
+    return (
+        image if image.mode == mode or (image.mode, mode) == ("L", "RGB") else image.convert(mode)
+    )
+
+
+def _from_deep_grey(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion would clip 16-bit and floating-point greys, not scale them."""
+    values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    top = float(values.max())
+    whites = (
+        (1, 255, 65535) if image.mode == "F" else (255, 65535) if image.mode == "I" else (65535,)
+    )
+    white = next((white for white in whites if top <= white), top)
+    grey = Image.fromarray((values.clip(0) * (255 / white)).round().astype(np.uint8))
+    if "transparency" not in image.info:
+        return grey
+    alpha = Image.fromarray((values != image.info["transparency"]).astype(np.uint8) * 255)
+    return Image.merge("RGBA", (grey, grey, grey, alpha))

@@ -1,0 +1,78 @@
+"""A file's bytes, gzipped or not, and the refusal of those that are damaged."""
+
+import gzip
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centroidlab.algorithms import limits
+from centroidlab.algorithms.chunks import Cancelled, checkpoint, slices
+from centroidlab.algorithms.problems import N_, InputError
+
+PIECE = 2**20
+"""Bytes read at a time. Small reads leave the GUI its turn."""
+DEFLATE_RATIO = 1032
+"""No gzip or zip file unpacks to more than this many times its size."""
+
+
+def is_gzipped(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
+def opened(path: Path) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(path)) if is_gzipped(path) else path.open("rb")
+
+
+def most_bytes(path: Path) -> int:
+    """A bound on what `opened` can give."""
+    return path.stat().st_size * (DEFLATE_RATIO if is_gzipped(path) else 1)
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Around a library's decoder, which may raise anything at all for a damaged file."""
+    try:
+        yield
+    except (InputError, Cancelled, MemoryError, PermissionError):
+        raise
+    except BaseException as error:
+        # A decoder written in Rust reports a panic outside the family of `Exception`.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        raise damaged(error) from error
+
+
+def damaged(error: BaseException) -> InputError:
+    detail = str(error).partition("\n")[0][:120] or type(error).__name__
+    return InputError(N_("It is damaged or cut short ({detail})."), detail=detail)
+
+
+def read_array(
+    stream: IO[bytes], shape: tuple[int, ...], dtype: np.dtype[Any], available: int
+) -> NDArray[Any]:
+    """The array that a header announced, if the limits and the `available` bytes allow it."""
+    if not shape or min(shape) < 1 or not dtype.itemsize:
+        raise InputError(N_("It holds no rows of data."))
+    size = math.prod(shape) * dtype.itemsize
+    too_short = InputError(
+        N_("It is cut short: its header announces {size:,} bytes of data, and it holds fewer."),
+        size=size,
+    )
+    if size > available:
+        raise too_short
+    limits.check_size(shape[0], math.prod(shape[1:]))
+    buffer = np.empty(size, dtype=np.uint8)
+    for part in slices(size, PIECE):
+        checkpoint(part.start / size)
+        piece = stream.read(part.stop - part.start)
+        if len(piece) < part.stop - part.start:
+            raise too_short
+        buffer[part] = np.frombuffer(piece, dtype=np.uint8)
+    stream.read(1)  # A packed stream compares its checksum only once it meets its end.
+    return buffer.view(dtype).reshape(shape)
