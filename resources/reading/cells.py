@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-import msgspec
 import numpy as np
 
 from centroidlab.algorithms.arrays import Floats
@@ -18,7 +17,8 @@ _MARKS = (
     "#N/A #NV #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! 欠損 欠測 不明"
 )
 MISSING = frozenset(["", *_MARKS.casefold().split()])
-_AS_NAN = dict.fromkeys(["", *_MARKS.split(), *MISSING], "nan")
+USUAL_MARKS = sorted({*_MARKS.split(), *MISSING})
+"""The same, as they are usually capitalised."""
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "△": "-", "▲": "-", "’": "'"})
 _UNIT = r"(?:[$€£¥₹%円] ?)?"
@@ -101,30 +101,12 @@ def is_word(cell: str) -> bool:
 
 def numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]]:
     """A column's values, and the places of its words, which become NaN."""
-    if (quick := _plain_numbers(cells, decimal)) is not None:
-        return quick, []
+    if decimal == "." and "_" not in "".join(cells):
+        with suppress(ValueError):
+            return np.array(cells, dtype=np.float64), []
     values = [number(cell, decimal) for cell in cells]
     words = [place for place, value in enumerate(values) if value is None]
     return np.array(values, dtype=np.float64), words
-
-
-def _plain_numbers(cells: Sequence[str], decimal: str) -> Floats | None:
-    """What `number` gives, ten times as fast, if every cell is a plain number or missing."""
-    if decimal == ",":
-        joined = "\n".join(cells)
-        if "." in joined or joined.count("\n") >= len(cells):
-            return None
-        cells = joined.replace(",", ".").split("\n")
-    with suppress(ValueError, msgspec.ValidationError):
-        return _converted(cells)
-    cells = list(map(str.strip, cells))
-    with suppress(ValueError, msgspec.ValidationError):
-        return _converted(list(map(_AS_NAN.get, cells, cells)))
-    return None
-
-
-def _converted(cells: Sequence[str | None]) -> Floats:
-    return np.fromiter(msgspec.convert(cells, list[float], strict=False), np.float64, len(cells))
 
 
 def decimal_votes(columns: Iterable[Sequence[str]]) -> tuple[str | None, list[str]]:

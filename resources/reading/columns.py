@@ -1,11 +1,11 @@
 """Gathering a grid's cells into columns of numbers and of text."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.arrays import Floats, Ints, frozen
@@ -13,41 +13,49 @@ from centroidlab.algorithms.chunks import checkpoint, slices
 from centroidlab.algorithms.dataset import Text
 from centroidlab.algorithms.problems import N_, InputError, Notice
 from centroidlab.resources.reading.cells import decimal_votes, numbers, tidy
-from centroidlab.resources.reading.grid import Block, Grid
+from centroidlab.resources.reading.grid import Block, Body, Grid, Parsed
 
-_NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN")
+_NO_TEXT = frozenset(["?", "NA", "N/A", "#N/A", "NaN"])
 """Fewer marks than in a numeric column, as "none" or "-" may well be a class."""
 
 
 class TextColumn:
-    """Numbers each distinct cell as it first comes."""
+    """Works in blocks and sorts with NumPy, as a million names would freeze the window."""
 
     def __init__(self) -> None:
-        self._places: dict[str, int] = defaultdict(count().__next__)
+        self._names: list[NDArray[Any]] = []
+        """Each block's distinct values."""
         self._codes: list[Ints] = []
+        """Each row's place among all of those."""
+        self._count = 0
 
     def add(self, cells: Sequence[str]) -> None:
-        self._codes.append(np.fromiter(map(self._places.__getitem__, cells), np.int32, len(cells)))
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        self.add_coded(list(places), np.array([places[cell] for cell in cells], dtype=np.int32))
+
+    def add_coded(self, distinct: list[str], codes: Ints) -> None:
+        joined = "".join(distinct)
+        if " " in joined or not (joined.isascii() and joined.isprintable()):
+            distinct = list(map(tidy, distinct))
+        if not _NO_TEXT.isdisjoint(distinct):
+            distinct = ["" if name in _NO_TEXT else name for name in distinct]
+        self._names.append(np.array(distinct, dtype=np.dtypes.StringDType()))
+        self._codes.append(codes + self._count)
+        self._count += len(distinct)
 
     def text(self) -> Text:
-        """In pieces, and with NumPy's sort, because a million names would freeze the window."""
-        cells = list(self._places)
-        names = np.empty(len(cells), dtype=np.dtypes.StringDType())
-        for part in slices(len(cells), 2**15):
-            checkpoint()
-            joined = "".join(cells[part])
-            is_tidy = joined.isascii() and joined.isprintable() and " " not in joined
-            names[part] = cells[part] if is_tidy else [tidy(cell) for cell in cells[part]]
-        for mark in _NO_TEXT:
-            names[names == mark] = ""
+        names = np.concatenate(self._names)
         order = np.argsort(names, kind="stable")
-        names = names[order]
-        is_first = np.append(names[0] != "", names[1:] != names[:-1])
-        places = np.empty(len(cells), dtype=np.int32)
-        places[order] = np.cumsum(is_first) - 1
-        parts = (names[part][is_first[part]].tolist() for part in slices(len(cells), 2**15))
-        levels = tuple(name for part in parts for name in part)
-        return Text(levels, frozen(places[np.concatenate(self._codes)]))
+        places = np.empty(len(names), dtype=np.int32)
+        levels: list[str] = []
+        for part in slices(len(names), 2**15):
+            checkpoint()
+            ordered = names[order[part]]
+            last = levels[-1] if levels else ""  # No value sorts first, and so gets place -1.
+            is_new = np.append(ordered[0] != last, ordered[1:] != ordered[:-1])
+            places[order[part]] = len(levels) - 1 + np.cumsum(is_new)
+            levels += ordered[is_new].tolist()
+        return Text(tuple(levels), frozen(places[np.concatenate(self._codes)]))
 
 
 @dataclass
@@ -63,22 +71,29 @@ class Stray:
 class Columns:
     """All of a table's rows. Columns are known by their place in the grid."""
 
-    def __init__(self, grid: Grid, blocks: Iterable[Block], is_numeric: Sequence[bool]) -> None:
+    def __init__(self, grid: Grid, body: Body, most_cells: int | None = None) -> None:
+        self.body, is_numeric = body, body.is_numeric
         self.numeric = [place for place, flag in enumerate(is_numeric) if flag]
-        self.decimal = grid.options.decimal
         self.notices: list[Notice] = []
         self.strays: dict[int, Stray] = {}
         self.height = 0
         texts = {place: TextColumn() for place, flag in enumerate(is_numeric) if not flag}
         parts = []
-        for block in blocks:
+        for block in grid.blocks(body):
             checkpoint(min(block.lines[0] / max(grid.height, 1), 1))
             limits.check_size(self.height + len(block.lines), len(is_numeric))
-            self.decimal = self.decimal or self._decimal_in(block, grid.options.separator)
-            parts.append(self._numbers(block))
-            for place, text in texts.items():
-                text.add(block.columns[place])
+            if isinstance(block, Parsed):
+                parts.append(block.values)
+                for place, text in texts.items():
+                    text.add_coded(*block.texts[place])
+            else:
+                body.decimal = body.decimal or self._decimal_in(block, grid.options.separator)
+                parts.append(self._numbers(block))
+                for place, text in texts.items():
+                    text.add(block.columns[place])
             self.height += len(block.lines)
+            if most_cells and self.height * body.width > most_cells:
+                break
         if not self.height:
             raise InputError(N_("It holds no rows of data."))
         self.texts = {place: text.text() for place, text in texts.items()}
@@ -93,7 +108,7 @@ class Columns:
         values = np.empty((len(self.numeric), len(block.lines)))
         for column, place in enumerate(self.numeric):
             cells = block.columns[place]
-            values[column], words = numbers(cells, self.decimal or ".")
+            values[column], words = numbers(cells, self.body.decimal or ".")
             if words:
                 first = Stray(tidy(cells[words[0]]), self.height + words[0], block.lines[words[0]])
                 self.strays.setdefault(place, first).count += len(words)

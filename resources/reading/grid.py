@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
+from centroidlab.algorithms.arrays import Floats, Ints
 from centroidlab.algorithms.problems import N_, InputError, Notice
-from centroidlab.resources.reading.cells import is_number, tidy
+from centroidlab.resources.reading.cells import is_missing, is_number, tidy
 from centroidlab.resources.reading.options import ReadOptions
 
 BLOCK_CELLS = 2**15
@@ -26,6 +27,11 @@ class Row(NamedTuple):
         return sum(1 for cell in self.cells if cell.strip())
 
     @property
+    def is_comment(self) -> bool:
+        """Unlike a row that starts with #1, #ff0000 or #N/A."""
+        return bool(re.match(r"#+(\s|$)", self.cells[0]))
+
+    @property
     def is_blank(self) -> bool:
         return not "".join(self.cells).strip()
 
@@ -37,17 +43,33 @@ class Block(NamedTuple):
     columns: Sequence[Sequence[str]]
 
 
+class Parsed(NamedTuple):
+    """Some rows whose numbers have been read already."""
+
+    lines: Sequence[int]
+    values: Floats
+    """(m, d) the numeric columns."""
+    texts: dict[int, tuple[list[str], Ints]]
+    """By each text column's place: its distinct cells, and which of them each row has."""
+
+
 @dataclass
 class Body:
     """The rows below the header. It brings them to one width, and keeps note of the misfits."""
 
     first_line: int
-    width: int
+    is_numeric: Sequence[bool]
+    decimal: str | None
+    """None until a number shows which it is."""
     header: list[str]
     can_pad: bool
     """False where white space separates, as nothing then shows which value a short row lacks."""
     skipped: list[int] = field(default_factory=list)
     short: list[int] = field(default_factory=list)
+
+    @property
+    def width(self) -> int:
+        return len(self.is_numeric)
 
     def block(self, rows: Iterable[Row]) -> Block:
         kept = [row for row in rows if not row.is_blank and self._fits(row)]
@@ -57,7 +79,7 @@ class Body:
     def _fits(self, row: Row) -> bool:
         count = len(row.cells)
         is_ragged = count < self.width or (count > self.width and any(row.cells[self.width :]))
-        is_note = is_ragged and (row.cells[0].startswith("#") or not any(map(is_number, row.cells)))
+        is_note = is_ragged and (row.is_comment or not any(map(is_number, row.cells)))
         if is_note or row.cells == self.header:
             self.skipped.append(row.line)
             return False
@@ -95,7 +117,8 @@ class Body:
 def _is_footer(block: Block, place: int) -> bool:
     cells = [tidy(column[place]) for column in block.columns]
     filled = [cell for cell in cells if cell]
-    if len(filled) == 1 < len(cells) and re.match(r"[#*※]|```|\D+[:：]", filled[0]):
+    is_alone = len(filled) == 1 < len(cells) and not is_missing(filled[0])
+    if cells[0].startswith("```") or (is_alone and re.match(r"[#*※]|\D+[:：]", filled[0])):
         return True
     return any(
         _TOTAL.fullmatch(cell.rstrip(":")) and column.count(column[place]) == 1
@@ -116,10 +139,10 @@ class Grid:
     notices: tuple[Notice, ...] = ()
     declared: Sequence[tuple[str, bool]] = ()
     """Each column's name and whether it is numeric, where the format says so itself."""
-    quick_blocks: Callable[[Body], Iterator[Block]] | None = None
+    quick_blocks: Callable[[Body], Iterator[Block | Parsed]] | None = None
     """A faster way to the same blocks."""
 
-    def blocks(self, body: Body) -> Iterator[Block]:
+    def blocks(self, body: Body) -> Iterator[Block | Parsed]:
         """The body's rows. No block is empty."""
         last = None
         for block in (self.quick_blocks or self._plain_blocks)(body):
@@ -128,7 +151,7 @@ class Grid:
                     yield last
                 last = block
         if last:
-            yield last if self.declared else body.without_footer(last)
+            yield last if self.declared or isinstance(last, Parsed) else body.without_footer(last)
 
     def _plain_blocks(self, body: Body) -> Iterator[Block]:
         rows = dropwhile(lambda row: row.line < body.first_line, self.rows())

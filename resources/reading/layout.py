@@ -71,6 +71,8 @@ def layout_of(grid: Grid) -> Layout:
         start = len(head) - len(below)
         while start < len(head) - 1 and _is_preamble(head[start], width, numeric, bool(wanted)):
             start += 1
+    if header.line and start < len(head) - 1 and _is_rule(head[start]):
+        start += 1
     if start == len(head):
         raise InputError(N_("It has column names, but no rows of data."))
 
@@ -80,16 +82,18 @@ def layout_of(grid: Grid) -> Layout:
     elif wanted is None and any(map(is_number, header.cells)):
         notices = (Notice("number-header", {"line": header.line}),)
     skipped = [row.line for row in head[:start] if row is not header and row.line > (wanted or 0)]
-    header, width = _aligned(header, head[start:], width, grid.options.separator == " ")
-    return Layout(header, head[start].line, width, head[start:], skipped, notices)
+    aligned, width = _aligned(header, head[start:], width, grid.options.separator == " ")
+    if header.cells and header.cells[0].strip() and not aligned.cells[0]:
+        notices += (Notice("row-names", {"line": header.line}),)
+    return Layout(aligned, head[start].line, width, head[start:], skipped, notices)
 
 
 def _shape(rows: list[Row]) -> tuple[int, list[int]]:
     """The usual number of cells and the numeric columns, judged well below any titles."""
     with_numbers = [row.cells for row in rows if any(map(is_number, row.cells))]
     lower = with_numbers[len(with_numbers) // 3 :] or [row.cells for row in rows]
-    widths = Counter(map(len, lower))
-    width = max(widths, key=lambda width: (widths[width], width))
+    widths, overall = Counter(map(len, lower)), Counter(len(row.cells) for row in rows)
+    width = max(widths, key=lambda width: (widths[width], overall[width], width))
     columns = zip(*(cells for cells in lower if len(cells) == width), strict=True)
     return width, [place for place, cells in enumerate(columns) if is_mostly_numbers(cells)]
 
@@ -118,6 +122,11 @@ def _is_preamble(row: Row, width: int, numeric: list[int], has_header: bool) -> 
     return len(row.cells) != width
 
 
+def _is_rule(row: Row) -> bool:
+    """Dashes under the names: a ruled line, or units where there are none."""
+    return not "".join(row.cells).strip("-–—=:+ ")
+
+
 def _data_start(head: list[Row], width: int, numeric: list[int]) -> int:
     """The place of the first row of data. Details above the names may hold numbers too."""
     if not numeric:
@@ -125,7 +134,7 @@ def _data_start(head: list[Row], width: int, numeric: list[int]) -> int:
     start = 0
     before: list[Row] = []
     for place, row in enumerate(head[:100]):
-        if row.cells[0].startswith("#") and not before:
+        if row.is_comment and not before:
             start = place + 1
         elif _is_names(row, numeric):
             after_gap = place and row.line > head[place - 1].line + 1 and row.filled > width / 2
@@ -150,6 +159,7 @@ def _header(head: list[Row], start: int, numeric: list[int]) -> tuple[Row, int]:
     while 0 < len(group) < start and head[start - len(group) - 1].line == group[0].line - 1:
         group.insert(0, head[start - len(group) - 1])
     least = max(row.filled for row in head[start : start + 5] or head) / 2
+    least = min(least, 1) if group and len(group[-1].cells) <= least else least  # Too few names.
     group = [row for row in group if row.filled > least or _has_names([row], numeric)]
     if not group:
         if start + 1 < len(head) and _is_numbered_header(head[start], head[start + 1 :], numeric):
@@ -170,10 +180,9 @@ def _name_count(row: Row) -> float:
 def _is_numbered_header(row: Row, rest: list[Row], numeric: list[int]) -> bool:
     """Whether numbers name the columns, as years, wavelengths and 0, 1, 2 do."""
     values = _whole_numbers(row, numeric)
-    if any(map(is_usual_name, row.cells)) and not any(set(row.cells) <= {*r.cells} for r in rest):
-        named = [place for place, cell in enumerate(row.cells) if is_usual_name(cell)]
-        if not any(other.cells[named[0] : named[0] + 1] == [row.cells[named[0]]] for other in rest):
-            return True
+    usual = set(filter(is_usual_name, row.cells))
+    if usual and all(usual.isdisjoint(other.cells) for other in rest):
+        return True
     if values and _counts(row, numeric)[1]:
         return True
     if not _is_series(values) or any(_is_series(_whole_numbers(r, numeric)) for r in rest[:3]):
@@ -206,8 +215,9 @@ def _aligned(header: Row, rows: list[Row], width: int, is_spaced: bool) -> tuple
     if names[0].startswith("#") and (names[0] != "#" or len(names) > width):  # As NumPy writes.
         names = [names[0].lstrip("# "), *names[1:]][names[0] == "#" :]
     has_last = any("".join(row.cells[width - 1 :]).strip() for row in rows)
-    is_named = len({row.cells[0] for row in rows}) == len(rows) and (
-        is_word(rows[0].cells[0]) or all(row.cells[0].isdecimal() for row in rows)
+    firsts = [row.cells[0] for row in rows]
+    is_named = len(set(firsts)) == len(rows) and (
+        is_word(firsts[0]) or all(map(str.isdecimal, firsts))
     )
     if len(names) == width - 1 and has_last and is_named:  # R gives its row names no header.
         names.insert(0, "")

@@ -17,6 +17,10 @@ NOTICES: dict[str, str] = {
         "Line {line:,} was taken for the column names, though it holds numbers. If it is data, "
         "set the header row to none (--header 0)."
     ),
+    "row-names": N_(
+        "Line {line:,} has one name fewer than the rows have values, so the first value of each "
+        "row was taken for its name."
+    ),
     "skipped-lines": N_("Lines skipped as titles, units, notes or totals: {lines}."),
     "short-lines": N_("Lines with too few values, whose last columns count as missing: {lines}."),
     "sum-row": N_("The last row equals the sum of the others. If it is a total, remove it."),

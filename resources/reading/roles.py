@@ -145,6 +145,8 @@ def _is_id(dataset: Dataset, name: str, values: Rows, unnamed: Collection[str]) 
     words, is_first, is_unnamed = _words(name), name == dataset.names[0], name in unnamed
     if _ID.fullmatch(words):
         return "date" in words.split() or _are_whole(values)
+    if 19_000_101 <= values[0] <= 21_001_231 and _are_dates(values[:1000]):
+        return True
     is_corner = is_first and is_unnamed and len(unnamed) < len(dataset.names)
     if is_corner or _COUNTER.fullmatch(words):
         return _are_whole(values) and len(np.unique(values)) == len(values)
@@ -154,6 +156,12 @@ def _is_id(dataset: Dataset, name: str, values: Rows, unnamed: Collection[str]) 
     if words == "x" or not (is_first and is_long and values[0] in (0, 1)):
         return False
     return np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def _are_dates(values: Rows) -> bool:
+    """Written like 20240131."""
+    pattern = re.compile(r"(19|20)\d\d(0[1-9]|1[012])(0[1-9]|[12]\d|3[01])\.0")
+    return all(pattern.fullmatch(repr(value)) for value in values.tolist())
 
 
 def _empty_columns(dataset: Dataset, names: list[str]) -> list[str]:

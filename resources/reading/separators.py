@@ -95,7 +95,7 @@ def dialect_of(lines: list[str], separator: str | None) -> Dialect:
         separator = told[1]
     if separator not in (None, " "):
         return Dialect(str(separator))
-    lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
+    lines = [line for line in lines if line.strip() and not line.startswith("# ")] or lines
     spaces, gaps = _fit(Dialect(" "), lines), _fit(Dialect(" ", wide_gaps=True), lines)
     if gaps.width > 1 and gaps.ragged < spaces.ragged and gaps.regular > spaces.regular:
         spaces = gaps

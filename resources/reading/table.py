@@ -12,7 +12,7 @@ from centroidlab.algorithms.dataset import Dataset, Text
 from centroidlab.algorithms.problems import Notice
 from centroidlab.resources.reading.cells import is_missing, is_number, number, tidy
 from centroidlab.resources.reading.columns import Columns
-from centroidlab.resources.reading.grid import Block, Body, Grid
+from centroidlab.resources.reading.grid import Body, Grid
 from centroidlab.resources.reading.layout import Layout, is_mostly_numbers, layout_of
 from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.options import ReadOptions
@@ -40,12 +40,12 @@ def table_of(grid: Grid, name: str, is_preview: bool) -> Table:
     if not is_preview:
         limits.check_size(grid.height - layout.first_line, layout.width)
     is_numeric = [flag for _, flag in grid.declared] or _first_kinds(layout)
-    body, columns = _gather(grid, layout, is_numeric, is_preview)
+    columns = _gather(grid, layout, is_numeric, is_preview)
     names = _names(layout, columns)
     # The first rows can mislead, and the user may know better. Then the rows are read again.
     if (kinds := _final_kinds(grid, columns, names)) != is_numeric:
         del columns
-        body, columns = _gather(grid, layout, kinds, is_preview)
+        columns = _gather(grid, layout, kinds, is_preview)
 
     kept = [column for column, place in enumerate(columns.numeric) if place in names]
     values = columns.values if len(kept) == len(columns.numeric) else columns.values.take(kept, 1)
@@ -55,32 +55,21 @@ def table_of(grid: Grid, name: str, is_preview: bool) -> Table:
         tuple(names[columns.numeric[column]] for column in kept),
         {names[place]: text for place, text in columns.texts.items() if place in names},
         header=tuple(names.values()),
-        notices=(*grid.notices, *layout.notices, *_notices(body, columns, names)),
+        notices=(*grid.notices, *layout.notices, *_notices(columns, names)),
     )
-    options = replace(grid.options, decimal=columns.decimal or ".", header=layout.header.line)
+    options = replace(grid.options, decimal=columns.body.decimal or ".", header=layout.header.line)
     if grid.declared:
         options = replace(options, decimal=None, header=None)
     unnamed = frozenset(names[place] for place in names if not _given_name(layout, place))
     return Table(dataset, options, grid.sheets, grid.lines, unnamed)
 
 
-def _gather(
-    grid: Grid, layout: Layout, is_numeric: list[bool], is_preview: bool
-) -> tuple[Body, Columns]:
+def _gather(grid: Grid, layout: Layout, is_numeric: list[bool], is_preview: bool) -> Columns:
     can_pad = grid.options.separator != " " and not grid.declared
     header = layout.header.cells if not any(map(is_number, layout.header.cells)) else []
-    body = Body(layout.first_line, layout.width, header, can_pad, list(layout.skipped))
-    blocks = grid.blocks(body)
-    return body, Columns(grid, _first_of(blocks) if is_preview else blocks, is_numeric)
-
-
-def _first_of(blocks: Iterator[Block]) -> Iterator[Block]:
-    cells = 0
-    for block in blocks:
-        yield block
-        cells += len(block.lines) * len(block.columns)
-        if cells > PREVIEW_CELLS:
-            return
+    body = Body(layout.first_line, is_numeric, grid.options.decimal, header, can_pad)
+    body.skipped += layout.skipped
+    return Columns(grid, body, PREVIEW_CELLS if is_preview else None)
 
 
 def _first_kinds(layout: Layout) -> list[bool]:
@@ -107,7 +96,7 @@ def _final_kinds(grid: Grid, columns: Columns, names: dict[int, str]) -> list[bo
         place not in columns.texts for place in range(len(columns.numeric) + len(columns.texts))
     ]
     for place, name in names.items():
-        role, decimal = roles.get(name), columns.decimal or "."
+        role, decimal = roles.get(name), columns.body.decimal or "."
         if role == "name":
             kinds[place] = False
         elif place in columns.texts:
@@ -147,7 +136,9 @@ def _names(layout: Layout, columns: Columns) -> dict[int, str]:
     names: dict[int, str] = {}
     typed, used = set(given.values()), set()
     for position, (place, text) in enumerate(given.items()):
-        name = stem = text or ("name" if place in columns.texts else f"x{position}")
+        name = stem = text or (
+            "name" if place in columns.texts and not position else f"x{position}"
+        )
         copy = 1
         while name in used or (name != text and name in typed):
             copy += 1
@@ -157,7 +148,8 @@ def _names(layout: Layout, columns: Columns) -> dict[int, str]:
     return names
 
 
-def _notices(body: Body, columns: Columns, names: dict[int, str]) -> Iterator[Notice]:
+def _notices(columns: Columns, names: dict[int, str]) -> Iterator[Notice]:
+    body = columns.body
     yield from columns.notices
     if body.skipped:
         yield Notice("skipped-lines", {"lines": listed(sorted(body.skipped))})

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.chunks import checkpoint
 from centroidlab.algorithms.problems import N_, InputError, Notice
@@ -39,7 +41,11 @@ def next_piece(stream: TextIO, size: int) -> str:
     piece, rest = stream.read(size), stream.readline(LONGEST_LINE)
     if len(rest) == LONGEST_LINE:
         raise InputError(N_("It has a line of over {most:,} characters."), most=LONGEST_LINE)
-    return (piece + rest).replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+    piece += rest
+    for litter in "\0\x1a\ufeff":  # Padding, the end mark of DOS, and byte-order marks.
+        if litter in piece:
+            piece = piece.replace(litter, "")
+    return piece
 
 
 def file_text(path: Path, encoding: str | None, is_preview: bool) -> TextSource:
@@ -74,7 +80,9 @@ def _survey(path: Path, is_preview: bool) -> tuple[int, bytes]:
             checkpoint()
             if len(piece) % 2 and b"\0" in piece:  # The second byte of a UTF-16 line end.
                 piece += file.read(1)
-            height += piece.count(b"\n") or piece.count(b"\r")
+            height += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10)) or piece.count(
+                b"\r"
+            )
             limits.check_size(height - 1, 1)
             if not sample or (sample.isascii() and not piece.isascii()):
                 sample = piece
@@ -86,9 +94,14 @@ def _survey(path: Path, is_preview: bool) -> tuple[int, bytes]:
 def _encoding_of(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10).best()
-    if best is None:
+    if b"\0" not in sample:  # Lines of digits would drown the few letters that tell.
+        lines = () if sample.isascii() else sample.splitlines(keepends=True)
+        sample = b"".join(line for line in lines if not line.isascii())
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10)
+    if not matches:
         raise _not_text()
+    # No text is valid UTF-8 by accident, however odd its letters look.
+    best = min(matches, key=lambda match: match.encoding != "utf_8")
     return codecs.lookup(best.encoding).name
 
 
