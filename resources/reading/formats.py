@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from centroidlab.algorithms.chunks import row_chunks
-from centroidlab.algorithms.dataset import Dataset, Text
+from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import N_, InputError
 from centroidlab.resources.reading.options import Pasted, Preview, ReadOptions
 
@@ -70,7 +70,7 @@ def read(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Dataset:
 def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview | None:
     """How the start of a table is understood, even if it has no numbers. None if it is no table."""
     from centroidlab.resources.reading.images import as_images_if_pixels
-    from centroidlab.resources.reading.roles import role_of, with_roles
+    from centroidlab.resources.reading.roles import roles_of, with_roles
 
     with _reading(source) as name:
         table = _open(source, name, options, is_preview=True)
@@ -78,18 +78,24 @@ def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview
             return None
         dataset = with_roles(table.dataset, options.roles, table.unnamed)
         dataset = replace(dataset, label=as_images_if_pixels(dataset).label)
-    first = dataset.values[:PREVIEW_ROWS]
-    columns = dict(zip(dataset.columns, map(Text.of, first.T), strict=True)) | {**dataset.texts}
     names = dataset.names
     return Preview(
         table.options,
         table.sheets,
         names,
-        tuple(role_of(dataset, name) for name in names),
+        roles_of(dataset),
         tuple(name not in dataset.texts for name in names),
-        tuple(tuple(columns[name].at(row) for name in names) for row in range(len(first))),
+        tuple(_shown_rows(dataset)),
         tuple(line[:1000] for line in table.lines[:PREVIEW_ROWS]),
     )
+
+
+def _shown_rows(dataset: Dataset) -> Iterator[tuple[str, ...]]:
+    for row, values in enumerate(dataset.values[:PREVIEW_ROWS].tolist()):
+        numbers = ("" if text == "nan" else text.removesuffix(".0") for text in map(repr, values))
+        cells = dict(zip(dataset.columns, numbers, strict=True))
+        cells |= {name: text.at(row) for name, text in dataset.texts.items()}
+        yield tuple(cells[name] for name in dataset.names)
 
 
 @contextmanager

@@ -185,10 +185,13 @@ def _is_numbered_header(row: Row, rest: list[Row], numeric: list[int]) -> bool:
         return True
     if values and _counts(row, numeric)[1]:
         return True
-    if not _is_series(values) or any(_is_series(_whole_numbers(r, numeric)) for r in rest[:3]):
+    later = [_whole_numbers(other, numeric) for other in rest[:3]]
+    if not _is_series(values) or any(
+        _is_series(v) and (v[0] > 1) == (values[0] > 1) for v in later
+    ):
         return False
     has_corner = not row.cells[0].strip() and all(other.cells[0].strip() for other in rest)
-    has_fractions = not any(_whole_numbers(other, numeric) for other in rest[:3])
+    has_fractions = not any(later)
     return len(values) > 3 or values[0] > 1 or has_corner or has_fractions
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import Rows
+from centroidlab.algorithms.arrays import Rows, spread_over
 from centroidlab.algorithms.chunks import checkpoint, row_chunks
 from centroidlab.algorithms.dataset import Dataset, Text
 from centroidlab.algorithms.problems import N_, InputError, Notice
@@ -23,6 +23,7 @@ _LABEL = re.compile(
 _ID = re.compile(r"(.* )?(id|code|zip|postcode|date)|date .*|datum|.*(番号|コード|日付|年月日)")
 _COUNTER = re.compile(r"(.* )?(no|nr)|number|index|idx|row ?(names?|number)?|obs|unnamed 0|")
 _NAME = re.compile(r"(.* )?name|sample|country|city|state|名前|氏名|名称")
+_QUANTITY = re.compile(r"[-+<>~≈$€£¥ ]*\.?\d")
 _DATE = re.compile(
     r"\d{1,4}([-/.:])\d\d?\1\d.*|\d\d?:\d\d.*|\d+年.*|(\d+[ -])?[^\W\d]{3,9}[ -]\d.*\d\d"
 )
@@ -97,10 +98,11 @@ def with_roles(
     )
 
 
-def role_of(dataset: Dataset, name: str) -> str:
-    if name in (dataset.label, dataset.row_names):
-        return "label" if name == dataset.label else "name"
-    return "cluster" if name in dataset.clustered else "ignore"
+def roles_of(dataset: Dataset) -> tuple[str, ...]:
+    """Each column's role, in the source's order."""
+    roles: dict[str | None, str] = dict.fromkeys(dataset.clustered, "cluster")
+    roles |= {dataset.label: "label", dataset.row_names: "name"}
+    return tuple(roles.get(name, "ignore") for name in dataset.names)
 
 
 def _label(dataset: Dataset, free: list[str]) -> str | None:
@@ -183,9 +185,15 @@ def _empty_columns(dataset: Dataset, names: list[str]) -> list[str]:
 
 def _holds_numbers(text: Text) -> bool:
     """Whether the user may take a text column for a numeric one, as with 12 kg."""
-    levels = text.levels[:100]
-    found = [v for v in levels if re.match(r"[-+<>~≈$€£¥ ]*\.?\d", v) and not _DATE.fullmatch(v)]
-    return len(found) > len(levels) / 4
+    cells = spread(text)
+    found = [cell for cell in cells if _QUANTITY.match(cell) and not _DATE.fullmatch(cell)]
+    return len(found) > len(cells) / 10
+
+
+def spread(text: Text) -> list[str]:
+    """Values from all over a column."""
+    codes = text.codes[spread_over(len(text.codes), 500)]
+    return [text.levels[code] for code in codes.tolist() if code >= 0]
 
 
 def _alike_classes(dataset: Dataset, label: str | None) -> Iterator[Notice]:

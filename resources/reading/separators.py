@@ -29,7 +29,9 @@ class Dialect:
         def feed() -> Iterator[str]:
             for line in lines:
                 if self.separator == " ":
-                    line = (_GAPS if self.wide_gaps else _SPACES).sub(delimiter, line.strip())
+                    line = (_GAPS if self.wide_gaps else _SPACES).sub(
+                        delimiter, line.strip()
+                    ) + "\n"
                 taken.append(line)
                 yield line
 

@@ -34,7 +34,9 @@ def sheet_grid(path: Path, options: ReadOptions) -> Grid:
         if zipfile.is_zipfile(path):
             _check_archive(path)
         try:
-            with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            with path.open("rb") as file:  # Given a path, the library would go by its suffix.
+                book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            with book:
                 names, sheet = _chosen_sheet(book, options)
         except PasswordError:
             raise InputError(N_("It has a password. Save a copy without one.")) from None

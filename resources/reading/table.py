@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import frozen, spread_over
-from centroidlab.algorithms.dataset import Dataset, Text
+from centroidlab.algorithms.arrays import frozen
+from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import Notice
 from centroidlab.resources.reading.cells import is_missing, is_number, number, tidy
 from centroidlab.resources.reading.columns import Columns
@@ -16,7 +16,7 @@ from centroidlab.resources.reading.grid import Body, Grid
 from centroidlab.resources.reading.layout import Layout, is_mostly_numbers, layout_of
 from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.options import ReadOptions
-from centroidlab.resources.reading.roles import given_roles, is_label_name
+from centroidlab.resources.reading.roles import given_roles, is_label_name, spread
 
 PREVIEW_CELLS = 200_000
 _CODE = re.compile(r"0\d+")
@@ -100,7 +100,7 @@ def _final_kinds(grid: Grid, columns: Columns, names: dict[int, str]) -> list[bo
         if role == "name":
             kinds[place] = False
         elif place in columns.texts:
-            cells = _spread(columns.texts[place])
+            cells = spread(columns.texts[place])
             values = [cell for cell in cells if number(cell, decimal) is not None]
             if role == "cluster":
                 kinds[place] = any(map(is_number, cells))
@@ -111,12 +111,6 @@ def _final_kinds(grid: Grid, columns: Columns, names: dict[int, str]) -> list[bo
             found = np.count_nonzero(~np.isnan(columns.values[:, columns.numeric.index(place)]))
             kinds[place] = role is None and not is_label_name(name) and bool(found >= stray.count)
     return kinds
-
-
-def _spread(text: Text) -> list[str]:
-    """Values from all over a column."""
-    codes = text.codes[spread_over(len(text.codes), 500)]
-    return [text.levels[code] for code in codes.tolist() if code >= 0]
 
 
 def _given_name(layout: Layout, place: int) -> str:

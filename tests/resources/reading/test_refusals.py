@@ -1,0 +1,169 @@
+"""Bad input gets one message that names the file and the cause, and never another exception."""
+
+import gzip
+import io
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from centroidlab.algorithms import InputError, limits
+from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
+from centroidlab.resources.reading.notices import NOTICES
+
+INPUTS = Path(__file__).parent / "inputs"
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+
+
+def saved(save, *arrays, **named):
+    save(file := io.BytesIO(), *arrays, **named)
+    return file.getvalue()
+
+
+def npy_claiming(shape):
+    header = {"descr": "<f8", "fortran_order": False, "shape": shape}
+    return saved(np.lib.format.write_array_header_1_0, header) + bytes(64)
+
+
+def png_claiming(width, height):
+    data = (INPUTS / "transparent.png").read_bytes()
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+def rezipped(name, old, new):
+    file = io.BytesIO()
+    with zipfile.ZipFile(INPUTS / name) as source, zipfile.ZipFile(file, "w") as copy:
+        for member in source.namelist():
+            copy.writestr(member, source.read(member).replace(old, new))
+    return file.getvalue()
+
+
+BAD = [
+    (b"", "empty"),
+    (b"\n \n", "no rows"),
+    (b"a,b\n", "no rows"),
+    (b"a,b\nx,y\nz,w", "no column of numbers"),
+    (b"a,b\n1,2\n3,-inf", "Row 2 of “b” is infinite"),
+    (b"a,b\n1,2\n3,4\n5", "cut short: line 4"),
+    (b"a,b\n1,2\n3,4,9\n5,6", "Line 3 has 3 values"),
+    (b"a b c\n1 2 3\n4 5\n6 7 8", "Line 3 has 2 values"),
+    (b'a,b\n1,x\n2,"y\n3,z', "line 3 is never closed"),
+    (b"1," * limits.COLUMNS + b"1", "too many"),
+    (bytes(range(256)), "binary"),
+    (b"%PDF-1.7", "format"),
+    (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "cut short"),
+    (b"@relation r\n@attribute a real\n", "no @data"),
+    (struct.pack(">4B3I", 0, 0, 8, 3, 60_000, 28, 28) + bytes(99), "cut short"),
+    (npy_claiming((10**6, 100)), "cut short"),
+    (saved(np.save, np.array([{}, 1], dtype=object)), "pickled"),
+    (saved(np.savez, x=np.array([{}, 1], dtype=object)), "pickled"),
+    (saved(np.save, np.array([1j, 2])), "not real numbers"),
+    (saved(np.save, np.zeros((0, 2))), "no rows"),
+    (png_claiming(12_000, 12_000), "limit"),
+    (png_claiming(10**6, 10**6), "limit"),
+    ((INPUTS / "sideways.jpg").read_bytes()[:-30], "damaged"),
+    ((INPUTS / "title-row.xlsx").read_bytes()[:-99], "damaged"),
+    (rezipped("title-row.xlsx", b'r="B4"', b'r="XFD999999"'), "too many"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), BAD, ids=[cause for _, cause in BAD])
+def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, content, cause):
+    (tmp_path / "bad").write_bytes(content)
+    with pytest.raises(InputError, match=f"“bad”.*{cause}"):
+        read(tmp_path / "bad")
+
+
+def test_a_path_with_nothing_to_read_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="no images"):
+        read(tmp_path)
+    with pytest.raises(InputError, match="no such file"):
+        read(tmp_path / "gone.csv")
+
+    def deny(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "open", deny)
+    with pytest.raises(InputError, match="Permission"):
+        read(INPUTS / "bom.csv")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"separator": "ab"},
+        {"decimal": ";"},
+        {"encoding": "nope"},
+        {"encoding": "rot13"},
+        {"header": -1},
+        {"header": 99},
+        {"sheet": 1.5},
+        {"roles": (("a", "boss"),)},
+        {"roles": (("nope", "label"),)},
+        {"roles": (("a", "label"), ("b", "label"))},
+        {"roles": (("Species", "cluster"),)},
+    ],
+)
+def test_a_bad_option_is_refused(options):
+    with pytest.raises(InputError):
+        read(INPUTS / "id-column.csv", ReadOptions(**options))
+
+
+def assert_sound_or_refused(source, options):
+    try:
+        shown = preview(source, options)
+        dataset = read(source, options)
+    except InputError as error:
+        message = str(error)
+    else:
+        message = ""
+        assert dataset.values.shape[1] == len(dataset.columns) > 0
+        assert sorted(dataset.names) == sorted({*dataset.columns, *dataset.texts})
+        assert all(len(text.codes) == len(dataset.values) for text in dataset.texts.values())
+        assert all(NOTICES[notice.code].format(**notice.values) for notice in dataset.notices)
+        assert shown is None or shown.names == dataset.names
+    assert not message or message.startswith("Cannot read")
+
+
+SAMPLES = [
+    *(path.read_bytes() for path in sorted(INPUTS.glob("[a-z]*"))),
+    saved(np.save, np.arange(12.0).reshape(4, 3)),
+    saved(np.savez, x=np.arange(16).reshape(4, 2, 2), y=np.arange(4)),
+    struct.pack(">4B3I", 0, 0, 8, 3, 2, 2, 2) + bytes(range(8)),
+    gzip.compress(b"a,b\n1,2\n3,4\n", mtime=0),
+    b"@relation r\n@attribute a real\n@attribute class {x,y}\n@data\n1,x\n{0 2}\n",
+]
+CHANGES = st.tuples(st.floats(0, 1), st.integers(0, 4), st.binary(max_size=4))
+
+
+@seeded
+@given(st.sampled_from(range(len(SAMPLES))), st.lists(CHANGES, min_size=1, max_size=3))
+def test_a_mutated_file_gives_a_result_or_a_refusal(tmp_path_factory, sample, changes):
+    content = bytearray(SAMPLES[sample])
+    for share, length, new in changes:
+        start = int(share * len(content))
+        content[start : start + length] = new
+    path = tmp_path_factory.getbasetemp() / "mutated"
+    path.write_bytes(content)
+    assert_sound_or_refused(path, ReadOptions())
+
+
+PIECES = [*'\n\n\n,,;\t "#()-.', "1", "2,5", "1.234", "007", "a", "id", "class", "NA", "Total"]
+OPTIONS = st.builds(
+    ReadOptions,
+    separator=st.sampled_from([None, None, ",", " ", "."]),
+    header=st.sampled_from([None, None, 0, 1, 2]),
+    roles=st.sampled_from([(), (), (("0", "name"),), (("1", "cluster"),), (("0", "label"),)]),
+)
+
+
+@seeded
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), OPTIONS)
+def test_any_text_gives_a_result_or_a_refusal(text, options):
+    assert_sound_or_refused(Pasted(text), options)
