@@ -4,6 +4,7 @@ It is only a shortcut. Whatever is out of the ordinary, such as a stray word or 
 declined here and read cell by cell, with the same result for the rest.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -34,12 +35,13 @@ def parsed(piece: str, line: int, dialect: Dialect, body: Body) -> Parsed | None
         return None
 
     columns = [column.combine_chunks() for column in table.columns]
-    values = np.array([_numbers(columns[place]) for place in np.flatnonzero(body.is_numeric)])
+    numeric = list(compress(columns, body.is_numeric))
+    values = np.column_stack([_numbers(column) for column in numeric])
     texts = {place: _text(columns[place]) for place, flag in enumerate(body.is_numeric) if not flag}
-    has_no_number = np.isnan(values).all(axis=0).any()
+    has_no_number = numeric[0].null_count and np.isnan(values).all(axis=1).any()
     if has_no_number and all(not all(map(str.strip, cells)) for cells, _ in texts.values()):
         return None  # There may be a blank row.
-    return Parsed(range(line, line + table.num_rows), values.T, texts)
+    return Parsed(range(line, line + table.num_rows), values, texts)
 
 
 def _table(data: bytes, separator: str, body: Body) -> pa.Table:

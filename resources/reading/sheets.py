@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -35,7 +36,7 @@ def sheet_grid(path: Path, options: ReadOptions) -> Grid:
             _check_archive(path)
         try:
             with path.open("rb") as file:  # Given a path, the library would go by its suffix.
-                book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+                book = CalamineWorkbook.from_filelike(file)
             with book:
                 names, sheet = _chosen_sheet(book, options)
         except PasswordError:
@@ -56,20 +57,21 @@ def _chosen_sheet(
     book: CalamineWorkbook, options: ReadOptions
 ) -> tuple[tuple[str, ...], CalamineSheet]:
     """Unless one is asked for, the first visible sheet with rows of numbers."""
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     if not names:
         raise InputError(N_("It holds no rows of data."))
     if (wanted := options.sheet_among(names)) is not None:
-        return names, book.get_sheet_by_name(wanted)
+        return names, load(wanted)
     for entry in sheets:
         if entry.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(entry.name)
+            sheet = load(entry.name)
             rows = islice((row for row in _rows(sheet) if not row.is_blank), 100)
             has_numbers = [any(map(is_number, row.cells)) for row in rows]
             if sum(has_numbers) >= max(2, len(has_numbers) / 3):
                 return names, sheet
-    return names, book.get_sheet_by_name(names[0])
+    return names, load(names[0])
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

@@ -148,7 +148,10 @@ def test_a_column_is_judged_by_all_its_rows():
     dataset = typed("a,late,early\n" + "1,?,7\n" * 300 + "1,2,word\n" * 900)
     assert dataset.columns == ("a", "late")
     assert dataset.texts["early"].levels == ("7", "word")
-    assert "early" in told(dataset)
+
+
+def test_a_column_of_numbers_with_units_is_not_left_out_in_silence():
+    assert "words among numbers: mass." in told(typed("a,mass\n1,2 kg\n3,4 kg"))
 
 
 def test_classes_that_look_alike_are_merged_or_pointed_out():
