@@ -1,0 +1,255 @@
+"""The command line: parse, then open the window or print a run."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any, NoReturn
+
+if __name__ == "__main__":  # A checkout that is not installed stands in for the package.
+    sys.modules["centroidlab"] = type(sys)("centroidlab")
+    sys.modules["centroidlab"].__path__ = [str(Path(__file__).resolve().parent)]
+
+try:
+    from centroidlab.algorithms import ALGORITHMS, InputError, studies
+    from centroidlab.algorithms.preparation import sample_for
+    from centroidlab.algorithms.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
+    from centroidlab.resources import VERSION, choices, exports, printout, study_report, typed
+    from centroidlab.resources.experiment import END, Experiment
+    from centroidlab.resources.language import _, set_language, system_language
+    from centroidlab.resources.names import SETTINGS
+    from centroidlab.resources.reading import ReadOptions
+    from centroidlab.resources.report import error_text
+    from centroidlab.resources.sources import catalogue, open_source
+    from centroidlab.resources.worksheet import worksheets_text
+except ModuleNotFoundError as missing:
+    sys.exit(f"centroidlab: {missing}. In the project's folder, run: pip install .")
+
+Arguments = argparse.Namespace
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if isinstance(cause := getattr(sys.exception(), "__context__", None), InputError):
+            raise cause  # A flag's own reader refused its value, in better words than argparse's.
+        raise InputError("{message} (see {program} --help)", message=message, program=self.prog)
+
+
+def rows(text: str) -> int | str:
+    return "all" if text.lower() == "all" else int(text.replace(",", ""))
+
+
+def separator(text: str) -> str:
+    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
+
+
+def role(text: str) -> tuple[str, str]:
+    column, _sign, chosen = text.rpartition("=")
+    return column, chosen
+
+
+def _parser(command: str, description: str) -> Parser:
+    """A parser with the flags that all commands share. A flag that is not given is absent."""
+    parser = Parser(
+        prog=f"centroidlab {command}".strip(),
+        description=description,
+        argument_default=argparse.SUPPRESS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    if command == "study":
+        parser.add_argument("kind", choices=("restarts", "k", "pairs"))
+    source = _("a built-in name (see `centroidlab list`), a data file, or a saved .clab file")
+    parser.add_argument("source", metavar="SOURCE", nargs="?", default=None, help=source)
+    points = _("typed points in place of a SOURCE, as in “A1 2 10; A2 2 5”")
+    parser.add_argument("--points", type=typed.typed_points, metavar="TEXT", help=points)
+
+    settings = parser.add_argument_group(_("settings"))
+    listed = {
+        "algorithm": ALGORITHMS,
+        "start": STARTS,
+        "covariance": COVARIANCES,
+        "empty": EMPTY_RULES,
+        "scale": SCALES,
+    }
+    kinds: dict[str, tuple[Callable[[str], object], str]] = {
+        **{name: (str.lower, "|".join(values)) for name, values in listed.items()},
+        **dict.fromkeys(("k", "per_class", "seed", "iterations"), (int, "N")),
+        **dict.fromkeys(("tolerance", "floor", "threshold"), (float, "X")),
+        **dict.fromkeys(("columns", "classes"), (str, "A,B")),
+        "label": (str, "COLUMN"),
+        "rows": (rows, "N|all"),
+        "start_centres": (typed.typed_centres, "TEXT"),
+        "start_rows": (typed.typed_rows, "A,B"),
+    }
+    for name, term in SETTINGS.items():
+        flag, meaning = "-k" if name == "k" else f"--{name.replace('_', '-')}", _(term.meaning)
+        if name in kinds:
+            settings.add_argument(flag, type=kinds[name][0], metavar=kinds[name][1], help=meaning)
+        else:
+            settings.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
+
+    add = parser.add_argument_group(_("reading a file (worked out unless given)")).add_argument
+    add("--separator", type=separator, metavar=",|;|tab|space")
+    add("--decimal", metavar=".|,")
+    add("--encoding", metavar="NAME")
+    add("--header", type=int, metavar="LINE", help=_("the line with the names, from 1; 0 for none"))
+    add("--sheet", metavar="NAME")
+    add(
+        "--role",
+        type=role,
+        action="append",
+        dest="roles",
+        metavar="COLUMN=cluster|label|name|ignore",
+    )
+    return parser
+
+
+def _add_figures_flag(parser: Parser) -> None:
+    meaning = _("save each iteration's picture, and a log, in this folder")
+    parser.add_argument("--save-figures", type=Path, metavar="DIR", default=None, help=meaning)
+
+
+def _experiment(arguments: Arguments) -> Experiment:
+    given: dict[str, Any] = vars(arguments)
+    flags = {name: given[name] for name in SETTINGS if name in given}
+    if "points" in given and arguments.source is not None:
+        raise InputError(_("Give a SOURCE or --points, not both."))
+    if (source := given.get("points", arguments.source)) is None:
+        if "json" in given:
+            raise InputError(_("Name the data, as in `centroidlab run iris`."))
+        return choices.with_flags(choices.from_data_menu("iris"), **flags)
+    options = {
+        field.name: given[field.name] for field in fields(ReadOptions) if field.name in given
+    }
+    options["roles"] = tuple(options.get("roles", ()))
+    return choices.with_flags(open_source(source, ReadOptions(**options)), **flags)
+
+
+def window_command(words: Sequence[str]) -> int:
+    parser = _parser(
+        "",
+        _(
+            "Shows K-means and EM one step at a time.\n\n"
+            "  centroidlab [SOURCE]          open the window\n"
+            "  centroidlab run SOURCE        print a run, or export it\n"
+            "  centroidlab study KIND SOURCE restarts, k or pairs\n"
+            "  centroidlab list              name the built-in data, replays and lessons"
+        ),
+    )
+    parser.add_argument("--version", action="version", version=f"centroidlab {VERSION}")
+    _add_figures_flag(parser)
+    arguments = parser.parse_intermixed_args(words)
+    experiment = _experiment(arguments)
+    from centroidlab.gui import run_window
+
+    return run_window(experiment, arguments.save_figures)
+
+
+def run_command(words: Sequence[str]) -> int:
+    parser = _parser("run", _("Runs to the end, and prints each iteration and the clusters."))
+    add = parser.add_argument
+    add("--json", action="store_true", default=False, help=_("print one JSON object"))
+    add("--worksheet", action="store_true", default=False, help=_("print every row's distances"))
+    kinds = " ".join(exports.KINDS)
+    add("--export", type=Path, action="append", default=[], metavar="FILE", help=kinds)
+    add("--size", type=typed.typed_size, default=None, metavar="WxH", help=_("of a PNG, in pixels"))
+    _add_figures_flag(parser)
+    arguments = parser.parse_intermixed_args(words)
+    if arguments.json and arguments.worksheet:
+        parser.error(_("Give --json or --worksheet, not both."))
+    experiment = _experiment(arguments).at(END)
+    for path in arguments.export:
+        exports.check_export(experiment, path)
+    run = experiment.run()
+    state = run.finish()
+    drawn = [path for path in arguments.export if exports.needs_drawing(experiment, path)]
+    for path in arguments.export:
+        if path not in drawn:
+            exports.write_undrawn(state, tuple(run.steps), path)
+    if drawn or arguments.save_figures:
+        from centroidlab.gui import save_pictures
+
+        save_pictures(experiment, drawn, arguments.size, arguments.save_figures)
+    if arguments.json:
+        print(printout.as_json(printout.run_record(run)))
+        return 0
+    for sheet in worksheets_text(run) if arguments.worksheet else ():
+        print(sheet)
+    print(printout.run_text(state, run.steps, choices.shows_majority_scores(experiment)))
+    return 0
+
+
+def study_command(words: Sequence[str]) -> int:
+    parser = _parser(
+        "study", _("Many runs: from other seeds, for each k, or on each pair of columns.")
+    )
+    add = parser.add_argument
+    add("--json", action="store_true", default=False, help=_("print one JSON object"))
+    add("--runs", type=int, default=None, metavar="N", help=_("restarts: 100, or 5 for each k"))
+    add("--k-max", type=int, default=10, metavar="N", help=_("the largest k to try: 10"))
+    arguments = parser.parse_intermixed_args(words)
+    experiment, kind = _experiment(arguments), arguments.kind
+    data, settings = experiment.dataset, experiment.settings
+    runs = (5 if kind == "k" else 100) if arguments.runs is None else arguments.runs
+    if kind == "k":
+        results = list(studies.sweep_k(data, settings, k_max=arguments.k_max, runs=runs))
+    elif kind == "pairs":
+        results = list(studies.feature_pairs(data, settings))
+    else:
+        results = list(studies.restarts(data, settings, runs=runs))
+    if arguments.json:
+        print(printout.as_json(study_report.study_record(results, kind)))
+    else:
+        print(study_report.study_text(results, kind, runs, len(sample_for(data, settings))))
+    return 0
+
+
+def list_command(words: Sequence[str]) -> int:
+    Parser(prog="centroidlab list", description=_("Names everything built in.")).parse_args(words)
+    groups = (
+        f"{title}\n{printout.aligned(names.items(), left=2)}"
+        for title, names in catalogue().items()
+    )
+    print("\n\n".join(groups))
+    return 0
+
+
+COMMANDS = {"run": run_command, "study": study_command, "list": list_command}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    set_language(system_language())
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # A terminal may lack some letter of a user's text.
+            stream.reconfigure(errors="replace")
+    try:
+        status = (
+            COMMANDS[words[0]](words[1:])
+            if words and words[0] in COMMANDS
+            else window_command(words)
+        )
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"centroidlab: {error_text(error)}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(
+            f"centroidlab: {_('There is not enough memory for this. Try fewer rows.')}",
+            file=sys.stderr,
+        )
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would flush again.
+        return 141
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

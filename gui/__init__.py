@@ -1,1 +1,74 @@
-"""The window."""
+"""The window. Importing this package does not load Qt; calling its functions does."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from centroidlab.algorithms import Dataset
+from centroidlab.gui.app import application
+from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.resources.choices import from_data_menu, with_flags
+from centroidlab.resources.experiment import Experiment
+from centroidlab.resources.sources import Source, experiment_of
+
+if TYPE_CHECKING:
+    from centroidlab.gui.window import MainWindow
+
+__all__ = ["open_window"]
+
+_windows: set["MainWindow"] = set()
+"""Keeps each window alive until it is closed, even if the caller lets go of it."""
+
+
+def open_window(
+    source: Source | Dataset | Experiment | ArrayLike | None = None, **settings: Any
+) -> "MainWindow":
+    """Show a window, and return it. Keywords are those of `Run`.
+
+    Bad settings raise an `InputError`. In a script, call `QApplication.exec()` afterwards.
+    """
+    experiment = from_data_menu("iris") if source is None else experiment_of(source)
+    builder = SceneBuilder()
+    scene = builder.build(with_flags(experiment, **settings))
+    application()
+    from centroidlab.gui.window import MainWindow
+
+    window = MainWindow(builder, scene)
+    _windows.add(window)
+    window.closed.connect(lambda: _windows.discard(window))
+    window.show()
+    return window
+
+
+def run_window(experiment: Experiment, figures: Path | None) -> int:
+    """The program itself: a window, until it is closed."""
+    window = open_window(experiment)
+    if figures is not None:
+        window.saving.record_into(figures)
+    sys.excepthook = lambda kind, error, traceback: window.report_crash(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application().exec()
+
+
+def save_pictures(
+    experiment: Experiment,
+    paths: Sequence[Path],
+    size: tuple[int, int] | None,
+    figures: Path | None,
+) -> None:
+    """Draw files with no window and no display."""
+    application(needs_screen=False)
+    from centroidlab.gui.figures import FigureFolder
+    from centroidlab.gui.pictures import USUAL_SIZE, every_step, export_picture
+
+    for path in paths:
+        export_picture(experiment, path, size or USUAL_SIZE)
+    if figures is not None:
+        folder = FigureFolder(figures)
+        for scene in every_step(experiment):
+            folder.take(scene)
+        folder.close()

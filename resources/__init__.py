@@ -2,4 +2,6 @@
 
 from centroidlab.resources.sources import load
 
-__all__ = ["load"]
+__all__ = ["VERSION", "load"]
+
+VERSION = "0.1.0"

@@ -15,6 +15,7 @@ from centroidlab.algorithms.dataset import Dataset, Text
 from centroidlab.algorithms.preparation import THRESHOLD
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.settings import Settings
+from centroidlab.resources.reading import read
 from centroidlab.resources.synthetic import synthetic
 
 DATA = Path(__file__).parent / "data"
@@ -45,7 +46,7 @@ def _table(name: str, label: str | None = None, also: tuple[str, ...] = ()) -> D
 
 
 def _mnist(name: str) -> Dataset:
-    def read(kind: str, header_bytes: int, into: memoryview) -> None:
+    def unpack(kind: str, header_bytes: int, into: memoryview) -> None:
         for part in ("train", "t10k"):
             with gzip.open(DATA / "mnist" / f"{part}-{kind}-ubyte.gz") as file:
                 file.read(header_bytes)
@@ -53,8 +54,8 @@ def _mnist(name: str) -> Dataset:
                     into = into[count:]
 
     pixels, digits = np.empty(70_000 * 784, dtype=np.uint8), np.empty(70_000, dtype=np.int8)
-    read("images-idx3", 16, pixels.data)
-    read("labels-idx1", 8, digits.data)
+    unpack("images-idx3", 16, pixels.data)
+    unpack("labels-idx1", 8, digits.data)
     return Dataset(
         name,
         frozen(pixels.reshape(-1, 784)),
@@ -64,6 +65,10 @@ def _mnist(name: str) -> Dataset:
         image_shape=(28, 28),
         defaults=Settings(rows=600),
     )
+
+
+def _photo(name: str) -> Dataset:
+    return read(DATA / "photos" / f"{name}.png")
 
 
 _PETALS = {"columns": ("petal length (cm)", "petal width (cm)"), "start": "partition"}
@@ -112,6 +117,11 @@ BUILTINS: dict[str, Builtin] = {
         "Forina and others; UCI doi:10.24432/C5PC7J; CC BY 4.0",
         partial(_table, label="cultivar"),
         {"scale": "standard"},
+    ),
+    "coffee": Builtin(N_("Photo: coffee"), N_("A cup of coffee"), "Rachel Michetti; CC0", _photo),
+    "chelsea": Builtin(N_("Photo: cat"), N_("Chelsea the cat"), "Stéfan van der Walt; CC0", _photo),
+    "astronaut": Builtin(
+        N_("Photo: astronaut"), N_("A portrait of an astronaut"), "NASA; public domain", _photo
     ),
     "blobs": Builtin(N_("Blobs"), N_("Five round clusters"), "", synthetic, _DRAWN),
     "stretched": Builtin(N_("Stretched"), N_("Three long, thin clusters"), "", synthetic, _DRAWN),

@@ -1,6 +1,7 @@
 """The language of everything that users read."""
 
 import gettext
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,6 +18,16 @@ _forced: ContextVar[str | None] = ContextVar("forced", default=None)
 
 def language() -> str:
     return _forced.get() or _chosen
+
+
+def system_language() -> str:
+    """The language that the environment asks of terminal programs, if there is a catalogue."""
+    names = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return known_language(next(filter(None, names), ""))
+
+
+def known_language(locale: str) -> str:
+    return locale[:2] if (CATALOGUES / f"{locale[:2]}.po").is_file() else "en"
 
 
 def set_language(code: str) -> None:

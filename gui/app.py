@@ -1,0 +1,104 @@
+"""Starting Qt, or saying in plain words why it cannot start."""
+
+import ctypes
+import os
+import re
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.problems import N_
+from centroidlab.resources.report import error_text
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+DEBIAN_PACKAGES = (
+    "libegl1 libgl1 libx11-6 libxkbcommon0 libfontconfig1 libfreetype6 libglib2.0-0 libdbus-1-3 "
+    "libxkbcommon-x11-0 libx11-xcb1 libxcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 "
+    "libxcb-image0 libxcb-util1 libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 "
+    "libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1"
+)
+
+
+def application(needs_screen: bool = True) -> "QApplication":
+    """The QApplication, made if there is none. Pictures can be drawn without a screen."""
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise _missing_library(error) from error
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = _started(needs_screen)
+    _guard_collector()
+    return app
+
+
+def _started(needs_screen: bool) -> "QApplication":
+    from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    platform, arguments = os.environ.get("QT_QPA_PLATFORM", ""), ["centroidlab"]
+    if not needs_screen and sys.platform == "linux":
+        arguments += ["-platform", "offscreen"]
+    elif sys.platform == "linux" and platform in ("", "xcb"):
+        if not os.environ.get("DISPLAY") and (platform or not os.environ.get("WAYLAND_DISPLAY")):
+            raise _no_display("DISPLAY is not set")
+        if not os.environ.get("WAYLAND_DISPLAY"):
+            # Qt would blame libxcb-cursor0 whatever is missing. The loader names the real one.
+            plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+            try:
+                ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+            except OSError as error:
+                raise _missing_library(error) from error
+    heard: list[str] = []
+
+    def hear(kind: QtMsgType, context: object, message: str) -> None:
+        heard.append(message.splitlines()[0] if message else "")
+        if kind == QtMsgType.QtFatalMsg:  # Qt aborts when this returns, out of `except`'s reach.
+            print(error_text(_no_display(heard[0].strip())), file=sys.stderr, flush=True)
+            os._exit(2)
+
+    qInstallMessageHandler(hear)
+    app = QApplication(arguments)
+    qInstallMessageHandler(None)
+    app.setApplicationName("Centroid Lab")
+    app.setStyle("Fusion")
+    return app
+
+
+@cache
+def _guard_collector() -> object:
+    """Collect cycles on the GUI thread only: on a worker, destroying a Qt object can deadlock."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    sys.setswitchinterval(0.001)  # The GUI thread gets its turn from a busy worker sooner.
+    return GarbageCollector(interval=1.0)
+
+
+def _no_display(cause: str) -> InputError:
+    return InputError(
+        N_(
+            "There is no display to open the window on ({cause}). Start it from a desktop or "
+            "through `ssh -X`, or print a run with `centroidlab run iris`."
+        ),
+        cause=cause,
+    )
+
+
+def _missing_library(error: Exception) -> InputError:
+    if library := re.search(r"lib[\w.+-]+\.so[\d.]*(?=: )", str(error)):
+        return InputError(
+            N_(
+                "Qt needs the system library {library}, which is missing. On Debian or Ubuntu: "
+                "sudo apt-get install {packages}"
+            ),
+            library=library[0],
+            packages=DEBIAN_PACKAGES,
+        )
+    return InputError(
+        N_("Qt could not be loaded ({cause}). Install Centroid Lab again, with `pip install .`"),
+        cause=error,
+    )

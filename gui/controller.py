@@ -1,0 +1,277 @@
+"""The controller owns the experiment. Widgets ask it for changes, and it hands them scenes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.state import phase_at
+from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.worker import Job, Worker
+from centroidlab.resources.choices import with_work_of
+from centroidlab.resources.comparison import with_next_seed, with_pane_choice
+from centroidlab.resources.experiment import END, Experiment
+from centroidlab.resources.language import _
+from centroidlab.resources.report import error_text
+
+PATIENCE = 0.25
+"""Seconds of computing between the frames of a long Finish."""
+UNDO_DEPTH = 100
+
+Change = Callable[[Experiment], Experiment]
+
+
+@dataclass(frozen=True)
+class _Session:
+    """An experiment with its Undo and Redo stacks, so that a refusal can restore all three."""
+
+    experiment: Experiment
+    past: tuple[Experiment, ...] = ()
+    future: tuple[Experiment, ...] = ()
+    before_preview: Experiment | None = None
+
+    @property
+    def settled(self) -> Experiment:
+        return self.before_preview or self.experiment
+
+    def committed(self, experiment: Experiment) -> "_Session":
+        return _Session(experiment, (*self.past, self.settled)[-UNDO_DEPTH:])
+
+
+class Controller(QObject):
+    asked = Signal()
+    """A change is on its way."""
+    shown = Signal(Scene)
+    arrived = Signal()
+    """The scene just shown is all that was asked for."""
+    refused = Signal(str)
+    """A change could not be made, and the scene stays as it was."""
+    remarked = Signal(str)
+    crashed = Signal(Exception)
+
+    def __init__(self, parent: QObject, builder: SceneBuilder) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self.scene: Scene | None = None
+        self.pause_at: Callable[[Experiment], int] = lambda experiment: END
+        """The furthest position that the next scene may show. A recorder uses it to see all."""
+        self._builder = builder
+        self._wanted: _Session | None = None
+        self._on_screen: _Session | None = None
+        self._deferred: list[Callable[[], None]] | None = None
+        """While data is being opened, what the user has asked for since."""
+
+    @property
+    def experiment(self) -> Experiment | None:
+        """As the user wants it. The scene may still be catching up."""
+        return self._wanted.experiment if self._wanted else None
+
+    @property
+    def is_opening(self) -> bool:
+        return self._deferred is not None
+
+    @property
+    def is_working(self) -> bool:
+        """The scene is behind what the user asked for, and a Finish or a slow step is to blame."""
+        wanted = self.experiment
+        is_finishing = wanted is not None and wanted.position == END
+        return self.worker.is_busy and (is_finishing or self.worker.seconds > 0.1)
+
+    @property
+    def is_previewing(self) -> bool:
+        return self._wanted is not None and self._wanted.before_preview is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._wanted is not None and bool(self._wanted.past)
+
+    @property
+    def can_redo(self) -> bool:
+        return self._wanted is not None and bool(self._wanted.future)
+
+    def begin(self, scene: Scene) -> None:
+        """Show the first scene, which `builder` has made."""
+        self._wanted = _Session(scene.experiment)
+        self._show(self._wanted, scene)
+
+    def open(self, read: Callable[[], Experiment]) -> None:
+        """Replace the experiment with one that takes time to read."""
+
+        def opened(experiment: Experiment) -> None:
+            deferred, self._deferred = self._deferred or [], None
+            assert self._wanted is not None
+            self._want(self._wanted.committed(with_work_of(self._wanted.settled, experiment)))
+            for action in deferred:
+                action()
+
+        self.worker.cancel()
+        self._deferred = []
+        self.asked.emit()
+        self.worker.submit(Job(read, opened, self._fail))
+
+    def commit(self, change: Change) -> None:
+        """Make a change that Undo can take back. It replaces any preview."""
+
+        def committed(session: _Session) -> _Session:
+            changed = change(session.settled)
+            if changed == session.settled:
+                return _Session(changed, session.past, session.future)
+            return session.committed(changed)
+
+        self._transform(committed)
+
+    def preview(self, change: Change | None) -> None:
+        """Show a change without making it. None goes back."""
+        self._transform(
+            lambda session: replace(
+                session,
+                experiment=change(session.settled) if change else session.settled,
+                before_preview=session.settled if change else None,
+            )
+        )
+
+    def adjust(self, change: Change) -> None:
+        """Make a change that Undo passes over, such as moving along the timeline."""
+        self._transform(
+            lambda session: _Session(change(session.settled), session.past, session.future)
+        )
+
+    def choose(self, **settings: Any) -> None:
+        was_replay = self.experiment is not None and bool(self.experiment.replay)
+        self.commit(partial(with_pane_choice, **settings))
+        if was_replay and self.experiment is not None and not self.experiment.replay:
+            self.remarked.emit(
+                _("This is no longer the replay, so it uses the default arithmetic.")
+            )
+
+    def new_seed(self) -> None:
+        self.commit(with_next_seed)
+
+    def refuse(self, message: str) -> None:
+        self.show_again()
+        self.refused.emit(message)
+
+    def set_view(self, **options: Any) -> None:
+        self.adjust(lambda experiment: experiment.viewed(**options))
+
+    def undo(self) -> None:
+        self._transform(
+            lambda s: _Session(s.past[-1], s.past[:-1], (s.settled, *s.future)) if s.past else s
+        )
+
+    def redo(self) -> None:
+        self._transform(
+            lambda s: _Session(s.future[0], (*s.past, s.settled), s.future[1:]) if s.future else s
+        )
+
+    def seek(self, position: int) -> None:
+        self.adjust(lambda experiment: _at(experiment.viewed(pick=None), position))
+
+    def step(self) -> None:
+        self.adjust(partial(self._moved, by=1))
+
+    def back(self) -> None:
+        self.adjust(partial(self._moved, by=-1))
+
+    def iterate(self) -> None:
+        """On to the next assign."""
+
+        def onward(experiment: Experiment) -> Experiment:
+            passes_update = phase_at(experiment.position + 1, experiment.edits) == "update"
+            return self._moved(experiment.viewed(pick=None), 1 + passes_update)
+
+        self.adjust(onward)
+
+    def cancel(self) -> None:
+        """Give up whatever is being computed, and stay with the scene on screen."""
+        self._give_up()
+        self.show_again()
+
+    def _moved(self, experiment: Experiment, by: int) -> Experiment:
+        """Clicks add up on the wanted position, so none is lost while the scene catches up."""
+        position, scene = experiment.position, self.scene
+        if scene is not None and _same_runs(scene.experiment, experiment):
+            if scene.main.picked is not None and (pick := experiment.view.pick) is not None:
+                if pick + by <= len(scene.main.numbers):
+                    return experiment.viewed(pick=max(pick + by, 0))
+                experiment = experiment.viewed(pick=None)
+            if position == END and by < 0:
+                position = scene.experiment.position
+            if all(frame.is_finished for frame in scene.frames):
+                position = min(position, len(scene.longest.steps) - 1)
+        return _at(experiment, min(max(position + by, 0), END))
+
+    def _transform(self, transform: Callable[[_Session], _Session]) -> None:
+        if self._deferred is not None:
+            self._deferred.append(partial(self._transform, transform))
+        elif self._wanted is not None:
+            try:
+                session = transform(self._wanted)
+            except InputError as error:
+                self.tell(error)
+            else:
+                self._want(session)
+
+    def _want(self, session: _Session) -> None:
+        before, self._wanted = self._wanted, session
+        if before is not None and not _same_run(before.experiment, session.experiment):
+            self.worker.cancel()
+        experiment = session.experiment
+        request = experiment.at(min(experiment.position, self.pause_at(experiment)))
+        build = partial(self._builder.build, request, PATIENCE)
+        self.asked.emit()
+        self.worker.submit(Job(build, partial(self._show, session), self._fail))
+
+    def _show(self, session: _Session, scene: Scene) -> None:
+        self.scene, self._on_screen = scene, replace(session, experiment=scene.experiment)
+        is_latest = session is self._wanted
+        goes_on = scene.experiment.position < session.experiment.position and not scene.is_at_end
+        if is_latest and not goes_on:
+            self._wanted = self._on_screen
+        self.shown.emit(scene)
+        if goes_on and session is self._wanted:
+            self._want(session)
+        elif is_latest:
+            self.arrived.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self._give_up()
+        self.tell(error)
+
+    def show_again(self) -> None:
+        """The controls go back to what is really in force."""
+        if self.scene is not None:
+            self.shown.emit(self.scene)
+
+    def _give_up(self) -> None:
+        self.worker.cancel()
+        self._wanted, self._deferred = self._on_screen, None
+
+    def tell(self, error: Exception) -> None:
+        """Report a failure, in plain words if it is one that was foreseen."""
+        if isinstance(error, InputError):
+            self.refuse(error_text(error))
+        elif isinstance(error, MemoryError):
+            self.refuse(_("There is not enough memory for this. Try fewer rows."))
+        else:
+            self.show_again()
+            self.crashed.emit(error)
+
+
+def _at(experiment: Experiment, position: int) -> Experiment:
+    """From a tab that has no timeline, the transport goes back to the run."""
+    has_timeline = experiment.view.tab in ("run", "compare", "pairs")
+    return (experiment if has_timeline else experiment.viewed(tab="run")).at(position)
+
+
+def _same_run(a: Experiment, b: Experiment) -> bool:
+    return a.dataset is b.dataset and a.settings == b.settings
+
+
+def _same_runs(a: Experiment, b: Experiment) -> bool:
+    """Whether the two have the same timeline."""
+    return _same_run(a, b) and (a.edits, a.rivals, a.view.tab) == (b.edits, b.rivals, b.view.tab)

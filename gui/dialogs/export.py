@@ -1,0 +1,43 @@
+"""Choosing what to export, and how large."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from centroidlab.algorithms import InputError
+from centroidlab.gui.dialogs.base import Dialog
+from centroidlab.gui.widgets import Choice, button, column, label, panel, row, say
+from centroidlab.resources.exports import KINDS
+from centroidlab.resources.language import _
+from centroidlab.resources.report import error_text
+from centroidlab.resources.typed import typed_size
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, chosen: Callable[[str, tuple[int, int]], None]) -> None:
+        super().__init__(parent, "export_dialog", _("Export"))
+        self._chosen, self._suffix = chosen, ".png"
+        self._kind = Choice(_("Kind"), "export_kind", self._choose_kind)
+        self._kind.offer([(suffix, _(title)) for suffix, title in KINDS.items()], self._suffix)
+        self._size = QLineEdit("1920 × 1080")
+        self._size.setObjectName("export_size")
+        self._size.setAccessibleName(_("Size in pixels"))
+        self._size_row = panel(row(label(_("Size in pixels"), "muted"), self._size))
+        self._problem = label(role="notice", wrap=True)
+        self.resize(480, 150)
+        body = column(self._kind, self._size_row, self._problem, None)
+        self.fill(body, button(_("Export…"), "confirm_export", self._confirm, "main"))
+        self._problem.hide()
+
+    def _choose_kind(self, suffix: str) -> None:
+        self._suffix = suffix
+        self._size_row.setVisible(suffix in (".png", ".svg"))
+
+    def _confirm(self) -> None:
+        try:
+            size = typed_size(self._size.text())
+        except InputError as error:
+            say(self._problem, error_text(error))
+        else:
+            self.close()
+            self._chosen(self._suffix, size)

@@ -1,0 +1,78 @@
+"""Help: the shortcuts, the credits, and what to do about an unexpected error."""
+
+import platform
+import traceback
+from collections.abc import Iterable
+
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QWidget
+
+from centroidlab.gui.dialogs.base import Dialog
+from centroidlab.gui.sheet import Sheet
+from centroidlab.gui.widgets import button, column, label
+from centroidlab.resources import VERSION
+from centroidlab.resources.builtin import BUILTINS
+from centroidlab.resources.language import _
+
+
+def keys_of(action: QAction) -> str:
+    return ", ".join(
+        key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
+    )
+
+
+def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+    lines = [[action.text(), keys_of(action)] for action in actions if action.shortcuts()]
+    lines += [
+        [_("Explain a point, a centroid or a cell of the table"), _("Click")],
+        [_("Move a centroid, or pan"), _("Drag")],
+        [_("Add a centroid"), _("Double-click")],
+        [_("Remove a centroid, or make an image one"), _("Right-click")],
+        [_("Zoom"), _("Mouse wheel")],
+    ]
+    dialog, sheet = (
+        Dialog(parent, "shortcuts", _("Shortcuts")),
+        Sheet("shortcut_list", _("Shortcuts")),
+    )
+    sheet.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
+    sheet.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    dialog.resize(600, 640)
+    dialog.fill(column(sheet))
+
+
+def show_about(parent: QWidget) -> None:
+    credits = [f"{_(each.title)}: {each.credit}" for each in BUILTINS.values() if each.credit]
+    credits.append("Inter: The Inter Project Authors; SIL Open Font License 1.1")
+    Dialog(parent, "about", _("About Centroid Lab")).fill(
+        column(
+            label(f"Centroid Lab {VERSION}", "heading"),
+            label(_("K-means and EM, one step at a time. MIT licence."), "muted"),
+            label(_("Credits"), "title"),
+            label("\n".join(credits), "small"),
+        )
+    )
+
+
+def show_crash(parent: QWidget, error: BaseException) -> None:
+    """One dialog collects all errors, so that one in a timer cannot bury the screen."""
+    versions = f"Centroid Lab {VERSION}, Python {platform.python_version()}, Qt {qVersion()}"
+    details = f"{versions}, {platform.system()}\n\n{''.join(traceback.format_exception(error))}"
+    if (shown := parent.findChild(QPlainTextEdit, "crash_details")) is not None:
+        shown.setPlainText(details)
+        return
+    text = QPlainTextEdit(details)
+    text.setObjectName("crash_details")
+    text.setAccessibleName(_("Details"))
+    text.setReadOnly(True)
+    intro = label(
+        _("Something went wrong. Your work is kept, and you can go on."), "title", wrap=True
+    )
+    copy = button(
+        _("Copy the details"),
+        "copy_crash",
+        lambda: QGuiApplication.clipboard().setText(text.toPlainText()),
+    )
+    dialog = Dialog(parent, "crash", _("Unexpected error"))
+    dialog.resize(640, 380)
+    dialog.fill(column(intro, text), copy)

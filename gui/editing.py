@@ -1,0 +1,183 @@
+"""Turns gestures and keys into changes: inspect, move, add and remove, place the start."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from centroidlab.algorithms import Edit
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.starts import PICKERS
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.player import Player
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.resources import edits
+from centroidlab.resources.choices import with_choice
+from centroidlab.resources.experiment import Experiment, Focus
+from centroidlab.resources.language import _
+
+NUDGE = 0.04
+"""Of half the data's extent, for one press of a key."""
+
+
+class Editing(QObject):
+    instructed = Signal(str)
+
+    def __init__(self, controller: Controller, player: Player) -> None:
+        super().__init__(controller)
+        self._controller, self._player = controller, player
+        self._placed: list[Floats] = []
+        self._to_place = 0
+        self.gestures = Gestures(self)
+        self.gestures.focused.connect(self._focus)
+        self.gestures.dragging.connect(self._preview)
+        self.gestures.edited.connect(self._edit)
+        self.gestures.placed.connect(self._place)
+        self.gestures.hinted.connect(controller.remarked)
+        controller.shown.connect(self._notice_interruption)
+
+    @property
+    def _frame(self) -> Frame:
+        assert self._controller.scene is not None
+        return self._controller.scene.main
+
+    def escape(self) -> bool:
+        """Give up the innermost thing in hand. Returns whether there was one."""
+        if self.gestures.is_placing or self._controller.is_previewing:
+            self._stop_placing()
+            self.gestures.dragging.emit(None)
+        elif self._controller.scene is not None and self._frame.view.focus is not None:
+            self._focus(None)
+        else:
+            return False
+        return True
+
+    def start_placing(self) -> None:
+        self._player.pause()
+        self._placed, self._to_place = [], len(self._frame.numbers)
+        picture = "scatter" if self._frame.picture == "tiles" else self._frame.view.picture
+        self._controller.set_view(tab="run", picture=picture, focus=None)
+        # A watched start with no pick made yet is a plot with no centroids.
+        self._controller.preview(
+            lambda now: with_choice(now, start="farthest").viewed(pick=0).at(0)
+        )
+        self.gestures.is_placing = True
+        self._ask_for_next()
+
+    def watch_start(self) -> None:
+        """Go back to the start, and take its picks one Step at a time."""
+
+        def watched(now: Experiment) -> Experiment:
+            start = now.settings.start if now.settings.start in PICKERS else "kmeans++"
+            restarted = with_choice(now, start=start)
+            return restarted.viewed(tab="run", pick=0).at(0)
+
+        self._player.pause()
+        self._controller.commit(watched)
+
+    def next_centroid(self) -> None:
+        ids, current = self._frame.state.ids, self._frame.focused_cluster
+        self._focus(Focus(cluster=ids[0 if current is None else (current + 1) % len(ids)]))
+
+    def next_row(self, by: int) -> None:
+        focus = self._frame.view.focus
+        row = 0 if focus is None or focus.row is None else focus.row + by
+        self._focus(Focus(row=row % len(self._frame.data)))
+
+    def nudge(self, across: int, up: int) -> None:
+        frame, cluster = self._frame, self._frame.focused_cluster
+        if cluster is None or not frame.planes:
+            self._controller.refuse(
+                _("First choose a centroid on a scatter plot: click it, or press C.")
+            )
+            return
+        plane = frame.planes[0]
+        x, y = plane.centres[cluster] + NUDGE * np.array([across, up])
+        centre = plane.ground.moved(frame.state.parameters.centres[cluster], (x, y))
+        self._edit(partial(edits.moved, frame.state, cluster, centre))
+
+    def add_centroid(self) -> None:
+        """On the inspected row, or else in the middle of the data."""
+        frame, row = self._frame, self._inspected_row()
+        centre = frame.data.moments[0] if row is None else frame.data.x[row].astype(np.float64)
+        self._edit(partial(edits.added, frame.state, centre))
+
+    def remove_centroid(self) -> None:
+        cluster = self._frame.focused_cluster
+        last = len(self._frame.numbers) - 1
+        self._edit(partial(edits.removed, self._frame.state, last if cluster is None else cluster))
+
+    def make_centroid(self) -> None:
+        """Put the inspected row's centroid on that row."""
+        state, row = self._frame.state, self._inspected_row()
+        if row is None:
+            self._controller.refuse(
+                _("First choose a point or an image: click it, or press the . key.")
+            )
+            return
+        x = self._frame.data.x[row].astype(np.float64)
+        labels = state.compact_labels
+        cluster = (
+            state.algorithm.costs(state.parameters, x[None]).argmin()
+            if labels is None
+            else labels[row]
+        )
+        self._edit(partial(edits.moved, state, int(cluster), x))
+
+    def _inspected_row(self) -> int | None:
+        focus = self._frame.view.focus
+        return (
+            focus.row
+            if focus and focus.row is not None and focus.row < len(self._frame.data)
+            else None
+        )
+
+    def _focus(self, focus: Focus | None) -> None:
+        self._controller.set_view(focus=focus)
+
+    def _preview(self, edit: Edit | None) -> None:
+        self._player.pause()
+        self._controller.preview(None if edit is None else self._on_this_run(lambda: edit))
+
+    def _edit(self, make: Callable[[], Edit]) -> None:
+        self._player.pause()
+        self._controller.commit(self._on_this_run(make))
+
+    def _on_this_run(self, make: Callable[[], Edit]) -> Callable[[Experiment], Experiment]:
+        """An edit belongs to the run on screen. If another is on its way, the edit is dropped."""
+        assert self._controller.scene is not None
+        shown = self._controller.scene.experiment
+
+        def change(now: Experiment) -> Experiment:
+            is_same = now.dataset is shown.dataset and now.settings == shown.settings
+            return edits.with_edit(now, make()) if is_same else now
+
+        return change
+
+    def _place(self, centre: Floats) -> None:
+        self._placed.append(centre)
+        change = partial(with_choice, start_centres=np.array(self._placed))
+        if len(self._placed) < self._to_place:
+            self._controller.preview(change)
+            self._ask_for_next()
+        else:
+            self._stop_placing()
+            self._controller.commit(change)
+
+    def _ask_for_next(self) -> None:
+        self.instructed.emit(
+            _("Click the plot to place centroid {number} ({left} to go). Esc gives up.").format(
+                number=len(self._placed), left=self._to_place - len(self._placed)
+            )
+        )
+
+    def _stop_placing(self) -> None:
+        if self.gestures.is_placing:
+            self.gestures.is_placing = False
+            self.instructed.emit("")
+
+    def _notice_interruption(self) -> None:
+        if not self._controller.is_previewing:
+            self._stop_placing()

@@ -1,0 +1,282 @@
+"""Every command, with its menu entry and its shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from centroidlab.algorithms.state import phase_at
+from centroidlab.gui.dialogs.digit_pad import DigitDialog
+from centroidlab.gui.dialogs.help import show_about, show_shortcuts
+from centroidlab.gui.dialogs.tables import TableDialog, WorksheetDialog
+from centroidlab.gui.dialogs.typing import TypingDialog
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.theme import icon
+from centroidlab.gui.toggles import TOGGLES
+from centroidlab.gui.widgets import literal
+from centroidlab.gui.workspace import TABS
+from centroidlab.resources import report
+from centroidlab.resources.experiment import END
+from centroidlab.resources.language import LANGUAGES, _
+from centroidlab.resources.replays import REPLAYS
+
+if TYPE_CHECKING:
+    from centroidlab.gui.window import MainWindow
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._controller, self._player = window, window.controller, window.player
+        self.actions: dict[str, QAction] = {}
+        self.bar = QMenuBar()
+        self._file_menu(self.bar.addMenu(_("File")))
+        self._edit_menu(self.bar.addMenu(_("Edit")))
+        self._run_menu(self.bar.addMenu(_("Run")))
+        self._view_menu(self.bar.addMenu(_("View")))
+        self._replays_menu(self.bar.addMenu(_("Replays")))
+        add = partial(self._add, self.bar.addMenu(_("Help")))
+        add(
+            "shortcuts", _("Shortcuts"), "F1", lambda: show_shortcuts(window, self.actions.values())
+        )
+        add("about", _("About Centroid Lab"), "", partial(show_about, window))
+        window.addActions(list(self.actions.values()))  # Shortcuts work with the bar hidden too.
+        self._controller.asked.connect(self._enable_transport)
+        for signal in (
+            self._controller.shown,
+            self._player.changed,
+            window.saving.changed,
+            window.appearance.restyled,
+        ):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Set the state of every command."""
+        if (scene := self._controller.scene) is None:
+            return
+        actions, window, frame = self.actions, self._window, scene.frames[0]
+        self._refresh_transport(scene)
+        checked = {name: getattr(frame.view, name) for name in (*TOGGLES, "show_classes")}
+        checked |= {
+            "record": window.saving.figures is not None,
+            "present": window.appearance.is_presenting,
+            "motion": window.appearance.reduces_motion,
+        }
+        for name, is_checked in checked.items():
+            actions[name].setChecked(is_checked)
+        for name, toggle in TOGGLES.items():
+            actions[name].setVisible(toggle.applies(frame))
+        for name, is_enabled in {
+            "undo": self._controller.can_undo,
+            "redo": self._controller.can_redo,
+            "show_classes": bool(frame.data.classes),
+            "table": frame.shows_classes,
+            "digit": bool(frame.data.image_shape),
+            "check_reading": scene.experiment.origin is not None,
+        }.items():
+            actions[name].setEnabled(is_enabled)
+
+    def _enable_transport(self) -> None:
+        """While a scene is on its way, no button is off: a quick click must not be lost."""
+        for name in ("step", "iterate", "finish", "back", "reset", "undo", "redo"):
+            self.actions[name].setEnabled(True)
+
+    def _refresh_transport(self, scene: Scene) -> None:
+        frame, wanted = scene.longest, self._controller.experiment or scene.experiment
+        upcoming = phase_at(frame.state.position + 1, scene.experiment.edits)
+        if frame.picked is not None and frame.picked < len(frame.numbers):
+            name = _("Pick centroid {number}").format(number=frame.picked)
+        elif scene.is_at_end:
+            name = _("Converged") if frame.state.stop == "converged" else _("Stopped")
+        elif len({each.algorithm.soft for each in scene.frames}) > 1:
+            name = _("Update") if upcoming == "update" else _("Assign")
+        else:
+            name = (
+                _("Your edit")
+                if upcoming == "edit"
+                else report.phase_name(frame.algorithm, upcoming)
+            )
+        self.actions["step"].setIconText(name)
+        play = self.actions["play"]
+        if play.iconText() != (text := _("Pause") if self._player.is_playing else _("Play")):
+            play.setIconText(text)
+            play.setIcon(icon("pause" if self._player.is_playing else "play"))
+        is_settled = wanted == scene.experiment and not self._controller.is_opening
+        at_start = scene.experiment.position == 0 and not frame.picked
+        for name in ("step", "iterate", "finish"):
+            self.actions[name].setEnabled(not (is_settled and scene.is_at_end))
+        for name in ("back", "reset"):
+            self.actions[name].setEnabled(not (is_settled and at_start))
+
+    def _add(
+        self, menu: QMenu, name: str, text: str, keys: str, do: Callable[[], object], hint: str = ""
+    ) -> QAction:
+        action = self.actions[name] = QAction(text, self)
+        action.setObjectName(f"{name}_action")
+        action.setData(name)
+        action.setShortcuts([QKeySequence(key) for key in keys.split()])
+        action.setStatusTip(hint)
+        action.triggered.connect(lambda: do())
+        menu.addAction(action)
+        return action
+
+    def _add_switch(self, menu: QMenu, name: str, text: str, keys: str) -> None:
+        def flip() -> None:
+            self._controller.adjust(lambda now: now.viewed(**{name: not getattr(now.view, name)}))
+
+        self._add(menu, name, text, keys, flip).setCheckable(True)
+
+    def _file_menu(self, menu: QMenu) -> None:
+        window, controller, add = self._window, self._controller, partial(self._add, menu)
+        opening, saving = window.opening, window.saving
+        add("open", _("Open…"), "Ctrl+O", opening.choose_file)
+        add("open_folder", _("Open a folder of images…"), "", opening.choose_folder)
+        recent = menu.addMenu(_("Open recent"))
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("check_reading", _("Check how it was read…"), "", opening.check_reading)
+        add(
+            "type_points",
+            _("Type points…"),
+            "Ctrl+T",
+            partial(TypingDialog, window, controller, True),
+        )
+        add("draw", _("Draw your own data"), "Ctrl+D", partial(controller.set_view, tab="draw"))
+        menu.addSeparator()
+        add("save_picture", _("Save the picture…"), "Ctrl+P", saving.choose_file)
+        add("export", _("Export…"), "Ctrl+E", saving.choose_export)
+        add(
+            "record", _("Save each iteration in a folder…"), "", saving.toggle_recording
+        ).setCheckable(True)
+        menu.addSeparator()
+        add("quit", _("Quit"), "Ctrl+Q", window.close)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.preferences.recent:
+            menu.addAction(literal(path.name), partial(self._window.opening.open, path))
+        if menu.isEmpty():
+            menu.addAction(_("None")).setEnabled(False)
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        window, controller, add = self._window, self._controller, partial(self._add, menu)
+        editing = window.editing
+        add("undo", _("Undo"), "Ctrl+Z", self._paused(controller.undo))
+        add("redo", _("Redo"), "Ctrl+Shift+Z Ctrl+Y", self._paused(controller.redo))
+        add("copy", _("Copy the picture"), "Ctrl+C", window.saving.copy_picture)
+        add("paste", _("Paste a table"), "Ctrl+V", window.opening.paste)
+        menu.addSeparator()
+        add("place", _("Place the start by clicking"), "P", editing.start_placing)
+        add(
+            "type_start", _("Type the start…"), "", partial(TypingDialog, window, controller, False)
+        )
+        menu.addSeparator()
+        add("next_row", _("Explain the next point"), ".", partial(editing.next_row, 1))
+        add("last_row", _("Explain the previous point"), ",", partial(editing.next_row, -1))
+        add("next_centroid", _("Explain the next centroid"), "C", editing.next_centroid)
+        nudges = menu.addMenu(_("Move that centroid"))
+        for key, text, move in (
+            ("Left", _("Move it left"), (-1, 0)),
+            ("Right", _("Move it right"), (1, 0)),
+            ("Up", _("Move it up"), (0, 1)),
+            ("Down", _("Move it down"), (0, -1)),
+        ):
+            self._add(
+                nudges, f"nudge_{key.lower()}", text, f"Alt+{key}", partial(editing.nudge, *move)
+            )
+        add(
+            "make_centroid", _("Make that point its cluster's centroid"), "K", editing.make_centroid
+        )
+        add("add_centroid", _("Add a centroid"), "+ Ins", editing.add_centroid)
+        add("remove_centroid", _("Remove a centroid"), "- Del", editing.remove_centroid)
+        add("escape", _("Cancel"), "Esc", window.escape)
+
+    def _run_menu(self, menu: QMenu) -> None:
+        window, controller, add = self._window, self._controller, partial(self._add, menu)
+        for name, text, keys, do, hint in (
+            ("step", _("Step"), "Right PgDown", controller.step, _("Take the next half-step")),
+            (
+                "iterate",
+                _("Iterate"),
+                "Shift+Right I",
+                controller.iterate,
+                _("Go on to the next iteration"),
+            ),
+            ("back", _("Back"), "Left PgUp", controller.back, _("Go back by a half-step")),
+            ("play", _("Play or pause"), "Space", self._player.toggle, _("Step by itself")),
+            ("finish", _("Finish"), "End", partial(controller.seek, END), _("Run to the end")),
+            ("reset", _("Reset"), "Home", partial(controller.seek, 0), _("Go back to the start")),
+        ):
+            action = add(name, text, keys, do if name == "play" else self._paused(do), hint)
+            if name != "step":
+                action.setIcon(icon(name))
+        add("new_seed", _("New seed"), "N", controller.new_seed).setIcon(icon("dice"))
+        menu.addSeparator()
+        add("faster", _("Faster"), "]", partial(self._player.change_speed, 1))
+        add("slower", _("Slower"), "[", partial(self._player.change_speed, -1))
+        add(
+            "timeline",
+            _("Go to the timeline"),
+            "G",
+            lambda: window.workspace.transport.timeline.setFocus(),
+        )
+        menu.addSeparator()
+        add("watch", _("Watch the start, pick by pick"), "S", window.editing.watch_start)
+        add("worksheet", _("Worksheet…"), "W", partial(WorksheetDialog, window, controller))
+        add("table", _("The whole table…"), "", partial(TableDialog, window, controller))
+        add("digit", _("Draw a digit…"), "", partial(DigitDialog, window, controller))
+
+    def _view_menu(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        for number, (tab, (title, _page)) in enumerate(list(TABS.items())[:-1], 1):
+            add(
+                f"tab_{tab}",
+                _(title),
+                f"Ctrl+{number}",
+                partial(self._controller.set_view, tab=tab),
+            )
+        menu.addSeparator()
+        self._add_switch(menu, "show_classes", _("Show true classes"), "H")
+        for name, toggle in TOGGLES.items():
+            self._add_switch(menu, name, _(toggle.title), toggle.shortcut)
+        add("reset_zoom", _("Reset the zoom"), "0", lambda: window.workspace.stage.reset_zoom())
+        menu.addSeparator()
+        add("present", _("Presenter mode"), "F5 F11", window.toggle_presenting).setCheckable(True)
+        add("motion", _("Reduce motion"), "", self._toggle_motion).setCheckable(True)
+        self._add_choices(
+            menu.addMenu(_("Theme")), "theme", {"light": _("Light"), "dark": _("Dark")}
+        )
+        self._add_choices(menu.addMenu(_("Language")), "language", LANGUAGES)
+
+    def _add_choices(self, menu: QMenu, name: str, titles: dict[str, str]) -> None:
+        appearance, group = self._window.appearance, QActionGroup(self)
+        for value, title in {"": _("Follow the system"), **titles}.items():
+            action = self._add(
+                menu,
+                f"{name}_{value or 'system'}",
+                title,
+                "",
+                partial(appearance.choose, name, value),
+            )
+            action.setCheckable(True)
+            action.setChecked(appearance.choice(name) == value)
+            group.addAction(action)
+
+    def _replays_menu(self, menu: QMenu) -> None:
+        for name, replay in REPLAYS.items():
+            self._add(
+                menu, name, _(replay.title), "", partial(self._window.opening.open_named, name)
+            )
+
+    def _toggle_motion(self) -> None:
+        appearance = self._window.appearance
+        appearance.choose("motion", "" if appearance.reduces_motion else "reduced")
+
+    def _paused(self, do: Callable[[], object]) -> Callable[[], None]:
+        def paused() -> None:
+            self._player.pause()
+            do()
+
+        return paused

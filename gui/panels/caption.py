@@ -1,0 +1,56 @@
+"""Under the picture: which step this is, and what has just happened."""
+
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.widgets import column, label, row, say, set_role, tip
+from centroidlab.resources import numbers, report
+from centroidlab.resources.language import _
+
+
+class Caption(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._iteration = label(role="heading", name="iteration")
+        self._iteration.setAccessibleName(_("Iteration"))
+        self._stop = label(role="done", name="stop")
+        self._stop.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._time = label(role="small", name="time")
+        self._time.setToolTip(tip(_("The computing time from the start to this step.")))
+        self._sentence = label(role="sentence", name="sentence", wrap=True)
+        self._remarks = label(role="notice", name="notices", wrap=True)
+        head = row(
+            label(_("Iteration"), "heading"), self._iteration, 8, self._stop, self._time, spacing=5
+        )
+        head.setStretch(3, 1)
+        self._box = column(head, self._sentence, self._remarks, None, spacing=2, margin=(15, 9))
+        self.setLayout(self._box)
+        self._tallest: tuple[object, int] = (None, 0)
+
+    def show_frame(self, frame: Frame) -> None:
+        algorithm, state = frame.algorithm, frame.state
+        self._iteration.setText(f"{state.iteration} · {report.phase_name(algorithm, state.phase)}")
+        self._stop.setText(report.stop_text(algorithm, state))
+        self._stop.setToolTip(tip(self._stop.text()))
+        self._time.setText(numbers.duration(state.seconds))
+        if frame.picked is None:
+            self._sentence.setText(report.sentence(algorithm, frame.steps, state.position))
+        else:
+            self._sentence.setText(report.pick_sentence(algorithm, frame.picked))
+        remarks = report.remarks(algorithm, frame.steps, state.position, frame.shows_classes)
+        say(self._remarks, "\n".join(remarks))
+        self._hold_height(frame)
+
+    def _hold_height(self, frame: Frame) -> None:
+        """Within a run the caption never shrinks, so that the picture above it holds still."""
+        run = frame.algorithm, self.width(), self._sentence.fontMetrics().height()
+        lines = (
+            2 * self._sentence.fontMetrics().lineSpacing()
+            + self._iteration.sizeHint().height()
+            + 24
+        )
+        needed = max(self._box.heightForWidth(max(self.width(), 400) - 2) + 2, lines)
+        self._tallest = run, max(needed, self._tallest[1] * (run == self._tallest[0]))
+        self.setMinimumHeight(self._tallest[1])

@@ -1,0 +1,146 @@
+"""A small line chart that labels only its extremes."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtWidgets import QSizePolicy
+
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.theme import theme
+from centroidlab.gui.views.plot import polyline
+from centroidlab.gui.widgets import Canvas
+from centroidlab.resources import numbers
+
+Align = Qt.AlignmentFlag
+
+
+class Series(NamedTuple):
+    points: Sequence[tuple[float, float]]
+    colour: QColor | str
+    reached: int | None = None
+    """The line is faint beyond this many points. None puts a dot on every point."""
+    joined: bool = True
+
+
+class Mark(NamedTuple):
+    """A ring around a point, with a few words."""
+
+    x: float
+    y: float
+    text: str
+
+
+class Chart(Canvas):
+    clicked = Signal(float, float)
+    """The data point nearest to a click."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(72)
+        self.series: Sequence[Series] = ()
+        self.marks: Sequence[Mark] = ()
+        self.x_title = ""
+        self.x_text: Callable[[float], str] = lambda x: f"{x:g}"
+        self.y_text: Callable[[float], str] = numbers.number
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 72)
+
+    def plot(self, series: Sequence[Series], marks: Sequence[Mark] = ()) -> None:
+        series = [each for each in series if each.points]
+        if (series, marks) != (self.series, self.marks):
+            self.series, self.marks = series, marks
+            self.update()
+
+    def _extent(self) -> tuple[Floats, Floats]:
+        points = np.concatenate([each.points for each in self.series])
+        return points.min(axis=0), points.max(axis=0)
+
+    def _box(self, low: Floats, high: Floats) -> QRectF:
+        metrics, scale = QFontMetricsF(theme().font(11)), theme().scale
+        left = max(metrics.horizontalAdvance(self.y_text(y)) for y in (low[1], high[1])) + 9
+        return QRectF(self.rect()).adjusted(max(left, 42), 8 * scale, -9, -21 * scale)
+
+    @staticmethod
+    def _pixels(points: Floats, low: Floats, high: Floats, box: QRectF) -> Floats:
+        shares = np.divide(
+            points - low, high - low, out=np.tile([0, 0.5], (len(points), 1)), where=high > low
+        )
+        return np.asarray(shares * (box.width(), -box.height()) + (box.left(), box.bottom()))
+
+    def draw(self, painter: QPainter) -> None:
+        look = theme()
+        painter.setFont(look.font(11))
+        if not self.series:
+            painter.setPen(QColor(look.faint))
+            painter.drawText(self.rect(), Align.AlignCenter, numbers.DASH)
+            return
+        low, high = self._extent()
+        box = self._box(low, high)
+        self._draw_axes(painter, low, high, box)
+        for each in reversed(self.series):
+            self._draw_series(painter, each, self._pixels(np.array(each.points), low, high, box))
+        for mark in self.marks:
+            ((x, y),) = self._pixels(np.array([mark[:2]]), low, high, box)
+            painter.setPen(look.pen(look.ink, 1.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(x, y), 6.5 * look.scale, 6.5 * look.scale)
+            width = painter.fontMetrics().horizontalAdvance(mark.text) + 2
+            left = min(max(x - width / 2, box.left()), self.width() - width)
+            top = y + 8 * look.scale if y < box.center().y() + 1 else y - 24 * look.scale
+            words, paper = QRectF(left, top, width, 16 * look.scale), QColor(look.surface)
+            paper.setAlpha(215)
+            painter.fillRect(words, paper)
+            painter.drawText(words, Align.AlignCenter, mark.text)
+
+    def _draw_axes(self, painter: QPainter, low: Floats, high: Floats, box: QRectF) -> None:
+        look, line = theme(), 16 * theme().scale
+        for value in {low[1], high[1]}:
+            y = round(self._pixels(np.array([[low[0], value]]), low, high, box)[0, 1]) + 0.5
+            painter.setPen(look.pen(look.line))
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+            painter.setPen(QColor(look.muted))
+            side = QRectF(0, y - line / 2, box.left() - 7, line)
+            painter.drawText(side, Align.AlignRight | Align.AlignVCenter, self.y_text(value))
+        foot = QRectF(box.left() - 3, self.height() - line, box.width() + 8, line)
+        painter.drawText(foot, Align.AlignLeft, self.x_text(low[0]))
+        painter.drawText(foot, Align.AlignHCenter, self.x_title)
+        if high[0] > low[0]:
+            painter.drawText(foot, Align.AlignRight, self.x_text(high[0]))
+
+    def _draw_series(self, painter: QPainter, series: Series, at: Floats) -> None:
+        look, colour = theme(), QColor(series.colour)
+        reached = len(at) if series.reached is None else series.reached
+        if series.joined:
+            for part, pen in (
+                (at[max(reached - 1, 0) :], look.tint(colour, 0.3)),
+                (at[:reached], colour),
+            ):
+                # A point in every third pixel draws the same line, and much sooner.
+                seen = (np.diff(part // 3, axis=0, prepend=np.inf) != 0).any(axis=1)
+                seen[-1:] = True
+                painter.setPen(look.pen(pen, 2))
+                painter.drawPolyline(polyline(part[seen]))
+        else:
+            colour.setAlpha(110)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        dots = np.unique(at.round(), axis=0) if series.reached is None else at[:reached][-1:]
+        for x, y in dots.tolist():
+            painter.drawEllipse(QPointF(x, y), 3.8 * look.scale, 3.8 * look.scale)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.series:
+            low, high = self._extent()
+            points = np.concatenate([each.points for each in self.series])
+            gaps = (
+                self._pixels(points, low, high, self._box(low, high)) - event.position().toTuple()
+            )
+            is_cloud = not self.series[0].joined
+            self.clicked.emit(*points[np.hypot(gaps[:, 0], gaps[:, 1] * is_cloud).argmin()])

@@ -1,0 +1,74 @@
+"""A run's scores and objective, over the iterations reached so far."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+
+from centroidlab.algorithms import Step
+from centroidlab.gui.panels.chart import Chart, Mark, Series
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.theme import theme
+from centroidlab.gui.widgets import tip
+from centroidlab.resources import numbers
+from centroidlab.resources.language import _
+
+
+def along(step: Step) -> float:
+    """An update stands half-way between its assign and the next."""
+    return step.iteration + 0.5 * (step.phase == "update")
+
+
+def score_series(frame: Frame, name: str, colour: QColor | str) -> Series:
+    steps = [step for step in frame.steps if step.is_traced and step.scores and frame.shows_classes]
+    points = [(float(step.iteration), getattr(step.scores, name)) for step in steps]
+    return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
+
+
+def objective_series(frame: Frame, colour: QColor | str) -> Series:
+    steps = [step for step in frame.steps if step.objective is not None]
+    # In EM an update's objective is already the next assign's.
+    place = (lambda step: float(math.ceil(along(step)))) if frame.algorithm.soft else along
+    points = [(place(step), step.objective or 0.0) for step in steps]
+    return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
+
+
+class Curve(Chart):
+    """A chart over the iterations. A click on it asks for that step."""
+
+    sought = Signal(int)
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(name, title)
+        self.steps: Sequence[Step] = ()
+        self.x_title = _("iteration")
+        self.clicked.connect(self._seek)
+
+    def _seek(self, x: float) -> None:
+        self.sought.emit(min(self.steps, key=lambda step: abs(along(step) - x)).position)
+
+
+class ScoreCurves(Curve):
+    def __init__(self) -> None:
+        super().__init__("score_curves", _("Accuracy and F-value"))
+        self.y_text = lambda y: f"{y:.2f}"
+        self.setToolTip(tip(_("Blue: accuracy. Grey: F-value. Click to go to an iteration.")))
+
+    def show_frame(self, frame: Frame) -> None:
+        self.steps = frame.steps
+        accuracy = score_series(frame, "accuracy", theme().accent)
+        marks = []
+        if len(accuracy.points) > 1:
+            x, y = max(accuracy.points, key=lambda point: point[1])
+            marks.append(Mark(x, y, _("best {accuracy}").format(accuracy=numbers.percent(y))))
+        self.plot([accuracy, score_series(frame, "f_value", theme().faint)], marks)
+
+
+class ObjectiveCurve(Curve):
+    def __init__(self) -> None:
+        super().__init__("objective_curve", _("Objective"))
+
+    def show_frame(self, frame: Frame) -> None:
+        self.steps = frame.steps
+        self.plot([objective_series(frame, theme().ink)])

@@ -1,0 +1,209 @@
+"""The settings of one run, as a form. It shows only the fields that apply."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+
+from centroidlab.algorithms import ALGORITHMS, Sample, Settings, limits
+from centroidlab.algorithms.preparation import THRESHOLD
+from centroidlab.algorithms.settings import STARTS
+from centroidlab.gui.panels.fields import ColumnList, CountChoice, NumberField, SubsetButton
+from centroidlab.gui.widgets import (
+    Choice,
+    Count,
+    button,
+    checkbox,
+    icon_button,
+    label,
+    panel,
+    row,
+    say,
+    tick,
+    tip,
+)
+from centroidlab.resources.language import _
+from centroidlab.resources.names import SETTINGS, choices_of
+
+ROW_COUNTS = (100, 600, 2_000, 10_000, 70_000, 1_000_000)
+MOST_CLASSES = 100
+RARE = ("iterations", "tolerance", "floor", "empty", "underflow", "divide_start")
+
+
+def _label_choices(data: Sample) -> list[str]:
+    texts = data.dataset.texts
+    names = [name for name, text in texts.items() if len(text.levels) <= MOST_CLASSES]
+    names = [name for name in names if name != data.dataset.row_names]
+    return [*dict.fromkeys([*names, *filter(None, (data.dataset.label, data.label))])]
+
+
+def _irrelevant(data: Sample, settings: Settings) -> set[str]:
+    """The settings that mean nothing for this data and method, or leave nothing to choose."""
+    dataset, kind = data.dataset, ALGORITHMS[settings.algorithm]
+    is_table = not dataset.image_shape and not dataset.photo
+    is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
+    applies = {name: name in kind.options for each in ALGORITHMS.values() for name in each.options}
+    applies |= {
+        "columns": is_table,
+        "scale": is_table and not kind.needs_binary,
+        "rows": not dataset.photo and (is_long or dataset.draw is not None),
+        "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
+        "label": is_table and _label_choices(data) not in ([], [data.label]),
+        "threshold": bool(dataset.image_shape),
+        "per_class": settings.start == "class-means",
+    }
+    return {name for name, does_apply in applies.items() if not does_apply}
+
+
+def _suits(data: Sample, setting: str, value: str) -> bool:
+    """Whether a list should offer a value."""
+    if setting == "algorithm" and ALGORITHMS[value].needs_binary:
+        return bool(data.dataset.image_shape) or data.is_binary
+    if setting == "start":
+        offered = {"class-means": bool(data.classes), "centres": not data.image_shape}
+        return offered.get(value, value in STARTS)
+    return True
+
+
+class SettingsForm(QWidget):
+    """`choose(**changes)` hears every choice. `new_seed` is the dice."""
+
+    def __init__(self, choose: Callable[..., object], new_seed: Callable[[], object]) -> None:
+        super().__init__()
+        self._choose = choose
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(6)
+        self._grid.setColumnStretch(1, 1)
+        self._rows: dict[str, list[QWidget]] = {}
+        self._choices: dict[str, Choice] = {}
+        self._shown: tuple[Sample, Settings] | None = None
+        self._shows_rare = False
+
+        self._columns = ColumnList(_("Columns"), self._chooser("columns"))
+        self._add("columns", self._columns, wide=True)
+        self._count = self._field("rows", CountChoice)
+        self._classes = SubsetButton(_("Classes"), "classes", _("All"), self._chooser("classes"))
+        self._add("classes", self._classes)
+        self._add_choice("label")
+        self._add_choice("scale")
+        self._ticks = {"threshold": self._tick("threshold", self._choose_threshold)}
+
+        self._heading(_("Method"))
+        self._add_choice("algorithm", wide=True)
+        self._counts = {"k": self._counter("k", 1, limits.CLUSTERS)}
+        self._add_choice("covariance")
+        self._more = button("", "more_settings", self._toggle_rare, "flat")
+        self._add("", self._more, wide=True)
+        self._counts["iterations"] = self._counter("iterations", 1, limits.ITERATIONS)
+        self._numbers = {name: self._field(name, NumberField) for name in ("tolerance", "floor")}
+        self._add_choice("empty")
+        self._ticks |= {n: self._tick(n, self._chooser(n)) for n in ("underflow", "divide_start")}
+
+        self._heading(_("Start"))
+        self._add_choice("start", wide=True)
+        self._per_class = self._field("per_class", CountChoice)
+        self._counts["seed"] = Count(_("Seed"), "seed", 0, 2**31 - 1, self._chooser("seed"))
+        self._counts["seed"].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        dice = icon_button("dice", _("Start again from a new seed"), "new_seed", new_seed)
+        dice.setFixedSize(30, 30)
+        seeds = row(self._counts["seed"], dice, spacing=4)
+        seeds.setStretch(0, 1)
+        self._add("seed", panel(seeds))
+        self._note = label(role="note", wrap=True)
+        self._add("", self._note, wide=True)
+
+    def display(self, data: Sample, settings: Settings) -> None:
+        """The settings are resolved ones."""
+        self._shown = data, settings
+        irrelevant = _irrelevant(data, settings) | set(() if self._shows_rare else RARE)
+        for name, widgets in self._rows.items():
+            for widget in widgets:
+                widget.setVisible(name not in irrelevant)
+        self._more.setText(_("Fewer settings") if self._shows_rare else _("More settings"))
+        self._more.setAccessibleName(self._more.text())
+        self._display_data(data, settings)
+        for name in ("scale", "algorithm", "covariance", "empty", "start"):
+            options = [
+                (key, _(term.name), _(term.meaning))
+                for key, term in choices_of(name).items()
+                if key == getattr(settings, name) or _suits(data, name, key)
+            ]
+            self._choices[name].offer(options, getattr(settings, name))
+        for name, count in self._counts.items():
+            count.display(getattr(settings, name))
+        for name, field in self._numbers.items():
+            field.display(getattr(settings, name))
+        for name, box in self._ticks.items():
+            value = getattr(settings, name)
+            tick(box, value is not None and value is not False)
+        self._per_class.offer_counts((0, 1, 5, 20), (None, _("All")), settings.per_class)
+        sees_labels = settings.start == "class-means" and settings.per_class != 0
+        self._counts["k"].setEnabled(not sees_labels)
+        self._ticks["threshold"].setEnabled(not ALGORITHMS[settings.algorithm].needs_binary)
+        say(self._note, _("This start has seen the labels, and it fixes k.") * sees_labels)
+
+    def _display_data(self, data: Sample, settings: Settings) -> None:
+        dataset = data.dataset
+        if not dataset.image_shape:
+            self._columns.display([n for n in dataset.columns if n != data.label], data.columns)
+        counts = [count for count in ROW_COUNTS if dataset.draw or count < len(dataset.values)]
+        is_all = settings.rows == len(dataset.values) and not dataset.draw
+        other = (None, _("Usual")) if dataset.draw else ("all", _("All"))
+        self._count.offer_counts(counts, other, "all" if is_all else settings.rows)
+        text = dataset.texts.get(data.label or "")
+        classes = text.levels if text else data.classes
+        self._classes.display(classes[:MOST_CLASSES], settings.classes)
+        labels = [("", _("None")), *((name, name) for name in _label_choices(data))]
+        self._choices["label"].offer(labels, data.label or "")
+
+    def _chooser(self, name: str) -> Callable[[Any], object]:
+        return lambda value: self._choose(**{name: value})
+
+    def _choose_threshold(self, is_on: bool) -> None:
+        assert self._shown is not None
+        cut = THRESHOLD if self._shown[0].ink > 1 else THRESHOLD / 255
+        self._choose(threshold=cut if is_on else None)
+
+    def _toggle_rare(self) -> None:
+        self._shows_rare = not self._shows_rare
+        if self._shown is not None:
+            self.display(*self._shown)
+
+    def _heading(self, text: str) -> None:
+        heading = label(text, "title")
+        heading.setContentsMargins(0, 14, 0, 0)
+        self._add("", heading, wide=True)
+
+    def _add(self, name: str, field: QWidget, wide: bool = False) -> None:
+        line, parts = self._grid.rowCount(), [field]
+        if wide:
+            self._grid.addWidget(field, line, 0, 1, 2)
+        else:
+            title: QLabel = label(_(SETTINGS[name].name), "muted")
+            title.setMinimumWidth(76)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._grid.addWidget(title, line, 0)
+            self._grid.addWidget(field, line, 1)
+            parts.append(title)
+        if name:
+            self._rows[name] = parts
+            for part in parts:
+                part.setToolTip(tip(_(SETTINGS[name].meaning)))
+
+    def _field(self, name: str, kind: Callable[..., Any], wide: bool = False) -> Any:
+        field = kind(_(SETTINGS[name].name), name, chosen=self._chooser(name))
+        self._add(name, field, wide)
+        return field
+
+    def _add_choice(self, name: str, wide: bool = False) -> None:
+        self._choices[name] = self._field(name, Choice, wide)
+
+    def _counter(self, name: str, low: int, high: int) -> Any:
+        return self._field(name, partial(Count, low=low, high=high))
+
+    def _tick(self, name: str, chosen: Callable[[bool], object]) -> Any:
+        box = checkbox(_(SETTINGS[name].name), name, chosen)
+        self._add(name, box, wide=True)
+        return box

@@ -1,0 +1,102 @@
+"""Shows an explanation: the working for one row, centroid or cell."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.views.pixels import ink_image, signed_image
+from centroidlab.gui.widgets import Canvas, column, label, say
+from centroidlab.resources.explain import Explanation, Sum
+
+Align = Qt.AlignmentFlag
+WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
+INDENT, RESULT, CAPTION = 16, 54, 18
+
+
+class Working(Canvas):
+    """The pictures in a row, then one line for each sum."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Frame, Explanation] | None = None
+
+    def show_working(self, frame: Frame, explanation: Explanation) -> None:
+        self._shown = frame, explanation
+        self.setAccessibleDescription(
+            "; ".join(f"{s.working}: {s.result}" for s in explanation.sums)
+        )
+        self._fit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if self._shown is not None:
+            sums = self._shown[1].sums
+            self.setFixedHeight(round(self._pictures_height() + sum(map(self._height_of, sums))))
+
+    def _pictures_height(self) -> float:
+        assert self._shown is not None
+        return (min(self.width() / 4, 90) + CAPTION) * bool(self._shown[1].pictures)
+
+    def _text_box(self, line: Sum) -> QRectF:
+        metrics = QFontMetricsF(theme().font(12.5, bold=True))
+        width = self.width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
+        needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, line.working)
+        return QRectF(INDENT, 0, width, needed.height())
+
+    def _height_of(self, line: Sum) -> float:
+        return self._text_box(line).height() + (5 if line.bar is None else 13)
+
+    def draw(self, painter: QPainter) -> None:
+        if self._shown is None:
+            return
+        look, (frame, explanation) = theme(), self._shown
+        self._draw_pictures(painter, frame, explanation)
+        top = self._pictures_height()
+        for line in explanation.sums:
+            box, colour = self._text_box(line).translated(0, top), rgb(frame.colours[line.cluster])
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(5, top + 8), 4.5, 4.5)
+            if line.bar is not None:
+                length = max(min(line.bar, 1) * (self.width() - INDENT), 4)
+                painter.drawRoundedRect(QRectF(INDENT, box.bottom() + 2, length, 4), 2, 2)
+            painter.setPen(QColor(look.ink))
+            painter.setFont(look.font(12.5, line.wins))
+            painter.drawText(box, WRAPPED, line.working)
+            painter.drawText(QRectF(0, top, self.width(), 20), Align.AlignRight, line.result)
+            top += self._height_of(line)
+
+    def _draw_pictures(self, painter: QPainter, frame: Frame, explanation: Explanation) -> None:
+        look, data, pitch = theme(), frame.data, min(self.width() / 4, 90)
+        painter.setFont(look.font(10.5))
+        for place, (caption, pixels, is_evidence) in enumerate(explanation.pictures):
+            assert data.image_shape is not None
+            box = QRectF(place * pitch + 1, 1, pitch - 6, pitch - 6)
+            if is_evidence:
+                painter.drawImage(box, signed_image(pixels, data.image_shape))
+            else:
+                painter.drawImage(box, ink_image(pixels, data.image_shape, data.ink))
+            painter.setPen(look.pen(look.edge))
+            painter.drawRect(box)
+            painter.setPen(QColor(look.muted))
+            under = QRectF(box.left() - 10, box.bottom(), box.width() + 20, CAPTION)
+            painter.drawText(under, Align.AlignCenter, caption)
+
+
+class Inspector(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("inspector")
+        self._method, self._footnote = (label(role="small", wrap=True) for _ in range(2))
+        self.working = Working()
+        self.setLayout(column(self._method, self.working, self._footnote, spacing=5))
+
+    def show_explanation(self, frame: Frame, explanation: Explanation) -> None:
+        self._method.setText(explanation.method)
+        self.working.show_working(frame, explanation)
+        say(self._footnote, explanation.footnote)

@@ -1,0 +1,109 @@
+"""The big numbers: accuracy, F-value and the objective, each with its change."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from centroidlab.algorithms import Step
+from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.widgets import column, label, row, set_role, tip
+from centroidlab.resources import numbers, report
+from centroidlab.resources.language import _
+from centroidlab.resources.names import SCORES
+
+
+def reading(step: Step | None, name: str) -> str:
+    """A score or the objective, as the readouts print it."""
+    if name == "objective":
+        return numbers.number(step.objective if step else None)
+    return numbers.score(name, getattr(step.scores, name) if step and step.scores else None)
+
+
+class Readout(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+        self._title, self._change = label(role="small"), label(" ", "small", f"{name}_change")
+        self._value = label(numbers.DASH, "figure", name)
+        self.setLayout(column(self._title, self._value, self._change, spacing=0))
+
+    def describe(self, title: str, meaning: str) -> None:
+        if title != self._title.text():
+            self._title.setText(title)
+            self._value.setAccessibleName(title)
+            self.setToolTip(
+                tip(f"{meaning}\n{_('Below it: the change since the last iteration.')}")
+            )
+
+    def show_steps(self, step: Step | None, before: Step | None) -> None:
+        value = reading(step, self._name)
+        set_role(self._value, "figure" if len(value) <= 8 else "long-figure")
+        self._value.setText(value)
+        self._change.setText(numbers.change(value, reading(before, self._name)) or " ")
+        self._value.setAccessibleDescription(value)
+
+
+class Readouts(QWidget):
+    def __init__(self, upright: bool = False) -> None:
+        super().__init__()
+        self._scores = {name: Readout(name) for name in SCORE_NAMES[:2]}
+        self._objective = Readout("objective")
+        for name, readout in self._scores.items():
+            readout.describe(_(SCORES[name].name), _(SCORES[name].meaning))
+        parts = *self._scores.values(), self._objective
+        box = column(*parts, None, spacing=18) if upright else row(*parts, spacing=6)
+        if not upright:
+            # Fixed shares, so that nothing shifts as the digits change.
+            for place, (part, share) in enumerate(zip(parts, (30, 28, 42), strict=True)):
+                part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                box.setStretch(place, share)
+        self.setLayout(box)
+
+    def show_frame(self, frame: Frame) -> None:
+        state, algorithm = frame.state, frame.algorithm
+        before = report.previous_iteration(frame.steps, state.position)
+        for readout in self._scores.values():
+            readout.setVisible(frame.shows_classes)
+            readout.show_steps(state if frame.shows_classes else None, before)
+        self._objective.describe(_(algorithm.objective_name), _(algorithm.objective_help))
+        self._objective.show_steps(state, before)
+
+
+class MoreScores(QWidget):
+    """The other scores, in small."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(1)
+        self._lines = {}
+        for line, name in enumerate(SCORE_NAMES[2:]):
+            parts = label(_(SCORES[name].name), "small"), label(role="title", name=name)
+            parts[1].setAlignment(Qt.AlignmentFlag.AlignRight)
+            parts[1].setAccessibleName(_(SCORES[name].name))
+            for place, part in enumerate(parts):
+                part.setToolTip(tip(_(SCORES[name].meaning)))
+                grid.addWidget(part, line, place)
+            self._lines[name] = parts
+        self._difference = label(
+            _("The experiment's own scores let two classes claim one cluster, and take "
+              "precision as m / (m + z). Hover for the details."),
+            "note",
+            wrap=True,
+        )  # fmt: skip
+        grid.addWidget(self._difference, len(self._lines), 0, 1, 2)
+
+    def show_frame(self, frame: Frame, majority: bool) -> None:
+        """A replay that printed the `majority` scores shows them unasked, and to four digits."""
+        self.setVisible(frame.shows_classes and (majority or frame.view.more_scores))
+        self._difference.setVisible(majority)
+        for name, (title, value) in self._lines.items():
+            is_replayed = majority and name.startswith("majority")
+            is_shown = frame.shows_classes and (is_replayed or frame.view.more_scores)
+            title.setVisible(is_shown)
+            value.setVisible(is_shown)
+            if is_replayed and frame.scores:
+                value.setText(f"{getattr(frame.scores, name):.4f}")
+            else:
+                value.setText(reading(frame.state if is_shown else None, name))

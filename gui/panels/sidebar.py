@@ -1,0 +1,103 @@
+"""The left side: the data, and the settings of the run."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.panels.form import SettingsForm
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.widgets import Choice, button, column, label, panel, say, scrolling
+from centroidlab.resources import report
+from centroidlab.resources.builtin import BUILTINS
+from centroidlab.resources.choices import from_data_menu, scale_hog
+from centroidlab.resources.comparison import chosen_pane
+from centroidlab.resources.language import _
+from centroidlab.resources.replays import REPLAYS
+
+WIDTH = 228
+
+
+class Sidebar(QWidget):
+    wants_placing = Signal()
+    wants_file = Signal()
+    wants_preview = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: tuple[object, ...] = ()
+        self._data = Choice(_("Data"), "data", self._choose_data)
+        self._summary = label(role="small", name="data_summary", wrap=True)
+        self._notes = label(role="note", name="data_notes", wrap=True)
+        self._standardise = button(
+            _("Standardise the columns"), "standardise", self._choose_standard, "flat"
+        )
+        self.form = SettingsForm(self._choose, controller.new_seed)
+        self._check = button(
+            _("Check how it was read…"), "check_reading", self.wants_preview.emit, "flat"
+        )
+        parts = (
+            label(_("Data"), "title"),
+            self._data,
+            self._summary,
+            self._check,
+            self._notes,
+            self._standardise,
+        )
+        content = panel(column(*parts, self.form, None, spacing=6, margin=(14, 16)))
+        self.setLayout(column(scrolling(content)))
+        self.setFixedWidth(WIDTH)
+
+    def show_scene(self, scene: Scene) -> None:
+        experiment = scene.experiment
+        frame = (
+            scene.frames[chosen_pane(experiment)]
+            if experiment.view.tab == "compare"
+            else scene.main
+        )
+        # Shown again, the same scene undoes whatever the user set and was refused.
+        is_again = self._shown and self._shown[0] is scene
+        if not is_again and self._shown[1:] == (frame.algorithm, experiment.replay):
+            self._shown = scene, *self._shown[1:]
+            return
+        self._shown = scene, frame.algorithm, experiment.replay
+        options = [(name, _(each.title), _(each.summary)) for name, each in BUILTINS.items()]
+        if not experiment.source:
+            options.insert(0, ("", experiment.dataset.name, ""))
+        self._data.offer([*options, (None, _("Open a file…"), "")], experiment.source)
+        summary = report.data_summary(frame.data)
+        if experiment.replay:
+            summary += "\n" + _("Replay · {title}").format(
+                title=_(REPLAYS[experiment.replay].title)
+            )
+        self._summary.setText(summary)
+        notes = [report.notice_text(notice, frame.data) for notice in frame.data.notices]
+        hog = scale_hog(frame.data, frame.settings)
+        if hog:
+            notes.append(
+                _("“{column}” has so wide a scale that it drowns the rest.").format(column=hog)
+            )
+        say(self._notes, "\n".join(notes))
+        is_table = not experiment.dataset.image_shape and not experiment.dataset.photo
+        self._check.setVisible(experiment.origin is not None and is_table)
+        self._standardise.setVisible(bool(hog))
+        self.form.display(frame.data, frame.settings)
+
+    def _choose(self, **changes: Any) -> None:
+        if changes == {"start": "centres"}:
+            self._controller.show_again()
+            self.wants_placing.emit()
+        else:
+            self._controller.choose(**changes)
+
+    def _choose_standard(self) -> None:
+        self._controller.choose(scale="standard")
+
+    def _choose_data(self, name: str | None) -> None:
+        if name is None:
+            self._controller.show_again()
+            self.wants_file.emit()
+        elif name:
+            self._controller.open(lambda: from_data_menu(name))

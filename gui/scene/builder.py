@@ -1,0 +1,191 @@
+"""From an experiment to its scene. The builder alone holds runs, and only one thread uses it."""
+
+import time
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+
+import numpy as np
+
+from centroidlab.algorithms import Dataset, InputError, Run, Sample, Settings, State
+from centroidlab.algorithms.arrays import Floats, Ints
+from centroidlab.algorithms.chunks import checkpoint, one_blas_thread
+from centroidlab.algorithms.preparation import sample_for, sample_key
+from centroidlab.algorithms.scores import best_matching
+from centroidlab.algorithms.starts import PICKERS, Pick, picks
+from centroidlab.gui.palette import cluster_colours
+from centroidlab.gui.scene.formulas import typeset
+from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.scene.members import members_of
+from centroidlab.gui.scene.photos import photo_pair
+from centroidlab.gui.scene.planes import Grounds, plane_of
+from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull
+from centroidlab.resources.comparison import rivals_of
+from centroidlab.resources.experiment import Experiment, Rival, View
+from centroidlab.resources.explain import explain
+from centroidlab.resources.photos import palette_of
+
+
+def picture_choices(data: Sample) -> list[str]:
+    """The pictures that suit the data, its own kind first."""
+    if data.image_shape:
+        return ["tiles", "scatter"]
+    if data.dataset.photo and data.columns == data.dataset.columns:
+        return ["photo", "scatter", "matrix"]
+    return ["scatter", "matrix"] if len(data.columns) > 2 else ["scatter"]
+
+
+class _Live:
+    """A run, and what its views keep between steps."""
+
+    def __init__(self, run: Run, grounds: Grounds) -> None:
+        self.run, self.grounds = run, grounds
+
+    def at(self, position: int) -> State:
+        return self.run.at(min(position, len(self.run) - 1))
+
+    @cached_property
+    def picks(self) -> list[Pick]:
+        settings = self.run.settings
+        return list(picks(self.run.data, settings)) if settings.start in PICKERS else []
+
+
+class SceneBuilder:
+    def __init__(self) -> None:
+        self._live: dict[tuple[Dataset, Settings, int], _Live] = {}
+
+    @one_blas_thread
+    def build(self, experiment: Experiment, patience: float | None = None) -> Scene:
+        """The scene at the experiment's position, or as near as `patience` seconds get."""
+        view = experiment.view
+        own = Rival(experiment.settings, experiment.edits)
+        first, *others = self._lives(experiment.dataset, [own, *rivals_of(experiment)], view.tab)
+        shown = [first, *others] if view.tab == "compare" else others
+        runs = [live.run for live in shown or [first]]
+        position = _advance(runs, experiment.position, patience)
+
+        main = _frame(first, first.at(position), view)
+        if view.tab == "run":
+            main = _drawn(first, main)
+        plain = replace(view, colour="cluster", focus=None, pick=None)
+        if view.tab == "compare":
+            panes = _compared(shown, position, plain)
+        else:
+            plain = replace(plain, across=None, up=None, picture="scatter")
+            panes = [_drawn(live, _frame(live, live.at(position), plain)) for live in shown]
+        return Scene(experiment.at(position), main, tuple(panes))
+
+    def _lives(self, dataset: Dataset, wanted: list[Rival], tab: str) -> list[_Live]:
+        """The runs, reusing the last scene's runs and samples. A refusal leaves those intact."""
+        grounds = {sample_key(*key[:2]): live.grounds for key, live in self._live.items()}
+
+        def new(settings: Settings) -> _Live:
+            if (key := sample_key(dataset, settings)) not in grounds:
+                grounds[key] = Grounds(sample_for(dataset, settings), settings.scale)
+                _warm(grounds[key].data)
+            return _Live(Run(grounds[key].data, settings), grounds[key])
+
+        found = {}
+        for place, rival in enumerate(wanted):
+            checkpoint()
+            key = dataset, rival.settings, place
+            try:
+                found[key] = self._live.get(key) or new(rival.settings)
+                found[key].run.set_edits(rival.edits)
+            except InputError:
+                if tab != "pairs" or not place:  # A pair that fails is reported by its study.
+                    raise
+        self._live = found
+        return list(found.values())
+
+
+def _warm(data: Sample) -> None:
+    """Work out here what the GUI thread will ask of a sample, so that it need not wait."""
+    _ = data.ink if data.dataset.image_shape else (data.moments, data.is_binary)
+    if len(data) > MARKER_ROWS:
+        import_module("scipy.sparse")
+
+
+def _advance(runs: list[Run], wanted: int, patience: float | None) -> int:
+    """Step the runs in unison. Returns the position reached."""
+    began, reached = time.perf_counter(), 0
+    while behind := [run for run in runs if not run.finished and len(run) <= wanted]:
+        if reached and patience is not None and time.perf_counter() - began > patience:
+            return reached
+        reached = min(map(len, behind))
+        for run in behind:
+            run.reach(reached)
+    return min(wanted, max(map(len, runs)) - 1)
+
+
+def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ()) -> Frame:
+    """A frame with its numbers, but no picture yet."""
+    run, numbers = live.run, numbers or state.ids
+    for step in run.steps:  # Scores are worked out when first read: let that be on this thread.
+        if step.scores:
+            _ = step.scores.accuracy, step.scores.f_value
+    choices = picture_choices(run.data)
+    picture = view.picture if view.picture in choices else choices[0]
+    colours = palette_of(state) if choices[0] == "photo" else cluster_colours(numbers)
+    return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours)
+
+
+def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
+    """The frame with its picture."""
+    run, state, view = live.run, frame.state, frame.view
+    picked = view.pick if view.pick is not None and state.position == 0 and live.picks else None
+    for line in run.algorithm.recipe if view.recipe else ():
+        typeset(line.formula)
+    frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)
+    if frame.picture == "tiles":
+        change = _last_change(run, state) if view.changes else None
+        return replace(frame, members=members_of(state, view), change=change)
+    if frame.picture == "photo":
+        frame = replace(frame, photo=photo_pair(state, marked))
+    points = points_of(run, state, view, frame.colours, marked)
+    if picked is not None and picked < len(live.picks):
+        points = sized_by_pull(points, live.picks[picked])
+    grounds = live.grounds.for_view(view, frame.picture)
+    planes = tuple(plane_of(run, state, view, ground) for ground in grounds)
+    return replace(frame, points=points, planes=planes)
+
+
+def _last_change(run: Run, state: State) -> Floats:
+    moved_at = state.position - (state.phase == "assign")
+    before = run.at(max(moved_at - 1, 0))
+    return state.centres - (before if before.ids == state.ids else state).centres
+
+
+def _compared(lives: list[_Live], position: int, view: View) -> list[Frame]:
+    """Frames whose clusters take the numbers, and so the colours, of the first run's."""
+    states = [live.at(position) for live in lives]
+    numberings = [_numbered_after(states[0], state) for state in states]
+    marked = None
+    if view.disagreement and all(_comparable(states[0], state) for state in states):
+        named = [np.array(n)[s.labels] for n, s in zip(numberings, states, strict=True)]
+        marked = np.flatnonzero((np.array(named) != named[0]).any(axis=0))
+    return [
+        _drawn(live, _frame(live, state, view, numbers), marked)
+        for live, state, numbers in zip(lives, states, numberings, strict=True)
+    ]
+
+
+def _comparable(first: State, other: State) -> bool:
+    """Both have labels, for the same rows."""
+    a, b = first.algorithm.data, other.algorithm.data
+    same_rows = a is b or (a.dataset is b.dataset and np.array_equal(a.rows, b.rows))
+    return same_rows and first.tally is not None and other.tally is not None
+
+
+def _numbered_after(first: State, other: State) -> tuple[int, ...]:
+    """Each of `other`'s clusters takes the number of the one that it shares most rows with."""
+    if other is first or not _comparable(first, other):
+        return other.ids
+    assert first.labels is not None
+    assert other.labels is not None
+    shape = len(other.ids), len(first.ids)
+    cells = other.labels * shape[1] + first.labels
+    shared = np.bincount(cells, first.algorithm.data.weights, shape[0] * shape[1]).reshape(shape)
+    spare = (number for number in range(sum(shape)) if number not in first.ids)
+    matched = best_matching(2 * shared.astype(np.int64) + np.eye(*shape, dtype=np.int64))
+    return tuple(first.ids[j] if j >= 0 else next(spare) for j in matched)

@@ -1,0 +1,235 @@
+"""A state seen along two axes. Coordinates here put the data within -1 to 1 on each axis."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centroidlab.algorithms import Parameters, Run, Sample, State
+from centroidlab.algorithms.arrays import Floats, Ints
+from centroidlab.algorithms.geometry import density_contours, projected_covariances
+from centroidlab.algorithms.projection import Axis, column_axis, principal_axes
+from centroidlab.resources.experiment import View
+
+MATRIX_COLUMNS = 6
+FLATTEST = 10
+"""Data this many times wider than tall, or the reverse, would be a line at equal scales."""
+
+Key = str | int
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """The part of a plot that stays the same from step to step."""
+
+    data: Sample
+    axes: tuple[Axis, ...]
+    """Two, or one for a histogram."""
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """(2,) the length, in the algorithm's units, of 1 on each axis."""
+        sizes = [float(np.nan_to_num(abs(axis.values)).max()) for axis in self.axes]
+        return np.array([size or max(sizes) or 1.0 for size in (sizes[0], sizes[-1])])
+
+    @cached_property
+    def xy(self) -> NDArray[np.float32]:
+        """(2, n). A row that lacks a value is put far out of sight."""
+        xy = np.zeros((2, len(self.data)), dtype=np.float32)
+        for i, axis in enumerate(self.axes):
+            xy[i] = np.nan_to_num(axis.values / self.sizes[i], nan=1e9)
+        return xy
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(2, 2) the lowest and the highest corner of the data."""
+        seen = np.where(self.xy < 2, self.xy, 0)
+        corners = np.array([seen.min(axis=1), seen.max(axis=1)], dtype=np.float64)
+        if self.is_histogram:
+            corners[:, 1] = 0, self.tallest_bar
+        return np.where(corners[0] < corners[1], corners, [[-1.0], [1.0]])
+
+    @property
+    def is_histogram(self) -> bool:
+        return len(self.axes) == 1
+
+    @cached_property
+    def edges(self) -> Floats:
+        """The histogram's bins."""
+        low, high = float(self.xy[0].min()), float(self.xy[0].max())
+        count = int(np.clip(1.6 * np.sqrt(len(self.data)), 8, 60))
+        return np.linspace(low, high, count + 1) if low < high else np.array([-0.1, 0.1])
+
+    @cached_property
+    def tallest_bar(self) -> float:
+        return float(np.histogram(self.xy[0], self.edges, weights=self.data.weights)[0].max())
+
+    @property
+    def is_whole(self) -> bool:
+        """The axes span all the clustered columns, so distances in the plot are the real ones."""
+        return self.is_clustered and len(self.axes) == len(self.data.columns)
+
+    @property
+    def is_clustered(self) -> bool:
+        return all(axis.direction is not None for axis in self.axes)
+
+    @property
+    def would_flatten(self) -> bool:
+        spans = np.ptp(self.bounds, axis=0) * self.sizes
+        return bool(spans.max() > FLATTEST * spans.min())
+
+    def place(self, centres: Floats, labels: Ints | None = None) -> Floats:
+        """(k, 2). On a column that is not clustered, a centre stands at its members' mean."""
+        placed = np.zeros((len(centres), 2))
+        for i, axis in enumerate(self.axes):
+            if axis.direction is not None:
+                placed[:, i] = axis.coordinates(centres) / self.sizes[i]
+            elif labels is not None:
+                known = self.xy[i] < 2
+                sums = np.bincount(labels[known], self.xy[i, known], len(centres))
+                placed[:, i] = sums / np.maximum(np.bincount(labels[known], None, len(centres)), 1)
+        return np.clip(placed, -1e4, 1e4)
+
+    def moved(self, centre: Floats, to: tuple[float, float]) -> Floats:
+        """A (d,) centre slid along the axes until it shows at `to`, and changed in no other way."""
+        for axis, size, target in zip(self.axes, self.sizes, to, strict=False):
+            if axis.direction is not None:
+                centre = centre + (target * size - axis.coordinates(centre)) * axis.direction
+        return centre
+
+    def spreads(self, parameters: Parameters) -> Floats | None:
+        """(k, axes, axes) each Gaussian's covariance as the plot shows it."""
+        if parameters.covariances is None or not self.is_clustered:
+            return None
+        directions = np.array([axis.direction for axis in self.axes])
+        sizes = self.sizes[: len(directions), None]
+        return projected_covariances(parameters.covariances, directions / sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    ground: Ground
+    centres: Floats
+    """(k, 2)"""
+    spreads: Floats | None = None
+    trails: dict[int, Floats] = field(default_factory=dict)
+    """By cluster index: (t, 2) the places where the centre stood before."""
+    contours: list[Floats] = field(default_factory=list)
+    bars: Floats | None = None
+    """(groups, bins) a histogram's counts, by cluster or by class."""
+
+
+class Grounds:
+    """The axes of one sample, each worked out once."""
+
+    def __init__(self, data: Sample, scale: str) -> None:
+        self.data, self._scale = data, scale
+        self._axes: dict[Key, Axis] = {}
+        self._grounds: dict[tuple[Key, ...], Ground] = {}
+
+    def for_view(self, view: View, picture: str) -> list[Ground]:
+        keys: list[tuple[Key, ...]]
+        if picture == "matrix":
+            keys = [tuple(pair) for pair in combinations(self.data.columns[:MATRIX_COLUMNS], 2)]
+        else:
+            keys = [self._chosen(view)]
+        grounds = {
+            k: self._grounds.get(k) or Ground(self.data, tuple(map(self._axis, k))) for k in keys
+        }
+        self._grounds = grounds
+        return list(grounds.values())
+
+    def _chosen(self, view: View) -> tuple[Key, ...]:
+        usual, offered = self._usual(), axis_choices(self.data)
+        across = view.across if view.across in offered else usual[0]
+        up = view.up if view.up in offered else usual[-1]
+        assert across is not None
+        assert up is not None
+        if len(usual) == 1 and up == across:
+            return (across,)
+        if up == across or isinstance(up, int) != isinstance(across, int):
+            # A column and a component are not at right angles, so they make no true plane.
+            alike = (key for key in (*usual, *offered) if isinstance(key, type(across)))
+            up = next(key for key in alike if key != across)
+        return across, up
+
+    def _usual(self) -> tuple[Key, ...]:
+        """Few columns are shown by the two that vary most, and many by their components."""
+        data = self.data
+        if len(data.columns) > 4 or (data.dataset.photo and len(data.columns) > 2):
+            return 0, 1
+        widest = np.sort(np.argsort(-data.moments[1].round(9), kind="stable")[:2])
+        return tuple(data.columns[j] for j in widest)
+
+    def _axis(self, key: Key) -> Axis:
+        if key not in self._axes:
+            if isinstance(key, str):
+                return column_axis(self.data, key, self._scale)
+            self._axes.update(enumerate(principal_axes(self.data)))
+        return self._axes[key]
+
+
+def axis_choices(data: Sample) -> list[Key]:
+    """Single pixels make useless axes, so images have only their components."""
+    components: list[Key] = [0, 1] if len(data.columns) > 1 else []
+    if data.image_shape and components:
+        return components
+    return [*(name for name in data.dataset.columns if name != data.label), *components]
+
+
+def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
+    _ = ground.bounds  # Worked out here, so that the GUI thread finds it ready.
+    centres = ground.place(state.parameters.centres, state.compact_labels)
+    spreads, weights = ground.spreads(state.parameters), state.weights
+    contours = []
+    if view.contours and spreads is not None and weights is not None and not ground.is_histogram:
+        contours = density_contours(weights, centres, spreads)
+    return Plane(
+        ground,
+        centres,
+        spreads,
+        _trails(run, state, ground) if view.trails and ground.is_clustered else {},
+        contours,
+        _bars(state, ground) if ground.is_histogram else None,
+    )
+
+
+def _trails(run: Run, state: State, ground: Ground) -> dict[int, Floats]:
+    """Back from the present, for as far as the run still has the parameters at hand."""
+    moves = [step for step in run.steps[: state.position + 1] if step.phase != "assign"][:-1]
+    centres: list[Floats] = []
+    ids: list[int] = []
+    alive = set(state.ids)
+    for step in reversed(moves):
+        if (parameters := run.kept_parameters(step.position)) is None:
+            break
+        centres.append(parameters.centres)
+        if step.ids == state.ids and len(alive) == len(step.ids):
+            ids += step.ids
+        else:  # A number that was freed and used again starts a new trail.
+            alive &= set(step.ids)
+            ids += [number if number in alive else -1 for number in step.ids]
+    if not centres:
+        return {}
+    placed, owners = ground.place(np.concatenate(centres))[::-1], np.array(ids[::-1])
+    return {j: placed[owners == number] for j, number in enumerate(state.ids)}
+
+
+def _bars(state: State, ground: Ground) -> Floats:
+    """In EM a row counts towards each cluster by its responsibility."""
+    x, weights, labels = ground.xy[0], ground.data.weights, state.compact_labels
+    bins = len(ground.edges) - 1
+    places = np.clip(np.searchsorted(ground.edges, x, side="right") - 1, 0, bins - 1)
+    counted = np.ones(len(x)) if weights is None else weights
+    if labels is None:
+        shares = [np.ones(len(x))]
+    elif state.responsibilities is not None:
+        shares = list(state.responsibilities.T)
+    else:
+        k = len(state.ids)
+        return (
+            np.bincount(labels * np.intp(bins) + places, counted, k * bins).reshape(k, bins) * 1.0
+        )
+    return np.array([np.bincount(places, share * counted, bins) for share in shares])

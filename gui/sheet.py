@@ -1,0 +1,64 @@
+"""A read-only table of text that can be copied into a spreadsheet."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class _Lines(QAbstractTableModel):
+    header: Sequence[str] = ()
+    count = 0
+    line: Callable[[int], Sequence[str]]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.header)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        return self.line(index.row())[index.column()] if role == Role.DisplayRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        is_asked = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
+        return self.header[section] if is_asked and section < len(self.header) else None
+
+
+class Sheet(QTableView):
+    """Lines are asked for as they scroll into view, so there may be any number."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setTabKeyNavigation(False)
+        self.lines = _Lines(self)
+        self.setModel(self.lines)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(25)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+
+    def show_lines(
+        self, header: Sequence[str], count: int, line: Callable[[int], Sequence[str]]
+    ) -> None:
+        top = self.verticalScrollBar().value()
+        self.lines.beginResetModel()
+        self.lines.header, self.lines.count, self.lines.line = header, count, lru_cache(256)(line)
+        self.lines.endResetModel()
+        if len(header) <= 60:
+            self.resizeColumnsToContents()
+        self.verticalScrollBar().setValue(top)
+
+    def all_lines(self) -> list[Sequence[str]]:
+        return [self.lines.header, *map(self.lines.line, range(self.lines.count))]

@@ -1,0 +1,193 @@
+"""Compare: two to four runs side by side, on one transport."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
+
+from centroidlab.algorithms.sample import DATA_SETTINGS
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.panels.chart import Series
+from centroidlab.gui.panels.curves import Curve, objective_series, score_series
+from centroidlab.gui.panels.readouts import reading
+from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.studies.page import Page
+from centroidlab.gui.theme import theme
+from centroidlab.gui.views.stage import Stage
+from centroidlab.gui.widgets import (
+    button,
+    checkbox,
+    column,
+    icon_button,
+    label,
+    literal,
+    row,
+    set_role,
+    tick,
+    tip,
+)
+from centroidlab.resources import comparison, numbers, report
+from centroidlab.resources.language import _
+
+LETTERS = "ABCD"
+
+
+def run_colours() -> list[str]:
+    """For the runs' curves. None is a cluster's colour."""
+    return [theme().accent, theme().ink, theme().wrong, theme().faint]
+
+
+class Pane(QFrame):
+    def __init__(self, controller: Controller, place: int) -> None:
+        super().__init__()
+        self._controller, self._place = controller, place
+        self._key = label(f"━ {LETTERS[place]}", "title")
+        self._title = button("", f"pane_{place}", self._select, "fold")
+        self._title.setToolTip(tip(_("Click to change this run's settings, on the left.")))
+        self._numbers = label(role="muted", name=f"pane_numbers_{place}")
+        for part in (self._title, self._numbers):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        enlarge = icon_button(
+            "expand", _("Open in the Run tab"), f"open_pane_{place}", self._open, "flat"
+        )
+        self._close = icon_button(
+            "close", _("Remove"), f"remove_pane_{place}", self._remove, "flat"
+        )
+        self.stage = Stage()
+        self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        head = row(self._key, self._title, enlarge, self._close, spacing=6)
+        head.setStretch(1, 1)
+        self.setLayout(column(head, self._numbers, self.stage, spacing=1, margin=(9, 5)))
+
+    def show_frame(self, frame: Frame, title: str, is_chosen: bool, is_alone: bool) -> None:
+        state, algorithm = frame.state, frame.algorithm
+        set_role(self, "chosen" if is_chosen else "card")
+        if (sheet := f"color: {run_colours()[self._place]}") != self._key.styleSheet():
+            self._key.setStyleSheet(sheet)
+        self._title.setText(literal(title))
+        self._title.setAccessibleName(title)
+        self._close.setVisible(not is_alone)
+        parts = [reading(state, "accuracy"), f"F {reading(state, 'f_value')}"] * frame.shows_classes
+        parts.append(f"{_(algorithm.objective_name)} {reading(state, 'objective')}")
+        if state.stop:
+            parts.append(_("stopped at {number}").format(number=state.iteration))
+        self._numbers.setText(" · ".join(parts))
+        remarks = report.remarks(algorithm, frame.steps, state.position, False)
+        self._numbers.setToolTip(tip("\n".join([self._numbers.text(), *remarks])))
+        self.stage.show_frame(frame)
+
+    def _select(self) -> None:
+        self._controller.set_view(pane=self._place)
+
+    def _open(self) -> None:
+        self._controller.commit(
+            lambda now: comparison.opened_in_run_tab(
+                now, comparison.runs_of(now)[: self._place + 1][-1]
+            )
+        )
+
+    def _remove(self) -> None:
+        self._controller.commit(partial(comparison.without_pane, pane=self._place))
+
+
+class TitledCurve(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.curve = label(role="small"), Curve("compared_curve", "")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.curve.setFixedHeight(84)
+        self.setLayout(column(self.title, self.curve, spacing=0))
+
+
+class ComparePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._copy = button(
+            _("Copy this run"), "copy_run", lambda: controller.commit(comparison.with_copy)
+        )
+        presets = button(_("Ready-made"), "presets", role="menu")
+        menu = QMenu(presets)
+        for name, title in comparison.PRESETS.items():
+            menu.addAction(
+                _(title), partial(controller.commit, partial(comparison.with_preset, preset=name))
+            )
+        presets.setMenu(menu)
+        self._mark = checkbox(
+            "", "disagreement", lambda is_on: controller.set_view(disagreement=is_on)
+        )
+        self._hint = label(role="small", wrap=True)
+        self._grid, self._charts = QGridLayout(), row(spacing=18)
+        self._grid.setSpacing(8)
+        self.panes: list[Pane] = []
+        self.curves: list[TitledCurve] = []
+        head = row(self._copy, presets, self._mark, self._hint)
+        head.setStretch(3, 1)
+        box = column(self._grid, self._charts)
+        box.setStretchFactor(self._grid, 1)
+        self.fill(head, box)
+
+    def show_scene(self, scene: Scene) -> None:
+        frames, chosen = scene.frames, comparison.chosen_pane(scene.experiment)
+        edited = [bool(run.edits) for run in comparison.runs_of(scene.experiment)]
+        titles = comparison.titles([frame.settings for frame in frames], edited)
+        self._arrange(len(frames))
+        for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
+            pane.show_frame(frame, titles[place], place == chosen, len(frames) == 1)
+        self._copy.setEnabled(len(frames) < comparison.MOST_RUNS)
+        tick(self._mark, scene.experiment.view.disagreement)
+        marked = frames[0].marked
+        self._mark.setText(
+            _("Mark disagreement") + ("" if marked is None else f" ({len(marked):,})")
+        )
+        self._mark.setAccessibleName(self._mark.text())
+        self._mark.setVisible(len(frames) > 1)
+        hint = _("The settings on the left change run {letter}.").format(letter=LETTERS[chosen])
+        self._hint.setText(hint if len(frames) > 1 else _("Copy the run, then change one thing."))
+        self._show_curves(frames)
+
+    def set_fade(self, fade: float) -> None:
+        for pane in self.panes:
+            pane.stage.set_fade(fade)
+
+    def _arrange(self, count: int) -> None:
+        if count == sum(not pane.isHidden() for pane in self.panes):
+            return
+        self.panes += [Pane(self.controller, place) for place in range(len(self.panes), count)]
+        across = 3 if count == 3 else 2
+        for place, pane in enumerate(self.panes):
+            self._grid.removeWidget(pane)
+            self._grid.addWidget(pane, place // across, place % across)
+            pane.setVisible(place < count)
+
+    def _show_curves(self, frames: tuple[Frame, ...]) -> None:
+        """Objectives share a chart only where they measure the same thing on the same data."""
+        colours, groups = run_colours(), dict[object, list[int]]()
+        for place, frame in enumerate(frames):
+            settings = frame.settings
+            measure = settings.algorithm, *(getattr(settings, name) for name in DATA_SETTINGS)
+            groups.setdefault(
+                (measure, frame.data.dataset.draw and settings.drawing_seed), []
+            ).append(place)
+        charts: list[tuple[str, list[Series], Callable[[float], str]]] = []
+        if any(frame.shows_classes for frame in frames):
+            for name, title in (("accuracy", _("Accuracy")), ("f_value", _("F-value"))):
+                series = [score_series(f, name, colours[place]) for place, f in enumerate(frames)]
+                charts.append((title, series, partial(numbers.score, name)))
+        for places in groups.values():
+            letters = ", ".join(LETTERS[place] for place in places)
+            title = f"{_(frames[places[0]].algorithm.objective_name)} · {letters}"
+            charts.append(
+                (title, [objective_series(frames[p], colours[p]) for p in places], numbers.number)
+            )
+        while len(self.curves) < len(charts):
+            self.curves.append(TitledCurve())
+            self.curves[-1].curve.sought.connect(self.controller.seek)
+            self._charts.addWidget(self.curves[-1], 1)
+        for place, titled in enumerate(self.curves):
+            titled.setVisible(place < len(charts))
+        for titled, (title, series, y_text) in zip(self.curves, charts, strict=False):
+            titled.title.setText(title)
+            titled.curve.setAccessibleName(title)
+            titled.curve.steps = max((frame.steps for frame in frames), key=len)
+            titled.curve.y_text = y_text
+            titled.curve.plot(series)

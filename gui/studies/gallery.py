@@ -1,0 +1,107 @@
+"""A grid of small pictures of runs. A click on one opens it."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedLayout, QWidget
+
+from centroidlab.algorithms import Settings
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.views.thumbnail import Thumbnail
+from centroidlab.gui.views.tiles import TilesView
+from centroidlab.gui.widgets import column, label, scrolling, tip
+from centroidlab.resources.language import _
+
+GAP, LEAST_WIDTH, LEAST_HEIGHT = 8, 190, 165
+
+
+class Exhibit(NamedTuple):
+    frame: Frame
+    settings: Settings
+    title: str
+    detail: str
+
+
+class RunCell(QPushButton):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("run_cell")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.exhibit: Exhibit | None = None
+        self._title, self._detail = label(role="title"), label(role="small")
+        self._pictures, holder = QStackedLayout(), QWidget()
+        self._scatter, self._tiles = Thumbnail(), TilesView()
+        self._pictures.addWidget(self._scatter)
+        self._pictures.addWidget(self._tiles)
+        holder.setLayout(self._pictures)
+        for part in (self._title, self._detail, holder):
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(self._title, self._detail, holder, spacing=2, margin=(8, 7)))
+
+    def show_exhibit(self, exhibit: Exhibit) -> None:
+        last, self.exhibit = self.exhibit, exhibit
+        self._title.setText(exhibit.title)
+        self._detail.setText(exhibit.detail)
+        self.setAccessibleName(f"{exhibit.title}: {exhibit.detail}")
+        self.setToolTip(
+            tip(f"{exhibit.title}\n{exhibit.detail}\n{_('Click to open it in the Run tab.')}")
+        )
+        if last is None or last.frame is not exhibit.frame:
+            picture = self._tiles if exhibit.frame.picture == "tiles" else self._scatter
+            self._pictures.setCurrentWidget(picture)
+            picture.show_frame(exhibit.frame)
+
+    def set_fade(self, fade: float) -> None:
+        self._scatter.set_fade(fade)
+
+
+class Gallery(QWidget):
+    def __init__(self, open_run: Callable[[Settings], None]) -> None:
+        super().__init__()
+        self._open_run = open_run
+        self._sheet = QWidget()
+        self.cells: list[RunCell] = []
+        self._count = 0
+        self.setLayout(column(scrolling(self._sheet)))
+
+    def show_exhibits(self, exhibits: Sequence[Exhibit]) -> None:
+        while len(self.cells) < len(exhibits):
+            self.cells.append(RunCell(self._sheet))
+            self.cells[-1].clicked.connect(partial(self._open, len(self.cells) - 1))
+        for place, cell in enumerate(self.cells):
+            if place < len(exhibits):
+                cell.show_exhibit(exhibits[place])
+            cell.setVisible(place < len(exhibits))
+        self._count = len(exhibits)
+        self._arrange()
+
+    def set_fade(self, fade: float) -> None:
+        for cell in self.cells[: self._count]:
+            cell.set_fade(fade)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _open(self, place: int, *unused: object) -> None:
+        if exhibit := self.cells[place].exhibit:
+            self._open_run(exhibit.settings)
+
+    def _arrange(self) -> None:
+        """As many columns as make the cells largest; where they would be too small, scroll."""
+        count, width, height = max(self._count, 3), self.width() - 10 + GAP, self.height() + GAP
+        across = max(
+            range(1, max(width // LEAST_WIDTH, 1) + 1),
+            key=lambda n: min(width / n / 1.15, height / math.ceil(count / n)),
+        )
+        lines = math.ceil(max(self._count, 1) / across)
+        wide, tall = width // across, max(min(height // lines, width // across + 30), LEAST_HEIGHT)
+        for place, cell in enumerate(self.cells[: self._count]):
+            cell.setGeometry(place % across * wide, place // across * tall, wide - GAP, tall - GAP)
+        self._sheet.setMinimumHeight(lines * tall - GAP)

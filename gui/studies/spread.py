@@ -1,0 +1,95 @@
+"""The final objectives of many restarts: a line of bubbles for each kind of start."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from centroidlab.algorithms.studies import Optimum, Result, distinct_optima
+from centroidlab.gui.theme import theme
+from centroidlab.gui.widgets import Canvas, tip
+from centroidlab.resources import numbers
+from centroidlab.resources.language import _
+from centroidlab.resources.names import describe
+
+Align = Qt.AlignmentFlag
+LEFT, RIGHT, FOOT = 132, 70, 20
+
+
+class Spread(Canvas):
+    """A bubble is an optimum, and its area is how often that start reached it."""
+
+    chosen = Signal(Result)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("spread")
+        self.setAccessibleName(_("Final objective, by start"))
+        self.setToolTip(tip(_("A larger bubble was reached more often. Click one to open it.")))
+        self.setMinimumHeight(150)
+        self._lines: list[list[Optimum]] = []
+        self._reached_best: list[float] = []
+        self._has_range = False
+
+    def show_results(self, by_start: Mapping[str, Sequence[Result]]) -> None:
+        self._lines = [
+            optima for results in by_start.values() if (optima := distinct_optima(results))
+        ]
+        self._reached_best = []
+        self._has_range = len(distinct_optima(o.best for line in self._lines for o in line)) > 1
+        best = min((line[0].best for line in self._lines), key=lambda run: run.loss, default=None)
+        for line in self._lines:
+            is_best = best is not None and len(distinct_optima([best, line[0].best])) == 1
+            self._reached_best.append(is_best * line[0].count / sum(each.count for each in line))
+        self.update()
+
+    def _range(self) -> tuple[float, float]:
+        values = [optimum.best.objective or 0.0 for line in self._lines for optimum in line]
+        return min(values), max(values)
+
+    def bubbles(self) -> list[tuple[QPointF, float, Result]]:
+        if not self._lines:
+            return []
+        (low, high), pitch = self._range(), (self.height() - FOOT - 16) / len(self._lines)
+        width, found = self.width() - LEFT - RIGHT - 28, []
+        for place, line in enumerate(self._lines):
+            runs = sum(optimum.count for optimum in line)
+            for optimum in line:
+                offset = (optimum.best.objective or 0) - low
+                share = offset / (high - low) if self._has_range else 0.5
+                at = QPointF(LEFT + 14 + share * width, 16 + (place + 0.5) * pitch)
+                radius = max(min(pitch * 0.48, 14) * np.sqrt(optimum.count / runs), 2.5)
+                found.append((at, float(radius), optimum.best))
+        return found
+
+    def draw(self, painter: QPainter) -> None:
+        if not self._lines:
+            return
+        look, pitch = theme(), (self.height() - FOOT - 16) / len(self._lines)
+        painter.setFont(look.font(12))
+        painter.setPen(QColor(look.muted))
+        painter.drawText(QRectF(0, 0, self.width(), 16), Align.AlignRight, _("reached the best"))
+        foot = QRectF(LEFT, self.height() - 16, self.width() - LEFT - RIGHT, 16)
+        for value, side in zip(self._range(), (Align.AlignLeft, Align.AlignRight), strict=True):
+            painter.drawText(foot, side, numbers.number(value))
+        for place, (line, share) in enumerate(zip(self._lines, self._reached_best, strict=True)):
+            box = QRectF(0, 16 + place * pitch, self.width(), pitch)
+            painter.setPen(look.pen(look.line))
+            painter.drawLine(QLineF(LEFT, box.center().y(), box.right() - RIGHT, box.center().y()))
+            painter.setPen(QColor(look.ink))
+            painter.drawText(box, Align.AlignVCenter, describe(line[0].best.settings, "start"))
+            painter.drawText(box, Align.AlignVCenter | Align.AlignRight, numbers.percent(share, 0))
+        colour = QColor(look.accent)
+        colour.setAlpha(120)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        for at, radius, _result in self.bubbles():
+            painter.drawEllipse(at, radius, radius)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        gaps = [
+            (QLineF(at, event.position()).length() - size, run) for at, size, run in self.bubbles()
+        ]
+        if gaps and (nearest := min(gaps, key=lambda gap: gap[0]))[0] < 8:
+            self.chosen.emit(nearest[1])

@@ -1,0 +1,121 @@
+"""The look: light or dark, at desk size or at lecture-hall size."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPen
+from PySide6.QtWidgets import QWidget
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    surface: str
+    line: str
+    edge: str
+    faint: str
+    muted: str
+    ink: str
+    accent: str
+    link: str
+    glow: str
+    wrong: str
+    notice: str
+    good: str
+    scale: float = 1.0
+    """Of type, marks and lines."""
+
+    def font(self, size: float, bold: bool = False) -> QFont:
+        return _font(round(size * self.scale), bold)
+
+    def pen(self, colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
+
+    def tint(self, colour: QColor | str, strength: float) -> QColor:
+        """The colour, thinned with the background."""
+        pairs = zip(_channels(colour), _channels(self.surface), strict=True)
+        return rgb(round(paper + (paint - paper) * strength) for paint, paper in pairs)
+
+
+LIGHT = Theme(
+    *("#f4f5f7", "#ffffff", "#e6e9ee", "#d9dde5", "#aab2c0", "#5d687c", "#1b212c"),
+    *("#2456d6", "#2456d6", "#e6edfd", "#c9291b", "#935800", "#0a7550"),
+)
+DARK = Theme(
+    *("#14171d", "#1e222b", "#2d333f", "#3a4150", "#616b7f", "#a3adbf", "#edf0f5"),
+    *("#3d6fee", "#8fb0ff", "#28365a", "#ff7b6e", "#f0b557", "#55d0a0"),
+)
+_current = LIGHT
+
+
+def theme() -> Theme:
+    """The theme in force. Views ask each time that they paint."""
+    return _current
+
+
+def use_theme(chosen: Theme) -> None:
+    global _current
+    _current = chosen
+
+
+def dress(window: QWidget) -> None:
+    """Give a top-level widget, and all inside it, the theme in force."""
+    look, role = theme(), QPalette.ColorRole
+    palette = QPalette(QColor(look.surface), QColor(look.window))
+    for roles, colour in [
+        ((role.WindowText, role.Text, role.ButtonText), look.ink),
+        ((role.Base,), look.surface),
+        ((role.Highlight,), look.accent),
+        ((role.PlaceholderText,), look.faint),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    window.setPalette(palette)
+    rules = (ASSETS / "style.qss").read_text(encoding="utf-8").partition("*/")[2]
+    rules = f'QWidget {{ font-family: "{_family()}"; font-size: [14]; }}' + rules
+    rules = re.sub(r"\[(\d+)\]", lambda size: f"{round(int(size[1]) * look.scale)}px", rules)
+    window.setStyleSheet(Template(rules).substitute(asdict(look), assets=ASSETS.as_posix()))
+
+
+@cache
+def _family() -> str:
+    """A font of our own gives the same layout on every machine."""
+    for file in sorted(ASSETS.glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(file))
+    return "Inter"
+
+
+@lru_cache(64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(_family())
+    font.setPixelSize(max(pixels, 1))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(ASSETS / f"{name}.svg"))
+
+
+def rgb(channels: Iterable[int]) -> QColor:
+    red, green, blue = map(int, channels)
+    return QColor(red, green, blue)
+
+
+def _channels(colour: QColor | str) -> tuple[int, int, int]:
+    colour = QColor(colour)
+    return colour.red(), colour.green(), colour.blue()
+
+
+def text_on(colour: QColor) -> QColor:
+    """Black or white, whichever reads better on a colour."""
+    red, green, blue = _channels(colour)
+    return QColor("#14171d" if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else "#ffffff")

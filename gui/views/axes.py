@@ -1,0 +1,95 @@
+"""Axes that label a plane's small coordinates in the data's own units."""
+
+import math
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
+
+from centroidlab.algorithms.projection import Axis
+from centroidlab.gui.theme import theme
+from centroidlab.resources import numbers
+from centroidlab.resources.language import _
+
+
+def axis_name(key: str | int) -> str:
+    return key if isinstance(key, str) else _("Component {number}").format(number=key + 1)
+
+
+def axis_title(axis: Axis) -> str:
+    if axis.explained is not None:
+        share = numbers.percent(axis.explained, 0)
+        return _("{name} ({share} of the variance)").format(name=axis_name(axis.key), share=share)
+    name = axis_name(axis.key)
+    return name if axis.direction is not None else _("{name}, not clustered").format(name=name)
+
+
+class UnitAxis(pg.AxisItem):  # type: ignore[misc]
+    """Plotting small coordinates keeps values such as 1.7e9 exact; only the ticks are large."""
+
+    def __init__(self, side: str) -> None:
+        self._offset, self._unit = 0.0, 1.0
+        self._shown = (0.0, 1.0)
+        self.counts = False
+        """The axis counts rows, so it has whole ticks from 0 only."""
+        super().__init__(side, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+
+    def describe(self, title: str, offset: float, unit: float) -> None:
+        look = theme()
+        self._offset, self._unit = offset, unit
+        self.setPen(pg.mkPen(None))
+        self.setTextPen(look.muted)
+        self.setStyle(tickFont=look.font(13), tickTextOffset=6, hideOverlappingLabels=True)
+        self.label.setFont(look.font(14))
+        self.setLabel(escape(title[:80]), color=look.ink)
+        self.setRange(*self._shown)
+        if self.orientation == "bottom":
+            self.setHeight(44 * look.scale)
+        else:
+            self.fit_width()
+
+    def fit_width(self) -> None:
+        look = theme()
+        low, high = self.range
+        ((spacing, values),) = self.tickValues(low, high, 400)
+        texts = self.tickStrings(values, 1, spacing)
+        widest = max(map(QFontMetricsF(look.font(13)).horizontalAdvance, ["0.0", *texts]))
+        self.setWidth(widest + 36 * look.scale)
+
+    def setRange(self, low: float, high: float) -> None:
+        self._shown = low, high
+        super().setRange(low * self._unit + self._offset, high * self._unit + self._offset)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """One level of round values, far enough apart for their digits."""
+        low, high = sorted((low, high))
+        if not high > low:
+            return [(1.0, [])]
+        room = 70.0
+        if self.orientation == "bottom":
+            room = max(room, 11 * len(_tick(max(abs(low), abs(high)), (high - low) / 5)))
+        least = (high - low) / max(size / (room * theme().scale), 2)
+        power = 10.0 ** math.floor(math.log10(least))
+        spacing = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+        if self.counts:
+            low, spacing = max(low, 0), max(spacing, 1)
+        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        return [(spacing, [step * spacing for step in steps])]
+
+    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
+        return [_tick(value, spacing) for value in values]
+
+    def tick_pixels(self, size: float) -> list[float]:
+        """Where the ticks fall, from the left or the top."""
+        low, high = self.range
+        shares = [(value - low) / (high - low) for value in self.tickValues(low, high, size)[0][1]]
+        return [size * (share if self.orientation == "bottom" else 1 - share) for share in shares]
+
+
+def _tick(value: float, spacing: float) -> str:
+    if numbers.is_extreme(spacing) or abs(value) >= 1e12:
+        digits = math.log10(max(abs(value) / spacing, 1))
+        return f"{value:.{min(int(digits) + 2, 16)}g}"
+    return f"{value + 0.0:,.{numbers.decimals_for(spacing, 1)}f}"

@@ -1,0 +1,26 @@
+"""What every picture of a frame can do."""
+
+from PySide6.QtWidgets import QWidget
+
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.views.gestures import Gestures
+
+
+class FrameView(QWidget):
+    def __init__(self, gestures: Gestures | None = None) -> None:
+        """Without `gestures`, the picture can only be looked at."""
+        super().__init__()
+        self.gestures = gestures
+
+    def show_frame(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def set_fade(self, fade: float) -> None:
+        """Show the moment this far, from 0 to 1, between the last frame and the present one."""
+        raise NotImplementedError
+
+    def reset_zoom(self) -> None:
+        """Show all of the data again."""
+
+    def zoom_like(self, other: "FrameView") -> None:
+        """Show the same part of the data as another view of the same kind."""

@@ -1,0 +1,147 @@
+"""Rows as marks on a plot: crisp shapes for a few, one image of blended dots for many."""
+
+import math
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from centroidlab.algorithms.arrays import Floats, Ints
+from centroidlab.gui.scene.points import Paint
+
+SHAPES = 10
+RING, CROSS = -1, -2
+
+
+class Mapping(NamedTuple):
+    """From a plane's coordinates to the pixels of a plot of this size."""
+
+    left: float
+    top: float
+    x_scale: float
+    y_scale: float
+    width: int
+    height: int
+
+    @classmethod
+    def fitting(cls, low: Floats, high: Floats, width: float, height: float) -> "Mapping":
+        x_scale, y_scale = width / (high[0] - low[0]), -height / (high[1] - low[1])
+        size = max(math.ceil(width), 1), max(math.ceil(height), 1)
+        return cls(float(low[0]), float(high[1]), float(x_scale), float(y_scale), *size)
+
+    def pixels(self, points: Floats) -> Floats:
+        """(..., 2). Qt draws far-off points slowly or wrongly, so they are reined in."""
+        moved = (points - (self.left, self.top)) * (self.x_scale, self.y_scale)
+        return np.asarray(np.clip(moved, -3e4, 3e4))
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        return self.left + pixel.x() / self.x_scale, self.top + pixel.y() / self.y_scale
+
+
+@cache
+def shape(number: int) -> QPainterPath:
+    """A class's shape, about as large as the unit circle."""
+
+    def polygon(radii: list[float], turn: float = 0) -> QPainterPath:
+        angles = turn + 2 * np.pi * np.arange(len(radii)) / len(radii)
+        corners = [
+            QPointF(r * np.sin(a), -r * np.cos(a)) for r, a in zip(radii, angles, strict=True)
+        ]
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(corners))
+        path.closeSubpath()
+        return path
+
+    def plus(half: float) -> QPainterPath:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addRect(-1.25, -half, 2.5, 2 * half)
+        path.addRect(-half, -1.25, 2 * half, 2.5)
+        return path.simplified()
+
+    circle = QPainterPath()
+    circle.addEllipse(QPointF(), 1, 1)
+    tilt = QTransform().rotate(45)
+    if number < 0:
+        return circle if number == RING else tilt.map(plus(0.14))
+    return [
+        circle,
+        polygon([1.28] * 4, np.pi / 4),
+        polygon([1.4] * 3),
+        polygon([1.28] * 4),
+        polygon([1.4] * 3, np.pi),
+        plus(0.45),
+        tilt.map(plus(0.45)),
+        polygon([1.5, 0.7] * 5),
+        polygon([1.4] * 3, np.pi / 2),
+        polygon([1.4] * 3, -np.pi / 2),
+    ][number % SHAPES]
+
+
+def draw_shape(
+    painter: QPainter, at: QPointF, number: int, radius: float, argb: int, edge: int
+) -> None:
+    """The thin edge, in the background's colour, keeps overlapping marks apart."""
+    colour, rim = QColor.fromRgba(argb), QColor.fromRgba(edge)
+    rim.setAlpha(colour.alpha() * 3 // 4)
+    if number == RING:
+        painter.setPen(QPen(colour, radius / 8))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.setPen(QPen(rim, 0.7) if number >= 0 else Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+    painter.drawPath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(shape(number)))
+
+
+@lru_cache(8192)
+def _sprite(number: int, radius: float, argb: int, edge: int, ratio: float) -> tuple[QImage, float]:
+    half = math.ceil(1.6 * radius + 1)
+    image = blank(QSize(2 * half, 2 * half), ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_shape(painter, QPointF(half, half), number, radius, argb, edge)
+    return image, half
+
+
+def blank(size: QSize, ratio: float) -> QImage:
+    image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    return image
+
+
+def is_vector(painter: QPainter) -> bool:
+    engine = painter.paintEngine()
+    return engine.type() != engine.Type.Raster
+
+
+def draw_marks(
+    painter: QPainter,
+    at: Floats,
+    shapes: Ints | int,
+    radii: Floats | float,
+    argb: Ints | int,
+    edge: int,
+) -> None:
+    """Marks at (m, 2) pixels. On a screen each look is drawn once, and then stamped."""
+    ratio, stamps = painter.device().devicePixelRatioF(), not is_vector(painter)
+    looks = (
+        np.broadcast_to(each, len(at)).tolist()
+        for each in (shapes, np.round(np.multiply(radii, 4)) / 4, argb)
+    )
+    for (x, y), number, radius, colour in zip(at.tolist(), *looks, strict=True):
+        if stamps:
+            image, half = _sprite(number, radius, colour, edge, ratio)
+            painter.drawImage(QPointF(x - half, y - half), image)
+        else:
+            draw_shape(painter, QPointF(x, y), number, radius, colour, edge)
+
+
+def packed(paint: Paint, steps: int = 1) -> Ints:
+    """Straight 0xAARRGGBB. Coarser `steps` let nearly equal colours share a stamp."""
+    straight = paint * (255 / np.maximum(paint[:, 3:], 1))
+    straight[:, 3] = paint[:, 3]
+    channels = np.minimum((straight / steps).round() * steps, 255).astype(np.uint8)
+    return np.asarray(channels.view("<u4")[:, 0])

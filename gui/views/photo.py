@@ -1,0 +1,123 @@
+"""Colour reduction: the photo beside its reduced picture, the palette, and colour space."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.views.thumbnail import Thumbnail
+from centroidlab.gui.widgets import Canvas, column, label, row
+from centroidlab.resources import numbers
+from centroidlab.resources.language import _, ngettext
+from centroidlab.resources.photos import hex_code
+
+
+class PhotoPane(Canvas):
+    """Shows a picture as large as it fits, faded in over the one before."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pictures: list[QImage] = []
+        self._fitted: list[QImage] = []
+        self.fade = 1.0
+        self.setMinimumSize(40, 40)
+
+    def show_picture(self, pixels: NDArray[np.uint8], glides: bool) -> None:
+        height, width = pixels.shape[:2]
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
+        image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        self._pictures = [image, *self._pictures[: int(glides)]]
+        self._fitted = [QImage(), *self._fitted[: int(glides)]]
+        self.fade = 1.0
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        if not self._pictures:
+            return
+        size = QSizeF(self._pictures[0].size())
+        size.scale(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio)
+        box = QRectF((self.width() - size.width()) // 2, 0, size.width(), size.height())
+        pixels = (size * painter.device().devicePixelRatioF()).toSize()
+        for index in reversed(range(len(self._pictures) if self.fade < 1 else 1)):
+            if self._fitted[index].size() != pixels:
+                # Smoothing an enlargement would invent colours that the palette does not have.
+                mode = Qt.TransformationMode(int(pixels.width() < self._pictures[index].width()))
+                self._fitted[index] = self._pictures[index].scaled(pixels, mode=mode)
+            painter.setOpacity(self.fade if index == 0 and len(self._pictures) > 1 else 1)
+            painter.drawImage(box, self._fitted[index])
+
+
+class Palette(Canvas):
+    """A swatch for each cluster, with its hex code and its share of the pixels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frame: Frame | None = None
+        self.setMinimumSize(40, 40)
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
+        self.setAccessibleDescription(" ".join(map(hex_code, frame.colours)))
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        if (frame := self._frame) is None:
+            return
+        look, k, sizes = theme(), len(frame.numbers), frame.state.sizes
+        across = min(max(round(math.sqrt(k * self.width() / self.height() / 2)), 1), k)
+        width, height = self.width() / across, self.height() / math.ceil(k / across)
+        painter.setFont(look.font(min(12, width / 6.2 / look.scale)))
+        for j, colour in enumerate(frame.colours[: frame.picked]):
+            box = QRectF(j % across * width, j // across * height, width - 3, height - 3)
+            painter.setPen(look.pen(look.edge))
+            painter.setBrush(rgb(colour))
+            painter.drawRoundedRect(box.translated(0.5, 0.5), 4, 4)
+            if width >= 52 * look.scale and height >= 16 * look.scale:
+                share = numbers.percent(None if sizes is None else sizes[j] / frame.data.total)
+                lines = [hex_code(colour), f"{frame.numbers[j]} · {share}"]
+                painter.setPen(text_on(rgb(colour)))
+                text = "\n".join(lines[: 1 + (height >= 32 * look.scale)])
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class PhotoView(FrameView):
+    def __init__(self, gestures: Gestures | None = None) -> None:
+        super().__init__(gestures)
+        self._original, self._reduced = PhotoPane(), PhotoPane()
+        self._palette, self._space = Palette(), Thumbnail(gestures=gestures)
+        self._caption = label(role="small")
+        self._last: Frame | None = None
+        parts = [
+            (label(_("Original"), "small"), self._original),
+            (self._caption, self._reduced),
+            (label(_("Colour space"), "small"), self._space),
+            (label(_("Palette"), "small"), self._palette),
+        ]
+        cells = [column(title, picture, spacing=3) for title, picture in parts]
+        for cell in cells:
+            cell.setStretch(1, 1)
+        box = column(row(*cells[:2], spacing=12), row(*cells[2:], spacing=12))
+        self.setLayout(box)
+
+    def show_frame(self, frame: Frame) -> None:
+        assert frame.photo is not None
+        last, self._last = self._last, frame
+        if last is None or last.data is not frame.data:
+            self._original.show_picture(frame.photo[0], glides=False)
+        self._reduced.show_picture(frame.photo[1], frame.continues(last))
+        k = len(frame.numbers)
+        reduced = ngettext("In {count} colour", "In {count} colours", k).format(count=k)
+        self._caption.setText(reduced if frame.state.tally else _("Not reduced yet: take a step."))
+        self._palette.show_frame(frame)
+        self._space.show_frame(frame)
+
+    def set_fade(self, fade: float) -> None:
+        self._reduced.fade = fade
+        self._reduced.update()
+        self._space.set_fade(fade)

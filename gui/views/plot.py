@@ -1,0 +1,237 @@
+"""Paints a plane: regions, rows, ellipses, trails and centroids. Every scatter plot uses it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.geometry import ellipses, voronoi_cells, weighted_densities
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.planes import Plane
+from centroidlab.gui.scene.points import MARKER_ROWS
+from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
+from centroidlab.gui.views.markers import Mapping, draw_marks
+
+NAMED_ROWS = 40
+"""Up to this many rows that have names of their own show them."""
+
+
+def polyline(points: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def draw_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
+    """A centroid. Its two rims, dark and light, set it off from any points behind it."""
+    look = theme()
+    painter.setPen(Qt.PenStyle.NoPen)
+    for reach, fill in ((1.2, look.surface), (1.06, look.ink), (0.92, colour)):
+        painter.setBrush(QColor(fill))
+        painter.drawEllipse(at, reach * radius, reach * radius)
+    if radius >= 7:
+        painter.setPen(text_on(colour))
+        painter.setFont(look.font(radius * (1.15 if len(text) < 3 else 0.85) / look.scale, True))
+        box = QRectF(at.x() - 2 * radius, at.y() - radius, 4 * radius, 2 * radius)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Plot:
+    """Holds a frame and the one before it, and paints any moment of the glide between them."""
+
+    def __init__(self, by_class: bool = False, index: int = 0) -> None:
+        self.by_class = by_class
+        self.size = 1.0
+        """Of marks and lines, beside those of the main plot."""
+        self.fade = 1.0
+        self.held: tuple[int, tuple[float, float]] | None = None
+        """A centroid that is being dragged, and where it is."""
+        self._index = index
+        self._frames: list[tuple[Frame, Plane]] = []
+        self._rows = RowLayer(by_class)
+
+    @property
+    def frame(self) -> Frame:
+        return self._frames[0][0]
+
+    @property
+    def plane(self) -> Plane:
+        return self._frames[0][1]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._frames
+
+    def show(self, frame: Frame) -> None:
+        plane, last = frame.planes[self._index], self._frames[:1]
+        glides = last and frame.continues(last[0][0]) and plane.ground is last[0][1].ground
+        self._frames, self.fade = [(frame, plane), *(last if glides else [])], 1.0
+
+    def centres(self) -> Floats:
+        """(k, 2) at this moment."""
+        centres = self._blended(self.plane.centres, self._frames[-1][1].centres).copy()
+        if self.held is not None and self.held[0] < len(centres):
+            centres[self.held[0]] = self.held[1]
+        return centres[: self.frame.picked]
+
+    def badge_radius(self) -> float:
+        crowding = float(np.interp(len(self.frame.numbers), [10, 50], [1, 0.72]))
+        return 12 * crowding * self.size * theme().scale
+
+    def _blended(self, now: Floats, before: Floats | None) -> Floats:
+        if (
+            self.fade >= 1
+            or before is None
+            or self._frames[-1][0].state.ids != self.frame.state.ids
+        ):
+            return now
+        return before + self.fade * (now - before)
+
+    def paint(
+        self, painter: QPainter, mapping: Mapping, grid: Sequence[Sequence[float]] = ((), ())
+    ) -> None:
+        """`grid` gives the pixels of the lines across and up."""
+        frame, plane, look = self.frame, self.plane, theme()
+        view, centres = frame.view, self.centres()
+        at, colours = mapping.pixels(centres), [rgb(colour) for colour in frame.colours]
+        shows_clusters = not self.by_class
+        if shows_clusters and view.regions and frame.algorithm.euclidean and plane.ground.is_whole:
+            self._draw_regions(painter, mapping, centres, colours)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        rule = QColor(look.muted)
+        rule.setAlpha(28)
+        for x in grid[0]:
+            painter.fillRect(QRectF(round(x), 0, 1, mapping.height), rule)
+        for y in grid[1]:
+            painter.fillRect(QRectF(0, round(y), mapping.width, 1), rule)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if shows_clusters:
+            self._draw_links(painter, mapping, at, colours)
+        self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
+        self._draw_names(painter, mapping)
+        if not shows_clusters:
+            return
+        painter.setPen(look.pen(look.muted, 0.9 * self.size))
+        for line in plane.contours:
+            painter.drawPolyline(polyline(mapping.pixels(line)))
+        if plane.spreads is not None and view.ellipses:
+            spreads = self._blended(plane.spreads, self._frames[-1][1].spreads)[: len(centres)]
+            draw = self._draw_curves if plane.ground.is_histogram else self._draw_ellipses
+            draw(painter, mapping, centres, spreads, colours)
+        self._draw_trails(painter, mapping, at, colours)
+        self._draw_focus(painter, mapping, at)
+        for (x, y), colour, number in zip(at.tolist(), colours, frame.numbers, strict=False):
+            draw_badge(painter, QPointF(x, y), self.badge_radius(), colour, str(number))
+
+    def _draw_regions(
+        self, painter: QPainter, mapping: Mapping, centres: Floats, colours: list[QColor]
+    ) -> None:
+        # Cells are cut in the algorithm's own proportions, whatever the plot's are.
+        look, sizes = theme(), self.plane.ground.sizes / self.plane.ground.sizes.max()
+        low = np.multiply(mapping.place(QPointF(-2, mapping.height + 2)), sizes)
+        high = np.multiply(mapping.place(QPointF(mapping.width + 2, -2)), sizes)
+        cells = voronoi_cells(centres * sizes, (low[0], low[1]), (high[0], high[1]))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for cell, colour in zip(cells, colours, strict=False):
+            if cell:
+                painter.setBrush(look.tint(colour, 0.11))
+                painter.drawPolygon(polyline(mapping.pixels(np.array(cell) / sizes)))
+
+    def _draw_links(
+        self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]
+    ) -> None:
+        frame, labels = self.frame, self.frame.state.compact_labels
+        if labels is None or len(labels) > MARKER_ROWS:
+            return
+        focused = [] if frame.focused_cluster is None else [frame.focused_cluster]
+        for j in range(len(at)) if frame.view.links else focused:
+            rows = row_pixels(self.plane.ground, mapping, np.flatnonzero(labels == j).tolist())
+            painter.setPen(theme().pen(theme().tint(colours[j], 0.45), 0.9))
+            painter.drawLines([QLineF(x, y, *at[j]) for x, y in rows.tolist() if abs(x + y) < 2e4])
+
+    def _draw_names(self, painter: QPainter, mapping: Mapping) -> None:
+        data, look = self.frame.data, theme()
+        if data.dataset.row_names and len(data) <= NAMED_ROWS and self.size >= 1:
+            painter.setPen(QColor(look.muted))
+            painter.setFont(look.font(13))
+            gap = 13 * look.scale
+            for row, (x, y) in enumerate(row_pixels(self.plane.ground, mapping, slice(None))):
+                painter.drawText(QPointF(x + gap, y - gap * 0.7), data.row_name(row))
+
+    def _draw_ellipses(
+        self,
+        painter: QPainter,
+        mapping: Mapping,
+        centres: Floats,
+        spreads: Floats,
+        colours: list[QColor],
+    ) -> None:
+        look, weights = theme(), self.frame.state.weights
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for j, outline in enumerate(ellipses(spreads, 48)):
+            if weights is None or weights[j] > 0:
+                # Over a solid mass of its own dots, a cluster's colour would not show.
+                colour = (
+                    colours[j].darker(170) if len(self.frame.data) > MARKER_ROWS else colours[j]
+                )
+                for sigmas, width in ((1, 2.0), (2, 1.0)):
+                    painter.setPen(look.pen(colour, width * self.size))
+                    painter.drawPolygon(polyline(mapping.pixels(centres[j] + sigmas * outline)))
+
+    def _draw_curves(
+        self,
+        painter: QPainter,
+        mapping: Mapping,
+        centres: Floats,
+        spreads: Floats,
+        colours: list[QColor],
+    ) -> None:
+        """Each component's density, and the mixture's, as the counts that they predict."""
+        frame, look, edges = self.frame, theme(), self.plane.ground.edges
+        assert frame.state.weights is not None
+        weights = self._blended(frame.state.weights, self._frames[-1][0].state.weights)
+        xs = mapping.left + np.linspace(0, mapping.width, 240) / mapping.x_scale
+        xs = np.sort(np.append(xs, centres[:, 0]))  # A collapsed component is a spike there.
+        counts = weighted_densities(xs[:, None], weights, centres[:, :1], spreads)
+        counts *= frame.data.total * (edges[1] - edges[0])
+        pens = [look.pen(colour, 2.4 * self.size) for colour in colours[: len(counts)]]
+        for ys, pen in zip([*counts, counts.sum(0)], [*pens, look.pen(look.ink, 1)], strict=True):
+            painter.setPen(pen)
+            painter.drawPolyline(polyline(mapping.pixels(np.column_stack([xs, ys]))))
+
+    def _draw_trails(
+        self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]
+    ) -> None:
+        look, is_dense = theme(), len(self.frame.data) > MARKER_ROWS
+        for j, trail in self.plane.trails.items():
+            stops = mapping.pixels(trail)
+            # Late in a run the centres hardly move: keep a stop only where it can be seen.
+            stops = stops[(np.diff(stops // 7, axis=0, prepend=np.inf) != 0).any(axis=1)]
+            colour = colours[j].darker(170) if is_dense else colours[j]
+            painter.setPen(look.pen(colour, 2 * self.size))
+            painter.drawPolyline(polyline(np.vstack([stops, at[j]])))
+            if self.size >= 1:
+                radius, paper = 3.2 * look.scale, QColor(look.surface).rgba()
+                draw_marks(painter, stops, 0, radius + look.scale, colour.rgba(), paper)
+                draw_marks(painter, stops, 0, radius - look.scale, paper, paper)
+
+    def _draw_focus(self, painter: QPainter, mapping: Mapping, at: Floats) -> None:
+        frame, look, ground = self.frame, theme(), self.plane.ground
+        focus, working = frame.view.focus, frame.explanation
+        if focus is None or working is None:
+            return
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if focus.row is not None:
+            (point,) = row_pixels(ground, mapping, [focus.row])
+            ends, radius = [line.cluster for line in working.sums], marker_radius(150, 2.4)
+        elif working.mean is not None and frame.focused_cluster is not None and ground.is_clustered:
+            (point,) = mapping.pixels(ground.place(working.mean[None]))
+            ends, radius = [frame.focused_cluster], 16
+        else:
+            return
+        painter.setPen(look.pen(look.muted, 1.2, dashed=True))
+        painter.drawLines([QLineF(*point, *at[j]) for j in ends if j < len(at)])
+        painter.setPen(look.pen(look.accent, 2.4))
+        painter.drawEllipse(QPointF(*point), radius * look.scale, radius * look.scale)

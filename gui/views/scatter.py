@@ -1,0 +1,221 @@
+"""The scatter plot: axes, pan and zoom around a `Plot`, alone or beside one of the true classes."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.planes import Ground
+from centroidlab.gui.theme import theme
+from centroidlab.gui.views.axes import UnitAxis, axis_title
+from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.views.legend import Legend, entries_of
+from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.plot import Plot
+from centroidlab.gui.views.touch import Touch
+from centroidlab.gui.widgets import column, panel, row
+from centroidlab.resources import report
+from centroidlab.resources.language import _
+
+
+def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
+    """The corners that show all rows and centroids, at equal scales where those apply."""
+    ground, centres = plot.plane.ground, plot.plane.centres
+    near = centres[(abs(centres) < 8).all(axis=1)]
+    low, high = np.vstack([ground.bounds, near]).min(0), np.vstack([ground.bounds, near]).max(0)
+    pixels = np.maximum([width, height], 60)
+    half = (high - low) / 2 * (1.04 + 44 * plot.size * theme().scale / pixels)
+    middle = (low + high) / 2
+    if ground.is_histogram:
+        below = 58 * theme().scale / pixels[1] * 2 * half[1]
+        return np.array([middle[0] - half[0], -below]), np.array([middle[0] + half[0], 2 * half[1]])
+    if has_equal_scales(plot):
+        half = (half * ground.sizes / pixels).max() * pixels / ground.sizes
+    return middle - half, middle + half
+
+
+def has_equal_scales(plot: Plot) -> bool:
+    ground = plot.plane.ground
+    return plot.frame.view.equal_scale and not ground.is_histogram and not ground.would_flatten
+
+
+class _Surface(pg.GraphicsObject):  # type: ignore[misc]
+    """Lies over the view box, and paints in its pixels."""
+
+    def __init__(self, pane: "ScatterPane") -> None:
+        super().__init__(pane.box)
+        self._pane = pane
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._pane.box.rect())
+
+    def paint(self, painter: QPainter, *unused: Any) -> None:
+        self._pane.draw(painter)
+
+
+class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self, by_class: bool, gestures: Gestures | None) -> None:
+        self.plot = Plot(by_class)
+        self.is_zoomed = False
+        self._described: tuple[object, ...] = ()
+        super().__init__(background=None)
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.box.setLimits(minXRange=1e-4, minYRange=1e-4)
+        self.axes = UnitAxis("bottom"), UnitAxis("left")
+        layout = pg.GraphicsLayout()
+        layout.setContentsMargins(0, 0, 0, 4)
+        layout.setSpacing(0)
+        for item, place in ((self.axes[1], (0, 0)), (self.box, (0, 1)), (self.axes[0], (1, 1))):
+            layout.addItem(item, *place)
+        for axis in self.axes:
+            axis.linkToView(self.box)
+        self.setCentralItem(layout)
+        self._surface = _Surface(self)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.box.sigResized.connect(self._resized)
+        self.box.sigRangeChanged.connect(self.redraw)
+        self.box.sigRangeChangedManually.connect(self._zoomed)
+        self._last_size = np.ones(2)
+        if gestures is not None and not by_class:
+            Touch(self.viewport(), self, gestures)
+
+    def show_frame(self, frame: Frame) -> None:
+        was_continued = not self.plot.is_empty and frame.continues(self.plot.frame)
+        self.plot.show(frame)
+        ground = self.plot.plane.ground
+        described = ground, frame.view.equal_scale, theme()
+        if described != self._described:
+            self._described = described
+            self._describe(ground)
+            self.reset_zoom()
+        elif not was_continued and not self.is_zoomed and not self._shows(self.plot.plane.centres):
+            self.reset_zoom()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._surface.update()
+
+    def mapping(self) -> Mapping:
+        low, high = np.transpose(self.box.viewRange())
+        return Mapping.fitting(low, high, max(self.box.width(), 1), max(self.box.height(), 1))
+
+    def in_plot(self, position: QPointF) -> QPointF:
+        """From this widget's pixels to the plot's."""
+        return QPointF(position - self.box.scenePos())
+
+    def reset_zoom(self) -> None:
+        self.is_zoomed = False
+        if not self.plot.is_empty:
+            self.show_corners(*framing(self.plot, self.box.width(), self.box.height()))
+            self.axes[1].fit_width()
+
+    def show_corners(self, low: Floats, high: Floats) -> None:
+        self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
+
+    def draw(self, painter: QPainter) -> None:
+        if self.plot.is_empty:
+            return
+        look, mapping = theme(), self.mapping()
+        self.plot.size = 1 if min(mapping.width, mapping.height) > 300 * look.scale else 0.8
+        grid = (
+            self.axes[0].tick_pixels(self.box.width()),
+            self.axes[1].tick_pixels(self.box.height()),
+        )
+        self.plot.paint(painter, mapping, grid)
+        if not has_equal_scales(self.plot) and not self.plot.plane.ground.is_histogram:
+            painter.setPen(QColor(look.notice))
+            painter.setFont(look.font(12))
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            box = QRectF(0, 0, mapping.width - 6, mapping.height - 4)
+            painter.drawText(box, corner, _("The axes have different scales"))
+
+    def _shows(self, points: Floats) -> bool:
+        low, high = np.transpose(self.box.viewRange())
+        return bool(((low <= points) & (points <= high)).all())
+
+    def _describe(self, ground: Ground) -> None:
+        self.setBackground(theme().surface)
+        for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
+            item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
+        if ground.is_histogram:
+            self.axes[1].describe(report.nouns(ground.data)["rows"], 0, 1)
+        self.axes[1].counts = ground.is_histogram
+        self.box.setMouseEnabled(True, not ground.is_histogram)
+        self.box.setLimits(xMin=-1e3, xMax=1e3, yMin=-1e9, yMax=1e9)
+
+    def _zoomed(self) -> None:
+        self.is_zoomed = True
+
+    def _resized(self) -> None:
+        self._surface.prepareGeometryChange()
+        size = np.maximum([self.box.width(), self.box.height()], 1)
+        growth, self._last_size = size / self._last_size, size
+        if self.is_zoomed:  # The scales stay, so more or less of the plane shows.
+            low, high = np.transpose(self.box.viewRange())
+            middle, half = (low + high) / 2, (high - low) / 2 * growth
+            self.show_corners(middle - half, middle + half)
+        elif not self.plot.is_empty:
+            self.show_corners(*framing(self.plot, *size))
+
+
+class ScatterView(FrameView):
+    def __init__(self, gestures: Gestures | None = None) -> None:
+        super().__init__(gestures)
+        self._panes: dict[bool, tuple[QWidget, Legend, ScatterPane]] = {}
+        """By whether the pane is coloured by class. Each is made when it is first needed."""
+        self._row = row()
+        self.setLayout(self._row)
+
+    @property
+    def panes(self) -> list[ScatterPane]:
+        return [pane for holder, _legend, pane in self._panes.values() if not holder.isHidden()]
+
+    def show_frame(self, frame: Frame) -> None:
+        colour = frame.view.colour if frame.shows_classes else "cluster"
+        wanted = {"cluster": [False], "class": [True], "both": [False, True]}[colour]
+        for by_class in wanted:
+            _holder, legend, pane = self._panes.get(by_class) or self._add_pane(by_class)
+            title = (_("True classes") if by_class else _("Clusters")) if colour == "both" else ""
+            classes, marks = entries_of(frame, by_class)
+            legend.show_entries(title, classes * (by_class or colour != "both"), marks)
+            pane.show_frame(frame)
+        for by_class, (holder, _legend, _pane) in self._panes.items():
+            holder.setVisible(by_class in wanted)
+
+    def set_fade(self, fade: float) -> None:
+        for pane in self.panes:
+            pane.plot.fade = fade
+            pane.redraw()
+
+    def reset_zoom(self) -> None:
+        for pane in self.panes:
+            pane.reset_zoom()
+
+    def zoom_like(self, other: FrameView) -> None:
+        if isinstance(other, ScatterView) and other.panes:
+            self._follow(other.panes[0])
+
+    def _follow(self, leader: ScatterPane) -> None:
+        """Panes keep to the same middle and the same width of the plane."""
+        low, high = np.transpose(leader.box.viewRange())
+        for pane in self.panes:
+            if pane is not leader and leader.is_zoomed:
+                shapes = [max(p.box.height(), 1) / max(p.box.width(), 1) for p in (pane, leader)]
+                middle, half = (low + high) / 2, (high - low) / 2 * (1, shapes[0] / shapes[1])
+                pane.is_zoomed = True
+                pane.show_corners(middle - half, middle + half)
+
+    def _add_pane(self, by_class: bool) -> tuple[QWidget, Legend, ScatterPane]:
+        legend, pane = Legend(), ScatterPane(by_class, self.gestures)
+        pane.box.sigRangeChangedManually.connect(lambda: self._follow(pane))
+        self._panes[by_class] = panel(column(legend, pane, spacing=2)), legend, pane
+        self._row.insertWidget(-by_class, self._panes[by_class][0], 1)
+        return self._panes[by_class]

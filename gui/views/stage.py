@@ -1,0 +1,47 @@
+"""The stage holds whichever picture a frame asks for."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.views.matrix import MatrixView
+from centroidlab.gui.views.photo import PhotoView
+from centroidlab.gui.views.scatter import ScatterView
+from centroidlab.gui.views.tiles import TilesView
+from centroidlab.resources import report
+
+VIEWS: dict[str, type[FrameView]] = {
+    "scatter": ScatterView,
+    "matrix": MatrixView,
+    "tiles": TilesView,
+    "photo": PhotoView,
+}
+
+
+class Stage(QWidget):
+    def __init__(self, gestures: Gestures | None = None) -> None:
+        super().__init__()
+        self.view: FrameView | None = None
+        self._gestures = gestures
+        self._views: dict[str, FrameView] = {}
+        self._stack = QStackedLayout(self)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if gestures else Qt.FocusPolicy.NoFocus)
+
+    def show_frame(self, frame: Frame) -> None:
+        if frame.picture not in self._views:
+            self._views[frame.picture] = VIEWS[frame.picture](self._gestures)
+            self._stack.addWidget(self._views[frame.picture])
+        self.view = self._views[frame.picture]
+        self._stack.setCurrentWidget(self.view)
+        self.view.show_frame(frame)
+        self.setAccessibleDescription(report.heading(frame.algorithm, frame.state))
+
+    def set_fade(self, fade: float) -> None:
+        if self.view is not None:
+            self.view.set_fade(fade)
+
+    def reset_zoom(self) -> None:
+        if self.view is not None:
+            self.view.reset_zoom()

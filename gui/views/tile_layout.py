@@ -1,0 +1,124 @@
+"""Where the tiles and their members go, for any number of clusters in any space."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+
+GAP = 6
+CAPTION = 36
+"""Two lines under a large tile."""
+SHORT_CAPTION = 17
+NOTE = 22
+"""A line that says which members follow."""
+LARGEST_TILE = 150
+
+
+@dataclass(frozen=True)
+class TileLayout:
+    """Lengths are in pixels at desk size. Each cluster has a cell: tile, caption, members."""
+
+    columns: int
+    bands: int
+    cell_width: float
+    tile: float
+    across: int
+    """Members side by side in a cell."""
+    pitch: float
+    """From one member to the next."""
+    groups: tuple[int, ...]
+    """How many members each group, such as the typical and the odd, shows."""
+
+    @property
+    def has_room(self) -> bool:
+        """For two lines of caption."""
+        return self.cell_width >= 62
+
+    @property
+    def note_height(self) -> float:
+        """Groups are headed by a note in a single band. Several bands share one at the top."""
+        return NOTE if self.bands == 1 else 4
+
+    @property
+    def top(self) -> float:
+        return 0 if self.bands == 1 else NOTE
+
+    @property
+    def cell_height(self) -> float:
+        return self.group_top(len(self.groups)) + GAP
+
+    @property
+    def height(self) -> float:
+        return self.top + self.bands * self.cell_height
+
+    def cell(self, cluster: int) -> QRectF:
+        band, place = divmod(cluster, self.columns)
+        top = self.top + band * self.cell_height
+        return QRectF(place * self.cell_width, top, self.cell_width, self.cell_height)
+
+    def tile_box(self, cluster: int) -> QRectF:
+        cell = self.cell(cluster)
+        return QRectF(cell.center().x() - self.tile / 2, cell.top() + 7, self.tile, self.tile)
+
+    def group_top(self, group: int) -> float:
+        """From the cell's top to a group's note."""
+        lines = [math.ceil(count / self.across) for count in self.groups[:group] if count]
+        head = 7 + self.tile + (CAPTION if self.has_room else SHORT_CAPTION)
+        return head + sum(self.note_height + count * self.pitch for count in lines)
+
+    def member_box(self, cluster: int, group: int, place: int) -> QRectF:
+        cell, (line, spot) = self.cell(cluster), divmod(place, self.across)
+        left = cell.center().x() + (spot - self.across / 2) * self.pitch
+        top = cell.top() + self.group_top(group) + self.note_height + line * self.pitch
+        return QRectF(left + 1.5, top, self.pitch - 3, self.pitch - 3)
+
+
+def lay_out(k: int, width: float, height: float, groups: int, count: int | None) -> TileLayout:
+    """With a `count` of members for each cluster, the height grows; without, they fill it."""
+    widest = max(int(width // 40), 1)
+    candidates = {math.ceil(k / bands) for bands in range(1, k + 1)}
+    options = [_fitted(k, c, width, height, groups, count) for c in candidates if c <= widest]
+    return max(options, key=lambda layout: _merit(layout, height, count))
+
+
+def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float, ...]:
+    """One band reads best. After that come fitting, showing members, and large tiles."""
+    fits = layout.height <= height + 1
+    if count is not None:
+        return layout.tile >= 44, fits, layout.bands == 1, layout.tile if fits else -layout.height
+    shows_members = any(layout.groups) and layout.tile >= 40
+    return layout.bands == 1 and layout.tile >= 44, fits, shows_members, layout.tile
+
+
+def _fitted(
+    k: int, columns: int, width: float, height: float, groups: int, count: int | None
+) -> TileLayout:
+    bands, cell_width = math.ceil(k / columns), width / columns
+    room = (height - NOTE * (bands > 1)) / bands
+    inner = cell_width - GAP
+    # Cells stand apart by more than their members do, so that each reads as one group.
+    across = max(int((inner - 10) // 38 if bands == 1 else inner // 23), 1)
+    pitch = min((inner - 10 * (bands == 1 and across > 1)) / across, 40)
+
+    def sized(tile: float, counts: tuple[int, ...]) -> TileLayout:
+        return TileLayout(columns, bands, cell_width, tile, across, pitch, counts)
+
+    largest = min(inner, LARGEST_TILE)
+    if count is not None:
+        spare = room - sized(0, _shared(count, groups)).cell_height
+        return sized(min(largest, max(spare, 64)), _shared(count, groups))
+    bare = room - sized(0, ()).cell_height
+    notes = groups * sized(0, ()).note_height
+    tile = min(largest, bare - notes - groups * pitch, 0.55 * room)
+    if tile < 40 and groups > 1:
+        return _fitted(k, columns, width, height, 1, count)
+    if tile < 40:
+        return sized(max(min(largest, bare), 30), ())
+    lines = int((bare - tile - notes) // pitch)
+    return sized(tile, tuple(share * across for share in _shared(lines, groups)))
+
+
+def _shared(count: int, groups: int) -> tuple[int, ...]:
+    """Three fifths for the first of two groups."""
+    second = max(count * 2 // 5, count > 1)
+    return (count,) if groups == 1 else (count - second, second)

@@ -1,0 +1,306 @@
+"""Tiles: each cluster's centre as an image, with some of its members under it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QRegion,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QMenu, QToolTip
+
+from centroidlab.algorithms.arrays import Floats, Rows
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.points import wrong_rows
+from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.views.pixels import ink_image, signed_image
+from centroidlab.gui.views.tile_layout import NOTE, TileLayout, lay_out
+from centroidlab.gui.views.touch import row_summary
+from centroidlab.gui.widgets import Canvas, column, scrolling, tip
+from centroidlab.resources import edits
+from centroidlab.resources.experiment import Focus
+from centroidlab.resources.language import _
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def _notes(frame: Frame, groups: int) -> list[str]:
+    assert frame.members is not None
+    kind = frame.members.kind
+    if frame.state.tally is None and kind != "generated":
+        return [_("No members yet: take a step.")]
+    names = {
+        "typical": _("Most typical members"),
+        "odd": _("Least typical members"),
+        "random": _("Members at random"),
+        "generated": _("New images, drawn at random from each component"),
+        "cell": _("The members in the chosen cell of the table"),
+    }
+    notes = [names["typical"], names["odd"]][:groups] if kind == "both" else [names[kind]]
+    if frame.marked is not None:
+        notes[-1] += _("; a red frame marks where the runs disagree")
+    elif frame.scores is not None and kind != "generated":
+        notes[-1] += _("; red gives a true class that differs from the tile's tag")
+    return notes
+
+
+class TileSheet(Canvas):
+    """All the tiles. It is as tall as they need, and scrolls inside a `TilesView`."""
+
+    def __init__(self, gestures: Gestures | None) -> None:
+        super().__init__()
+        self._gestures = gestures
+        self.frame: Frame | None = None
+        self._earlier: Floats | None = None
+        self._fade = 1.0
+        self.arrangement = TileLayout(1, 1, 1, 1, 1, 1, ())
+
+    def show_frame(self, frame: Frame) -> None:
+        last, self.frame, self._fade = self.frame, frame, 1.0
+        glides = last and frame.continues(last) and last.state.ids == frame.state.ids
+        same_kind = last and (last.change is None) == (frame.change is None)
+        self._earlier = _tiles_of(last) if last and glides and same_kind else None
+        self.update()
+
+    def set_fade(self, fade: float) -> None:
+        self._fade, region = fade, QRegion()
+        for cluster in range(len(self.frame.numbers) if self.frame else 0):
+            region += self._zoom().mapRect(self.arrangement.tile_box(cluster)).toAlignedRect()
+        self.update(region)
+
+    def _zoom(self) -> QTransform:
+        return QTransform.fromScale(theme().scale, theme().scale)
+
+    def members(self, cluster: int) -> Iterator[tuple[QRectF, int | Rows]]:
+        """Each member's box, with its row, or for a generated image its pixels."""
+        assert self.frame is not None
+        members, counts = self.frame.members, self.arrangement.groups
+        assert members is not None
+        ranked = (
+            members.ranked[cluster] if members.generated is None else members.generated[cluster]
+        )
+        for group, count in enumerate(counts):
+            shown = ranked[::-1] if members.kind == "odd" else ranked
+            if group:  # The odd ones, without repeating any of the typical.
+                shown = ranked[counts[0] :][::-1]
+            for place, member in enumerate(shown[:count]):
+                box = self.arrangement.member_box(cluster, group, place)
+                yield box, member if members.generated is not None else int(member)
+
+    def draw(self, painter: QPainter) -> None:
+        if (frame := self.frame) is None:
+            return
+        look, layout = theme(), self.arrangement
+        painter.fillRect(self.rect(), QColor(look.surface))
+        painter.setTransform(self._zoom(), combine=True)
+        exposed = painter.clipRegion()
+        tiles = _tiles_of(frame)
+        if self._earlier is not None and self._fade < 1:
+            tiles = self._earlier + self._fade * (tiles - self._earlier)
+        for cluster, pixels in enumerate(tiles[: frame.picked]):
+            cell = layout.cell(cluster)
+            if exposed.intersects(cell.toAlignedRect()):
+                self._draw_tile(painter, frame, cluster, pixels)
+                cell.setTop(layout.tile_box(cluster).bottom() + 3)
+                if exposed.intersects(cell.toAlignedRect()):
+                    self._draw_caption(painter, frame, cluster)
+                    self._draw_members(painter, frame, cluster, exposed)
+        self._draw_notes(painter, frame)
+
+    def _write(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        size: float,
+        colour: str,
+        bold: bool = False,
+    ) -> None:
+        painter.setFont(theme().font(size / theme().scale, bold))
+        painter.setPen(QColor(colour))
+        painter.drawText(box, CENTRED, text)
+
+    def _draw_tile(self, painter: QPainter, frame: Frame, cluster: int, pixels: Floats) -> None:
+        box, colour = self.arrangement.tile_box(cluster), rgb(frame.colours[cluster])
+        shape = frame.data.image_shape
+        assert shape is not None
+        is_change = frame.change is not None
+        painter.drawImage(
+            box, signed_image(pixels, shape) if is_change else ink_image(pixels, shape, 1)
+        )
+        width = 3.0 if frame.focused_cluster == cluster else 1.4
+        painter.setPen(theme().pen(colour, width / theme().scale))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box.adjusted(0.7, 0.7, -0.7, -0.7))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawRoundedRect(QRectF(box.left(), box.top() - 6.5, box.width(), 4.5), 2, 2)
+        if frame.scores is not None and frame.scores.members[cluster]:
+            name = frame.data.classes[frame.scores.stands_for[cluster]]
+            self._draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
+
+    def _draw_tag(
+        self, painter: QPainter, box: QRectF, name: str, colour: QColor, size: float
+    ) -> None:
+        """A class's name, in the corner of an image."""
+        size = max(size, 10)
+        name = name[: max(int(1.7 * box.width() / size) - 1, 1)]
+        corner = QRectF(0, 0, size * (0.3 + 0.5 * len(name)), size)
+        corner.moveBottomRight(box.bottomRight())
+        painter.fillRect(corner, colour)
+        self._write(painter, corner, name, size * 0.85, text_on(colour).name(), bold=True)
+
+    def _draw_caption(self, painter: QPainter, frame: Frame, cluster: int) -> None:
+        look, layout, state = theme(), self.arrangement, frame.state
+        cell, number = layout.cell(cluster), frame.numbers[cluster]
+        line = QRectF(cell.left(), layout.tile_box(cluster).bottom() + 2, cell.width(), 16)
+        size = "" if state.sizes is None else f"{state.sizes[cluster]:,}"
+        if not layout.has_room:
+            text = f"{number}: {size}" if size else str(number)
+            self._write(painter, line, text, min(11, 1.75 * line.width() / len(text)), look.muted)
+            return
+        name = _("Cluster {number}").format(number=number)
+        self._write(painter, line.translated(0, 2), name, 12, look.ink, bold=True)
+        weight = "" if state.weights is None else f"π {state.weights[cluster]:.2f}"
+        detail = " · ".join(filter(None, (size, weight)))
+        fitting = min(11.5, 1.9 * line.width() / max(len(detail), 1))
+        self._write(painter, line.translated(0, 17), detail, fitting, look.muted)
+
+    def _draw_members(
+        self, painter: QPainter, frame: Frame, cluster: int, exposed: QRegion
+    ) -> None:
+        look, data, focus = theme(), frame.data, frame.view.focus
+        assert data.image_shape is not None
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for box, member in self.members(cluster):
+            if not exposed.intersects(box.toAlignedRect()):
+                continue
+            row = member if isinstance(member, int) else None
+            pixels = data.own_units(data.x[member] if isinstance(member, int) else member)
+            painter.drawImage(box, ink_image(pixels, data.image_shape, data.ink))
+            colour, tag = look.line, ""
+            if row is not None and frame.marked is not None:
+                colour = look.wrong if row in frame.marked else colour
+            elif row is not None and frame.scores and wrong_rows(frame.state, np.array([row]))[0]:
+                colour, tag = look.wrong, data.classes[data.truth[row]]
+            if row is not None and focus is not None and focus.row == row:
+                colour = look.accent
+            painter.setPen(look.pen(colour, (1 if colour == look.line else 1.6) / look.scale))
+            painter.drawRect(box)
+            if tag:
+                self._draw_tag(painter, box, tag, QColor(look.wrong), 0.34 * box.height())
+
+    def _draw_notes(self, painter: QPainter, frame: Frame) -> None:
+        look, layout = theme(), self.arrangement
+        notes = _notes(frame, len(layout.groups)) if any(layout.groups) else []
+        if frame.change is not None:
+            notes[:1] = [" · ".join([_("Blue: ink gained; orange: ink lost"), *notes[:1]])]
+        if layout.bands > 1:
+            notes = [" · ".join(notes)]
+        painter.setFont(look.font(12 / look.scale))
+        painter.setPen(QColor(look.muted))
+        width = self.width() / look.scale - 3
+        for group, note in enumerate(notes):
+            top = layout.group_top(group) if layout.bands == 1 else 0
+            note = painter.fontMetrics().elidedText(note, Qt.TextElideMode.ElideRight, int(width))
+            painter.drawText(QRectF(3, top, width, NOTE), Qt.AlignmentFlag.AlignVCenter, note)
+
+    def _hit(self, position: QPointF) -> tuple[int, int | None] | None:
+        """The cluster under the mouse, and the member there, or None for its tile."""
+        at = position / theme().scale
+        for cluster in range(len(self.frame.numbers) if self.frame else 0):
+            if self.arrangement.tile_box(cluster).contains(at):
+                return cluster, None
+            if self.arrangement.cell(cluster).contains(at):
+                for box, member in self.members(cluster):
+                    if box.contains(at) and isinstance(member, int):
+                        return cluster, member
+        return None
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QHelpEvent)
+            and self.frame
+            and (hit := self._hit(QPointF(event.pos())))
+        ):
+            text = "" if hit[1] is None else row_summary(self.frame, hit[1])
+            QToolTip.showText(event.globalPos(), tip(text))
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gestures and self.frame and event.button() == Qt.MouseButton.LeftButton:
+            focus = None
+            if hit := self._hit(event.position()):
+                cluster, row = hit
+                focus = Focus(cluster=self.frame.state.ids[cluster]) if row is None else Focus(row)
+            self._gestures.focused.emit(focus)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        hit = self._hit(QPointF(event.pos()))
+        if self._gestures is None or self.frame is None or hit is None:
+            return
+        (cluster, row), state, edited = hit, self.frame.state, self._gestures.edited
+        offers = {_("Remove centroid {number}"): partial(edits.removed, state, cluster)}
+        if row is not None:
+            image = self.frame.data.x[row].astype(np.float64)
+            offers = {
+                _("Make this centroid {number}"): partial(edits.moved, state, cluster, image),
+                _("Add it as a new centroid"): partial(edits.added, state, image),
+            }
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, make in offers.items():
+            menu.addAction(text.format(number=state.ids[cluster]), partial(edited.emit, make))
+        menu.popup(event.globalPos())
+
+
+def _tiles_of(frame: Frame) -> Floats:
+    """(k, d) from 0 to 1, or for the last change from -1 to 1."""
+    if frame.change is not None:
+        return frame.change / (abs(frame.change).max() or 1)
+    tiles = frame.state.centres / frame.data.ink
+    if frame.settings.divide_start and frame.state.position < 2:  # Too faint to see as it is.
+        return np.asarray(tiles / np.maximum(tiles.max(axis=1, keepdims=True), 1e-30))
+    return tiles
+
+
+class TilesView(FrameView):
+    def __init__(self, gestures: Gestures | None = None) -> None:
+        super().__init__(gestures)
+        self.sheet = TileSheet(gestures)
+        self.setLayout(column(scrolling(self.sheet)))
+
+    def show_frame(self, frame: Frame) -> None:
+        self.sheet.show_frame(frame)
+        self._arrange()
+
+    def set_fade(self, fade: float) -> None:
+        self.sheet.set_fade(fade)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        frame, scale = self.sheet.frame, theme().scale
+        if frame is None or frame.members is None:
+            return
+        k, kind, count = len(frame.numbers), frame.members.kind, frame.view.member_count
+        if kind == "cell":
+            count = min(max(map(len, frame.members.ranked)), 5000)
+        for bar in (0, 10):  # Once more, narrower, if it turns out to need a scroll bar.
+            width, height = max(self.width() - bar, 60) / scale, max(self.height(), 60) / scale
+            layout = lay_out(k, width, height, 2 if kind == "both" else 1, count)
+            if layout.height <= height + 1:
+                break
+        self.sheet.arrangement = layout
+        self.sheet.setMinimumHeight(int(layout.height * scale) - 2)

@@ -1,0 +1,201 @@
+"""The mouse on a plot: hover over a row, click to inspect, drag, add and remove centroids."""
+
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from centroidlab.algorithms import Edit, State
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.planes import Ground
+from centroidlab.gui.theme import theme
+from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.views.layers import row_pixels
+from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.plot import Plot
+from centroidlab.gui.widgets import tip
+from centroidlab.resources import edits
+from centroidlab.resources.experiment import Focus
+from centroidlab.resources.explain import row_title
+from centroidlab.resources.language import _
+
+SLOP = 4
+"""Pixels that the mouse may wander within a click."""
+
+
+class Touchable(Protocol):
+    plot: Plot
+
+    def mapping(self) -> Mapping: ...
+    def in_plot(self, position: QPointF) -> QPointF: ...
+    def redraw(self) -> None: ...
+    def reset_zoom(self) -> None: ...
+
+
+def row_summary(frame: Frame, row: int) -> str:
+    """What hovering over a row shows."""
+    data, labels = frame.data, frame.state.compact_labels
+    lines = [row_title(data, row, frame.view.show_classes)]
+    if not data.image_shape:
+        values = data.own_units(data.x[row])
+        lines += [f"{name}: {v:.12g}" for name, v in zip(data.columns[:8], values, strict=False)]
+    if labels is not None:
+        lines.append(_("Cluster {number}").format(number=frame.numbers[labels[row]]))
+    return "\n".join(lines)
+
+
+def drag_hint(ground: Ground) -> str:
+    """What a drag does to the columns that the plot does not show."""
+    if not ground.is_clustered:
+        return _("A centroid moves only along columns that are clustered.")
+    if ground.is_whole:
+        return ""
+    if isinstance(ground.axes[0].key, int):
+        return _("The centroid slides within this plane, which changes every column a little.")
+    return _("Only these two columns change. The centroid keeps its other values.")
+
+
+class Touch(QObject):
+    """Takes the events that touch a centroid, and leaves the rest to pan and zoom."""
+
+    def __init__(self, widget: QWidget, pane: Touchable, gestures: Gestures) -> None:
+        super().__init__(widget)
+        self._widget, self._pane, self._gestures = widget, pane, gestures
+        self._pressed = QPointF()
+        self._grip: tuple[State, int, QPointF] | None = None
+        """The state when a centroid was pressed, its index, and its offset from the mouse."""
+        widget.setMouseTracking(True)
+        widget.installEventFilter(self)
+        gestures.dragging.connect(self._let_go)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent | QHelpEvent | QContextMenuEvent):
+            return False
+        if self._pane.plot.is_empty:
+            return False
+        if isinstance(event, QMouseEvent):
+            return self._mouse(event, self._pane.in_plot(event.position()))
+        at = self._pane.in_plot(QPointF(event.pos()))
+        if isinstance(event, QContextMenuEvent):
+            self._menu(at).popup(event.globalPos())
+        elif (row := self._row_at(at)) is not None:
+            QToolTip.showText(event.globalPos(), tip(row_summary(self._pane.plot.frame, row)))
+        return True
+
+    def _mouse(self, event: QMouseEvent, at: QPointF) -> bool:
+        kind, is_left = event.type(), event.button() == Qt.MouseButton.LeftButton
+        if kind == QEvent.Type.MouseMove:
+            return self._move(at)
+        if not is_left:
+            return True  # pyqtgraph would stretch one axis, and unequal scales must be asked for.
+        if kind == QEvent.Type.MouseButtonRelease:
+            return self._release(at)
+        self._pressed = at
+        cluster = None if self._gestures.is_placing else self._centroid_at(at)
+        if cluster is not None:
+            plot = self._pane.plot
+            offset = QPointF(*self._pane.mapping().pixels(plot.centres()[cluster])) - at
+            self._grip = plot.frame.state, cluster, offset
+        elif kind == QEvent.Type.MouseButtonDblClick and not self._gestures.is_placing:
+            self._add(at)
+            self._pressed = QPointF(-1e6, -1e6)
+        return cluster is not None
+
+    def _move(self, at: QPointF) -> bool:
+        if self._grip is None:
+            shape = Qt.CursorShape.ArrowCursor
+            if self._gestures.is_placing:
+                shape = Qt.CursorShape.CrossCursor
+            elif self._centroid_at(at) is not None:
+                shape = Qt.CursorShape.OpenHandCursor
+            self._widget.setCursor(shape)
+            return False
+        if self._pane.plot.held is None:
+            if (at - self._pressed).manhattanLength() <= SLOP:
+                return True
+            self._gestures.hinted.emit(drag_hint(self._pane.plot.plane.ground))
+        self._gestures.dragging.emit(self._dragged(at))
+        self._pane.redraw()
+        return True
+
+    def _release(self, at: QPointF) -> bool:
+        is_click = (at - self._pressed).manhattanLength() <= SLOP
+        if self._grip is not None:
+            state, cluster, _offset = self._grip
+            edit = None if self._pane.plot.held is None else self._dragged(at)
+            self._let_go(None)
+            if edit is None:
+                self._gestures.focused.emit(Focus(cluster=state.ids[cluster]))
+            else:
+                self._gestures.edited.emit(lambda: edit)
+            return True
+        if is_click and self._gestures.is_placing:
+            self._gestures.placed.emit(self._pane.plot.frame.data.own_units(self._centre_at(at)))
+        elif is_click:
+            row = self._row_at(at)
+            self._gestures.focused.emit(None if row is None else Focus(row=row))
+        return False
+
+    def _let_go(self, edit: Edit | None) -> None:
+        if edit is None:
+            self._grip = self._pane.plot.held = None
+            self._pressed = QPointF(-1e6, -1e6)
+
+    def _dragged(self, at: QPointF) -> Edit:
+        assert self._grip is not None
+        (state, cluster, offset), plot = self._grip, self._pane.plot
+        mapping, ground = self._pane.mapping(), plot.plane.ground
+        x, y = np.clip((at + offset).toTuple(), 0, (mapping.width, mapping.height))
+        centre = ground.moved(state.parameters.centres[cluster], mapping.place(QPointF(x, y)))
+        labels = None if ground.is_clustered else state.compact_labels
+        centres = state.parameters.centres.copy()
+        centres[cluster] = centre
+        plot.held = cluster, tuple(ground.place(centres, labels)[cluster])
+        return edits.moved(state, cluster, centre)
+
+    def _centre_at(self, at: QPointF) -> Floats:
+        """A new centre under the mouse. Its hidden values are those of the nearest row."""
+        plot = self._pane.plot
+        row = self._row_at(at, np.inf) or 0
+        near: Floats = plot.frame.data.x[row].astype(np.float64)
+        if row == self._row_at(at, 5) and plot.plane.ground.is_clustered:
+            return near
+        return plot.plane.ground.moved(near, self._pane.mapping().place(at))
+
+    def _add(self, at: QPointF) -> None:
+        self._gestures.edited.emit(
+            partial(edits.added, self._pane.plot.frame.state, self._centre_at(at))
+        )
+
+    def _centroid_at(self, at: QPointF) -> int | None:
+        plot = self._pane.plot
+        gaps = np.hypot(*(self._pane.mapping().pixels(plot.centres()) - at.toTuple()).T)
+        # Of centroids on top of each other, the last is the one that shows.
+        hits = np.flatnonzero(gaps <= max(gaps.min(initial=0), plot.badge_radius()))
+        return int(hits[-1]) if len(hits) else None
+
+    def _row_at(self, at: QPointF, reach: float = 10) -> int | None:
+        ground, mapping = self._pane.plot.plane.ground, self._pane.mapping()
+        if ground.is_histogram:
+            across, up = (row_pixels(ground, mapping, slice(None)) - at.toTuple()).T
+        else:
+            x, y = mapping.place(at)
+            across, up = (ground.xy[0] - x) * mapping.x_scale, (ground.xy[1] - y) * mapping.y_scale
+        gaps = across * across + up * up
+        row = int(gaps.argmin())
+        return row if gaps[row] <= (reach * theme().scale) ** 2 else None
+
+    def _menu(self, at: QPointF) -> QMenu:
+        state, menu = self._pane.plot.frame.state, QMenu(self._widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if (cluster := self._centroid_at(at)) is not None:
+            remove = partial(edits.removed, state, cluster)
+            text = _("Remove centroid {number}").format(number=state.ids[cluster])
+            menu.addAction(text, lambda: self._gestures.edited.emit(remove))
+        menu.addAction(_("Add a centroid here"), lambda: self._add(at))
+        menu.addAction(_("Reset the zoom"), self._pane.reset_zoom)
+        return menu

@@ -1,0 +1,180 @@
+"""The main window puts the parts together, and does nothing else."""
+
+import gc
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QMainWindow,
+    QTabBar,
+)
+
+from centroidlab.gui.appearance import NO_JAPANESE_FONT, Appearance
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.dialogs.help import show_crash
+from centroidlab.gui.editing import Editing
+from centroidlab.gui.menus import Menus
+from centroidlab.gui.opening import Opening, source_in
+from centroidlab.gui.panels.toast import Progress, ProgressToast
+from centroidlab.gui.player import Player
+from centroidlab.gui.preferences import Preferences
+from centroidlab.gui.saving import Saving
+from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.studies.board import Board
+from centroidlab.gui.theme import dress, icon
+from centroidlab.gui.worker import Worker
+from centroidlab.gui.workspace import Workspace
+from centroidlab.resources.experiment import END
+from centroidlab.resources.language import _
+from centroidlab.resources.names import title_of
+
+USUAL_SIZE = QSize(1440, 900)
+Key = Qt.Key
+OWN_KEYS = {
+    Key.Key_Space: (QAbstractButton, QComboBox, QAbstractItemView, Board),
+    Key.Key_Left: (QTabBar, Board),
+    Key.Key_Right: (QTabBar, Board),
+}
+"""Keys that drive the run, unless the keyboard is on a control that needs them."""
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, builder: SceneBuilder, scene: Scene) -> None:
+        super().__init__()
+        self.setWindowIcon(icon("app"))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.preferences = Preferences()
+        self.appearance = Appearance(self, self.preferences)
+        self.controller = Controller(self, builder)
+        self.player = Player(self.controller)
+        self.editing = Editing(self.controller, self.player)
+        self.opening = Opening(self, self.controller, self.preferences)
+        self.saving = Saving(self, self.controller, lambda: self.workspace)
+        self.appearance.restyled.connect(self._restyle)
+        self.appearance.reworded.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
+        self.controller.crashed.connect(self.report_crash)
+        self.controller.shown.connect(self._show_title)
+        dress(self)
+        self._build()
+        if not self.restoreGeometry(self.preferences.blob("geometry")):
+            self.resize(
+                USUAL_SIZE.boundedTo(self.screen().availableSize()).expandedTo(QSize(1280, 680))
+            )
+        self.controller.begin(scene)
+        gc.freeze()  # All this lasts. Leaving it out of collections keeps their pauses short.
+
+    def escape(self) -> None:
+        """Give up the innermost thing in hand."""
+        if self._progress() is not None and not self.controller.is_previewing:
+            self._cancel()
+        elif not self.editing.escape():
+            self.workspace.toast.clear()
+            if self.appearance.is_presenting:
+                self.toggle_presenting()
+
+    def toggle_presenting(self) -> None:
+        is_on = not self.appearance.is_presenting
+        if is_on:
+            self.preferences.put("geometry", self.saveGeometry())
+        self.setWindowState(
+            self.windowState() ^ Qt.WindowState.WindowFullScreen
+            if is_on != self.isFullScreen()
+            else self.windowState()
+        )
+        self.appearance.present(is_on)
+
+    def report_crash(self, error: BaseException) -> None:
+        self.player.pause()
+        show_crash(self, error)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(isinstance(self.focusWidget(), OWN_KEYS.get(Key(event.key()), ())))
+            return event.isAccepted()
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(source_in(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if (source := source_in(event.mimeData())) is not None:
+            self.opening.open(source)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.appearance.is_presenting:
+            self.preferences.put("geometry", self.saveGeometry())
+        self.player.stop()
+        self.saving.cancel()
+        self.saving.stop_recording()
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self.closed.emit()
+
+    def _build(self) -> None:
+        self.menus = Menus(self)
+        self.workspace = Workspace(self.controller, self.player, self.editing, self.menus.actions)
+        self.setMenuBar(self.menus.bar)
+        self.setCentralWidget(self.workspace)
+        ProgressToast(self.workspace, self._progress, self._cancel)
+        self.workspace.sidebar.wants_file.connect(self.opening.choose_file)
+        self.workspace.sidebar.wants_preview.connect(self.opening.check_reading)
+        self.workspace.cards.wants_table.connect(self.menus.actions["table"].trigger)
+        self.opening.offered.connect(self.workspace.toast.offer)
+        self.workspace.stage.setFocus()
+        self.player.reduced_motion = self.appearance.reduces_motion
+        if self.appearance.lacks_font:
+            self.workspace.toast.instruct(NO_JAPANESE_FONT)
+
+    def _rebuild(self) -> None:
+        """Widgets hold no state, so another language just makes them anew."""
+        for worker in self.workspace.findChildren(Worker):
+            worker.close()
+        for action in self.actions():
+            self.removeAction(action)
+        self.menus.deleteLater()
+        self._build()
+        self._restyle()
+        self.controller.adjust(lambda experiment: experiment)
+        self.controller.show_again()
+
+    def _restyle(self) -> None:
+        dress(self)
+        self.player.reduced_motion = self.appearance.reduces_motion
+        self.menus.bar.setVisible(not self.appearance.is_presenting)
+        self.workspace.present(self.appearance.is_presenting)
+
+    def _show_title(self, scene: Scene) -> None:
+        self.setWindowTitle(
+            f"{title_of(scene.experiment.dataset, scene.experiment.source)} – Centroid Lab"
+        )
+
+    def _progress(self) -> Progress | None:
+        controller = self.controller
+        if self.saving.worker.is_busy:
+            return _("Exporting…"), self.saving.worker.fraction
+        if not controller.is_working or controller.scene is None or controller.experiment is None:
+            return None
+        if controller.is_opening:
+            return _("Opening…"), controller.worker.fraction
+        if controller.experiment.position == END and (
+            reached := controller.scene.longest.state.iteration
+        ):
+            limit = controller.scene.longest.settings.iterations
+            return _("Iteration {number:,} of at most {limit:,}").format(
+                number=reached, limit=limit
+            ), reached / limit
+        return _("Working…"), controller.worker.fraction
+
+    def _cancel(self) -> None:
+        self.player.pause()
+        if self.saving.worker.is_busy:
+            self.saving.cancel()
+        else:
+            self.controller.cancel()

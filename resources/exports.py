@@ -1,0 +1,62 @@
+"""Which files an export makes, and those of them that need no drawing."""
+
+from pathlib import Path
+
+from centroidlab.algorithms import InputError, State, Step
+from centroidlab.algorithms.problems import N_
+from centroidlab.resources import csv_export
+from centroidlab.resources.experiment import Experiment
+from centroidlab.resources.photos import write_reduced
+
+KINDS = {
+    ".png": N_("Picture (PNG)"),
+    ".svg": N_("Scalable picture (SVG)"),
+    ".gif": N_("Animation of the run (GIF)"),
+    ".pdf": N_("A page for each step (PDF)"),
+    ".csv": N_("Rows with their clusters, the trace and the centres (CSV)"),
+}
+
+
+def files_of(path: Path) -> list[Path]:
+    """A table goes out as three: the rows, and beside them the trace and the centres."""
+    parts = ("trace", "centres") if path.suffix.lower() == ".csv" else ()
+    return [path, *(path.with_stem(f"{path.stem}-{part}") for part in parts)]
+
+
+def check_export(experiment: Experiment, path: Path) -> None:
+    """Refuse, before any work is done, an export that could not or must not be written."""
+    if path.suffix.lower() not in KINDS:
+        raise InputError(
+            N_("Cannot export “{file}”: its name must end in one of {kinds}."),
+            file=path.name,
+            kinds=", ".join(KINDS),
+        )
+    source = experiment.origin and experiment.origin.source
+    for file in files_of(path):
+        if isinstance(source, Path) and _is_same_file(file, source):
+            raise InputError(
+                N_("Cannot export “{file}”: the data was read from that file."), file=file.name
+            )
+
+
+def _is_same_file(a: Path, b: Path) -> bool:
+    try:
+        return a.samefile(b)
+    except OSError:
+        return False
+
+
+def needs_drawing(experiment: Experiment, path: Path) -> bool:
+    """A photo's PNG is the reduced photo itself, rather than a picture of the window's."""
+    kind = path.suffix.lower()
+    return kind != ".csv" and not (kind == ".png" and experiment.dataset.photo)
+
+
+def write_undrawn(state: State, steps: tuple[Step, ...], path: Path) -> None:
+    if path.suffix.lower() == ".png":
+        write_reduced(state, path)
+        return
+    rows, trace, centres = files_of(path)
+    csv_export.write_rows(state, rows)
+    csv_export.write_trace(steps[: state.position + 1], trace)
+    csv_export.write_centres(state, centres)
