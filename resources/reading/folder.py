@@ -42,7 +42,8 @@ def read_folder(folder: Path, name: str, suffixes: Collection[str]) -> Dataset:
             ) from error
         sizes.append(image.size)
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        in_colour = in_colour or bool(np.ptp(np.asarray(image.convert("RGB")), axis=2).any())
+        if not in_colour and image.mode != "L":
+            in_colour = bool(np.ptp(np.asarray(image.convert("RGB")), axis=2).any())
         images.append(_grey(image))
         cells += image.width * image.height
         limits.check_size(len(paths), cells // len(images))

@@ -114,12 +114,12 @@ def _is_names(row: Row, numeric: list[int]) -> bool:
 
 
 def _is_preamble(row: Row, width: int, numeric: list[int], has_header: bool) -> bool:
-    """With the header given, only a row of units or a comment is passed over."""
+    """With the header given, only units below it, or titles where there is none, are skipped."""
     if _counts(row, numeric)[0] or not numeric:
         return False
     if has_header:
         return len(numeric) > 1 and _is_names(row, numeric) and row.filled > 1
-    return len(row.cells) != width
+    return len(row.cells) != width or row.filled == 1 < width
 
 
 def _is_rule(row: Row) -> bool:

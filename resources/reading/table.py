@@ -18,7 +18,7 @@ from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.options import ReadOptions
 from centroidlab.resources.reading.roles import given_roles, is_label_name, spread
 
-PREVIEW_CELLS = 200_000
+PREVIEW_CELLS = 60_000
 _CODE = re.compile(r"0\d+")
 _LONG = re.compile(r"\d{16,}")
 
