@@ -14,7 +14,7 @@ from functools import cache
 from typing import TypeVar
 
 import numpy as np  # noqa: F401  (loads the BLAS library that the controller below looks for)
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -75,6 +75,8 @@ class _OneBlasThread(ContextDecorator):
         with self._lock:
             if not self._inside:
                 self._limit = self._blas.limit(limits=1)
+                # threadpoolctl would from now on ignore every thread but this one.
+                OpenBLASController.clear_controlling_thread()
             self._inside += 1
 
     def __exit__(self, *error: object) -> None:
@@ -82,6 +84,7 @@ class _OneBlasThread(ContextDecorator):
             self._inside -= 1
             if not self._inside:
                 self._limit.restore_original_limits()
+                OpenBLASController.clear_controlling_thread()
 
 
 one_blas_thread = _OneBlasThread()
