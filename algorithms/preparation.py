@@ -68,7 +68,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
                 "values. Gaussian EM suits measurements."
             )
         )
-    k = _cluster_count(data, settings)
+    k = cluster_count(data, settings)
     check_whole("k", k, 1, limits.CLUSTERS)
     data.check_clusters(k)
     # Another algorithm's options go back to their defaults, so that they can have no effect.
@@ -85,7 +85,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
     )
 
 
-def _cluster_count(data: Sample, settings: Settings) -> int:
+def cluster_count(data: Sample, settings: Settings) -> int:
     fixed = settings.given_k
     if settings.start == "class-means" and settings.per_class != 0:
         if not data.classes:
