@@ -11,6 +11,7 @@ from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.base import ask_for_path
 from centroidlab.gui.dialogs.reading import ReadingDialog
 from centroidlab.gui.preferences import Preferences
+from centroidlab.resources.choices import with_possible_k
 from centroidlab.resources.experiment import Origin
 from centroidlab.resources.language import _
 from centroidlab.resources.reading import SUFFIXES, Pasted
@@ -81,7 +82,7 @@ class Opening(QObject):
 
     def _read(self, origin: Origin) -> None:
         self._attempt = origin
-        self._controller.open(partial(open_source, origin.source, origin.options))
+        self._controller.open(lambda: with_possible_k(open_source(origin.source, origin.options)))
 
     def _opened(self) -> None:
         attempt, self._attempt = self._attempt, None

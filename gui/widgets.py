@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSpinBox,
@@ -80,6 +81,20 @@ def button(
     made.setAutoDefault(False)
     set_role(made, role)
     return made
+
+
+class MenuButton(QPushButton):
+    """Looks like a drop-down list, and opens a menu."""
+
+    def __init__(self, text: str, name: str, menu: QMenu) -> None:
+        super().__init__(text)
+        _clickable(self, name, text, lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
+        menu.setParent(self, Qt.WindowType.Popup)
+        set_role(self, "menu")
+        self.choices = menu
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(24, 0)  # For the arrow.
 
 
 def icon_button(

@@ -108,6 +108,10 @@ class MainWindow(QMainWindow):
             self.opening.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.shut()
+
+    def shut(self) -> None:
+        """Stop all work and hide, with no questions asked."""
         if not self.appearance.is_presenting:
             self.preferences.put("geometry", self.saveGeometry())
         self.player.stop()
@@ -115,6 +119,7 @@ class MainWindow(QMainWindow):
         self.saving.stop_recording()
         for worker in self.findChildren(Worker):
             worker.close()
+        self.hide()
         self.closed.emit()
 
     def _build(self) -> None:

@@ -82,7 +82,7 @@ class Workspace(QWidget):
         self._stack.addWidget(self.stage)
         self._inside = row(self._stack, spacing=24)
         self._inside.setStretch(0, 1)
-        card = panel(column(self._toolbar, self._inside, spacing=6, margin=(12, 9)), "card")
+        card = panel(column(self._toolbar, self._inside, spacing=8, margin=(12, 9)), "card")
         middle = column(self._tab_row, card, self._caption, spacing=7)
         middle.setStretchFactor(card, 1)
 
@@ -151,7 +151,11 @@ class Workspace(QWidget):
         if tab not in self.pages and (make := TABS[tab][1]) is not None:
             self.pages[tab] = make(self._controller)
             self._stack.addWidget(self.pages[tab])
-        self._stack.setCurrentWidget(self.page or self.stage)
+        if self._stack.currentWidget() is not (shown := self.page or self.stage):
+            had_focus = self._tabs.hasFocus()
+            self._stack.setCurrentWidget(shown)
+            if not had_focus:  # Not on the page's first button, where Space would press it.
+                shown.setFocus()
         with QSignalBlocker(self._tabs):
             self._tabs.setTabVisible(
                 list(TABS).index("draw"), tab == "draw" or bool(scene.experiment.drawing)

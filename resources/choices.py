@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from centroidlab.algorithms import ALGORITHMS, Sample, Settings
-from centroidlab.algorithms.preparation import sample_key
+from centroidlab.algorithms.preparation import cluster_count, sample_for, sample_key
 from centroidlab.algorithms.sample import DATA_SETTINGS
 from centroidlab.algorithms.settings import GIVEN_STARTS
 from centroidlab.resources.builtin import BUILTINS
@@ -26,6 +26,21 @@ def from_data_menu(name: str) -> Experiment:
     """Built-in data with the settings that show it best."""
     experiment = open_source(name)
     return replace(experiment, settings=experiment.settings.changed(**BUILTINS[name].in_window))
+
+
+def with_possible_k(experiment: Experiment) -> Experiment:
+    """Tiny data opens with a lower k than usual. Refused, it would leave no way to choose one."""
+    settings = experiment.settings
+    if settings.k or settings.given_k:
+        return experiment
+    data = sample_for(experiment.dataset, settings)
+    usual = cluster_count(data, settings)
+    possible = len(data.distinct_rows(usual))
+    return (
+        experiment
+        if possible == usual
+        else replace(experiment, settings=settings.changed(k=possible))
+    )
 
 
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:

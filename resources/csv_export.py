@@ -79,7 +79,7 @@ def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     # Without a byte-order mark, Excel reads UTF-8 in the system's legacy encoding.
     with written(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_inert, header))
+        writer.writerow(map(inert, header))
         writer.writerows(rows)
 
 
@@ -102,11 +102,11 @@ def _cells(values: Rows) -> list[str]:
 
 def _words(text: Text, chunk: slice) -> list[str]:
     codes = text.codes[chunk].tolist()
-    cells = {code: _inert(text.levels[code]) if code >= 0 else "" for code in set(codes)}
+    cells = {code: inert(text.levels[code]) if code >= 0 else "" for code in set(codes)}
     return [cells[code] for code in codes]
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula. -1 needs none."""
     first = unicodedata.normalize("NFKC", text.lstrip()[:1])
     is_number = first == "-" and text[1:].replace(".", "", 1).isdecimal()

@@ -1,14 +1,13 @@
 """Data drawn by hand."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from centroidlab.algorithms import Dataset, InputError
+from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings
 from centroidlab.algorithms.arrays import frozen
 from centroidlab.algorithms.dataset import Text
 from centroidlab.algorithms.problems import N_
-from centroidlab.resources.experiment import Experiment, View
+from centroidlab.resources.choices import with_possible_k, with_work_of
+from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.language import _
 
 WIDTH, HEIGHT = 15.0, 10.0
@@ -30,13 +29,7 @@ def clustered(experiment: Experiment) -> Experiment:
         {"class": classes} if has_classes else {},
         label="class" if has_classes else None,
     )
-    old, distinct = experiment.settings, len(np.unique(points[:, :2], axis=0))
-    settings = dataset.defaults.changed(
-        algorithm="kmeans" if old.algorithm == "bernoulli" else old.algorithm,
-        start="points",
-        k=min(len(classes.levels) if has_classes else 3, distinct),
-    )
-    view = replace(View(), recipe=experiment.view.recipe)
-    return Experiment(
-        dataset, settings, view=view, drawing=experiment.drawing, notes=experiment.notes
-    )
+    method = experiment.settings.algorithm
+    method = Settings.algorithm if ALGORITHMS[method].needs_binary else method
+    settings = Settings(algorithm=method, start="points")
+    return with_work_of(experiment, with_possible_k(Experiment(dataset, settings)))

@@ -104,7 +104,13 @@ def explain_row(state: State, x: Rows, title: str) -> Explanation:
         method, footnote = _("Squared distance to each centroid"), ""
         method = method if algorithm.euclidean else _("Distance to each centroid")
         most = max(costs[shown]) or 1
-        sums = [Sum(j, *_distance(state, x, j, costs[j]), costs[j] / most) for j in shown]
+        # The same decimals on every line, and enough to tell the two nearest apart.
+        lead = float(np.ptp(costs[ranking[:2]]))
+        decimals = max(
+            numbers.decimals_for(most, 4),
+            min(numbers.decimals_for(lead, 1), 12) * (lead > 1e-9 * most),
+        )
+        sums = [Sum(j, *_distance(state, x, j, costs[j], decimals), costs[j] / most) for j in shown]
     notes = [footnote]
     if len(shown) < len(costs):
         notes.append(_("The best {count} clusters are shown.").format(count=len(shown)))
@@ -126,9 +132,9 @@ def _adding_up(result: str, attempt: Callable[[int], tuple[str, str]], first: in
     return working
 
 
-def _distance(state: State, x: Floats, cluster: int, cost: float) -> tuple[str, str]:
+def _distance(state: State, x: Floats, cluster: int, cost: float, places: int) -> tuple[str, str]:
     algorithm, centre = state.algorithm, state.parameters.centres[cluster]
-    result = numbers.number(cost, 3)
+    result = numbers.fixed(cost, places)
     if len(x) > WRITTEN_COLUMNS or not algorithm.euclidean:
         return _("Cluster {number}").format(number=state.ids[cluster]), result
 
@@ -136,9 +142,9 @@ def _distance(state: State, x: Floats, cluster: int, cost: float) -> tuple[str, 
         pairs = [[numbers.plain(v, decimals) for v in pair] for pair in zip(x, centre, strict=True)]
         terms = (f"({a} + {b[1:]})²" if b[0] == "-" else f"({a} − {b})²" for a, b in pairs)
         outcome = sum((float(a) - float(b)) ** 2 for a, b in pairs)
-        return " + ".join(terms).replace("(-", "(−"), numbers.number(outcome, 3)
+        return " + ".join(terms).replace("(-", "(−"), numbers.fixed(outcome, places)
 
-    return _adding_up(result, attempt, numbers.decimals_for(np.sqrt(cost), 2)), result
+    return _adding_up(result, attempt, (places + 1) // 2), result
 
 
 def _shares(

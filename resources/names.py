@@ -7,6 +7,7 @@ from centroidlab.algorithms.dataset import without_unit
 from centroidlab.algorithms.problems import N_
 from centroidlab.resources.builtin import BUILTINS
 from centroidlab.resources.language import _
+from centroidlab.resources.reading.formats import PASTED
 
 
 class Term(NamedTuple):
@@ -129,7 +130,13 @@ def choices_of(setting: str) -> dict[str, Term]:
 
 
 def title_of(dataset: Dataset, source: str) -> str:
-    return _(BUILTINS[source].title) if source else dataset.name
+    return (
+        _(BUILTINS[source].title)
+        if source
+        else _(dataset.name)
+        if dataset.name == PASTED
+        else dataset.name
+    )
 
 
 def describe(settings: Settings, name: str) -> str:

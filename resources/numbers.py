@@ -25,6 +25,10 @@ def number(value: float | None, digits: int = 4) -> str:
     return f"{value:,.{decimals_for(value, digits)}f}"
 
 
+def fixed(value: float, decimals: int) -> str:
+    return number(value) if decimals > 12 or abs(value) >= 1e12 else f"{value:,.{decimals}f}"
+
+
 def plain(value: float, decimals: int) -> str:
     """As a person would write it in a sum: no trailing zeros and no separators."""
     if abs(value) >= 1e15 or decimals > 12:

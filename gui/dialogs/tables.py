@@ -16,7 +16,7 @@ from centroidlab.gui.sheet import Sheet
 from centroidlab.gui.widgets import button, column, label
 from centroidlab.gui.worker import Job, Worker
 from centroidlab.resources import report
-from centroidlab.resources.csv_export import _inert as inert
+from centroidlab.resources.csv_export import inert
 from centroidlab.resources.language import _
 from centroidlab.resources.worksheet import Worksheet
 

@@ -10,7 +10,7 @@ from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.widgets import Choice, button, column, label, row, say
 from centroidlab.resources import typed
-from centroidlab.resources.choices import with_choice
+from centroidlab.resources.choices import with_choice, with_possible_k
 from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.language import _
 from centroidlab.resources.reading import Pasted
@@ -75,7 +75,7 @@ class TypingDialog(Dialog):
             )
 
         def read() -> Experiment:
-            opened = open_source(typed.typed_points(points))
+            opened = with_possible_k(open_source(typed.typed_points(points)))
             return started(replace(opened, dataset=replace(opened.dataset, name=_("Typed points"))))
 
         self._is_waiting = True

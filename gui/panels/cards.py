@@ -83,8 +83,11 @@ class Cards(QWidget):
         self._switch = checkbox(_("Show true classes"), "show_classes", self._show_classes)
         self._ask_more = button("", "more_scores", self._toggle_more, "flat")
         self._never = label(_("The algorithm never sees the classes."), "small", "never", wrap=True)
-        parts = self._readouts, self._more, row(self._switch, None, self._ask_more), self._never
+        self._switch_row = panel(row(self._switch, None, self._ask_more))
+        self._switch_row.setContentsMargins(0, 4, 0, 0)
+        parts = self._readouts, self._more, self._switch_row, self._never
         self._top = panel(column(*parts, spacing=3, margin=(13, 10)), "card")
+        self._top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
         self._scores, self._objective = ScoreCurves(), ObjectiveCurve()
         self._table, self._inspector, self._recipe = ClassTable(), Inspector(), Recipe()
@@ -103,9 +106,10 @@ class Cards(QWidget):
         self.setMinimumWidth(WIDTH)
         for card in self._cards.values():
             card.toggled.connect(self._fit)
+        for name in ("scores", "objective"):
+            self._cards[name].setMaximumHeight(230)
         for curve in (self._scores, self._objective):
             curve.sought.connect(controller.seek)
-            curve.setMaximumHeight(190)
         self._table.focused.connect(lambda focus: controller.set_view(focus=focus))
 
     def show_scene(self, scene: Scene) -> None:
@@ -114,7 +118,7 @@ class Cards(QWidget):
         self._readouts.show_frame(frame)
         self._more.show_frame(frame, shows_majority_scores(scene.experiment))
         tick(self._switch, view.show_classes)
-        self._switch.setVisible(has_classes)
+        self._switch_row.setVisible(has_classes)
         self._never.setVisible(has_classes)
         self._ask_more.setVisible(frame.shows_classes)
         self._ask_more.setText(_("Fewer scores") if view.more_scores else _("More scores"))

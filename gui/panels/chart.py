@@ -64,7 +64,7 @@ class Chart(Canvas):
 
     def _box(self, low: Floats, high: Floats) -> QRectF:
         metrics, scale = QFontMetricsF(theme().font(11)), theme().scale
-        left = max(metrics.horizontalAdvance(self.y_text(y)) for y in (low[1], high[1])) + 9
+        left = max(metrics.horizontalAdvance(self.y_text(y)) for y in (low[1], high[1])) + 12
         return QRectF(self.rect()).adjusted(max(left, 42), 8 * scale, -9, -21 * scale)
 
     @staticmethod
@@ -106,7 +106,7 @@ class Chart(Canvas):
             painter.setPen(look.pen(look.line))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
             painter.setPen(QColor(look.muted))
-            side = QRectF(0, y - line / 2, box.left() - 7, line)
+            side = QRectF(0, y - line / 2, box.left() - 10, line)
             painter.drawText(side, Align.AlignRight | Align.AlignVCenter, self.y_text(value))
         foot = QRectF(box.left() - 3, self.height() - line, box.width() + 8, line)
         painter.drawText(foot, Align.AlignLeft, self.x_text(low[0]))

@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
-from centroidlab.gui.widgets import Choice, literal, set_role, tip
+from centroidlab.gui.widgets import Choice, MenuButton, literal, tip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -132,37 +132,31 @@ class _TickMenu(QMenu):
         return super().event(event)
 
 
-class SubsetButton(QPushButton):
+class SubsetButton(MenuButton):
     """Chooses some of a list of names, or None for all of them."""
 
     def __init__(
         self, title: str, name: str, everything: str, chosen: Callable[[list[str] | None], object]
     ) -> None:
-        super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(title)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        set_role(self, "menu")
+        super().__init__(title, name, _TickMenu())
         self._everything, self._chosen = everything, chosen
         self._names: Sequence[str] = ()
-        self._menu = _TickMenu(self)
-        self.setMenu(self._menu)
 
     def display(self, names: Sequence[str], ticked: Sequence[str] | None) -> None:
         if names != self._names:
             self._names = names
-            self._menu.clear()
-            self._menu.addAction(self._everything, lambda: self._chosen(None))
+            self.choices.clear()
+            self.choices.addAction(self._everything, lambda: self._chosen(None))
             for name in names:
-                self._menu.addAction(literal(name), self._report).setCheckable(True)
-        for name, action in zip(names, self._menu.actions()[1:], strict=True):
+                self.choices.addAction(literal(name), self._report).setCheckable(True)
+        for name, action in zip(names, self.choices.actions()[1:], strict=True):
             with QSignalBlocker(action):
                 action.setChecked(ticked is None or name in ticked)
-        self._menu.update()
+        self.choices.update()
         text = self._everything if ticked is None else ", ".join(ticked)
         self.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 84)))
 
     def _report(self) -> None:
-        pairs = zip(self._names, self._menu.actions()[1:], strict=True)
+        pairs = zip(self._names, self.choices.actions()[1:], strict=True)
         ticked = [name for name, action in pairs if action.isChecked()]
         self._chosen(None if len(ticked) == len(self._names) else ticked)

@@ -92,7 +92,8 @@ class SettingsForm(QWidget):
 
         self._heading(_("Method"))
         self._add_choice("algorithm", wide=True)
-        self._counts = {"k": self._counter("k", 1, limits.CLUSTERS)}
+        # The range is too wide on purpose: a refusal says more than a field that will not type.
+        self._counts = {"k": self._counter("k", 0, 10 * limits.CLUSTERS)}
         self._add_choice("covariance")
         self._more = button("", "more_settings", self._toggle_rare, "flat")
         self._add("", self._more, wide=True)

@@ -14,6 +14,7 @@ from centroidlab.resources.builtin import BUILTINS
 from centroidlab.resources.choices import from_data_menu, scale_hog
 from centroidlab.resources.comparison import chosen_pane
 from centroidlab.resources.language import _
+from centroidlab.resources.names import title_of
 from centroidlab.resources.replays import REPLAYS
 
 WIDTH = 228
@@ -65,7 +66,7 @@ class Sidebar(QWidget):
         self._shown = scene, frame.algorithm, experiment.replay
         options = [(name, _(each.title), _(each.summary)) for name, each in BUILTINS.items()]
         if not experiment.source:
-            options.insert(0, ("", experiment.dataset.name, ""))
+            options.insert(0, ("", title_of(experiment.dataset, ""), ""))
         self._data.offer([*options, (None, _("Open a file…"), "")], experiment.source)
         summary = report.data_summary(frame.data)
         if experiment.replay:

@@ -71,6 +71,12 @@ class ClassTable(Canvas):
         texts = [(column[0], column[-1], "100%" * (column[0] == "%")) for column in self._summary]
         return [max(map(metrics.horizontalAdvance, each)) + 6 for each in texts]
 
+    def _shows_shares(self) -> bool:
+        """Where the counts have too many digits for their cells, percentages stand in."""
+        assert self._frame is not None
+        digits = len(str(self._frame.scores.table.max())) if self._frame.scores else 0
+        return digits > 2 and 0.66 * digits * self._font_size() > self._first_cell().width()
+
     def cell(self, cluster: int, true_class: int) -> QRectF:
         assert self._frame is not None
         return self._first_cell().translated(
@@ -104,6 +110,11 @@ class ClassTable(Canvas):
         painter.setFont(look.font(self._font_size(), bold=True))
         self._draw_summary(painter, k + 1, foot, look.ink)
         painter.drawText(foot, Align.AlignVCenter, _("Total"))
+        if self._shows_shares():
+            painter.setFont(look.font(10))
+            painter.setPen(QColor(look.notice))
+            under = QRectF(SIDE, foot.top(), first.width() * len(frame.data.classes), foot.height())
+            painter.drawText(under, Align.AlignCenter, _("cells: % of the cluster"))
 
     def _draw_summary(self, painter: QPainter, place: int, line: QRectF, colour: str) -> None:
         painter.setPen(QColor(colour))
@@ -125,17 +136,16 @@ class ClassTable(Canvas):
         painter.drawText(side, Align.AlignVCenter, str(frame.numbers[cluster]))
         counts = [0] * len(frame.data.classes) if scores is None else scores.table[cluster].tolist()
         most, gap = 1 if scores is None else int(scores.table.max()), min(first.width() / 12, 1)
+        in_shares = self._shows_shares()
         for place, count in enumerate(counts):
             box = first.translated(place * first.width(), 0).adjusted(gap, 1, -gap, -1)
             fill = look.tint(colour, 0.12 + 0.48 * (count / most) ** 0.7) if count else look.window
             painter.fillRect(box.toRect(), QColor(fill))
             if count and scores is not None and box.width() >= 12:
                 painter.setFont(look.font(size, bold=bool(scores.matching[cluster] == place)))
-                painter.drawText(
-                    box,
-                    Align.AlignCenter | Qt.TextFlag.TextDontClip,
-                    _fitted(count, box.width() / size),
-                )
+                share = round(100 * count / scores.members[cluster])
+                text = str(share or "") if in_shares else str(count)
+                painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if focus and focus.cluster == frame.state.ids[cluster] and focus.true_class is not None:
             painter.setPen(look.pen(look.accent, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -186,8 +196,3 @@ class ClassTable(Canvas):
             QToolTip.showText(event.globalPos(), tip(text))
             return True
         return super().event(event)
-
-
-def _fitted(count: int, ems: float) -> str:
-    """Thousands as `6k`, where the digits would not fit."""
-    return str(count) if count < 1000 or 0.62 * len(str(count)) <= ems else f"{count / 1000:.0f}k"

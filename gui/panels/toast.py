@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from centroidlab.gui.widgets import button, icon_button, label, row, set_role
@@ -114,6 +114,8 @@ class ProgressToast(_Floating):
         self._bar.setObjectName("progress")
         self._bar.setAccessibleName(_("Progress"))
         self._bar.setTextVisible(False)
+        # Or each frame of its animation would paint the plot behind it again.
+        self._bar.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setLayout(
             row(self._text, self._bar, button(_("Cancel"), "cancel", cancel), margin=(14, 7))
         )

@@ -13,7 +13,7 @@ from centroidlab.gui.panels.fields import CountChoice
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import axis_choices
 from centroidlab.gui.views.axes import axis_name
-from centroidlab.gui.widgets import Choice, button, label, row
+from centroidlab.gui.widgets import Choice, MenuButton, label, row
 from centroidlab.resources.language import _
 
 MOST_MEMBERS = 5000
@@ -32,11 +32,8 @@ class Toolbar(QWidget):
         self._colour = self._add(Choice, _("Colour"), "colour", self._setter("colour"), 130)
         self._members = self._add(Choice, _("Members"), "members", self._setter("members"), 170)
         self._count = self._add(CountChoice, _("How many"), "member_count", self._choose_count, 100)
-        more = button(_("Show"), "show", role="menu")
-        menu = QMenu(more)
-        menu.setToolTipsVisible(True)
-        menu.addActions(toggles)
-        more.setMenu(menu)
+        more = MenuButton(_("Show"), "show", QMenu())
+        more.choices.addActions(toggles)
         self._row.addStretch(1)
         self._row.addWidget(more)
         self.setLayout(self._row)

@@ -229,7 +229,6 @@ def _bars(state: State, ground: Ground) -> Floats:
         shares = list(state.responsibilities.T)
     else:
         k = len(state.ids)
-        return (
-            np.bincount(labels * np.intp(bins) + places, counted, k * bins).reshape(k, bins) * 1.0
-        )
+        cells = labels * np.intp(bins) + places
+        return np.bincount(cells, counted, k * bins).reshape(k, bins).astype(np.float64)
     return np.array([np.bincount(places, share * counted, bins) for share in shares])

@@ -15,6 +15,7 @@ from centroidlab.gui.studies.page import Page
 from centroidlab.gui.theme import theme
 from centroidlab.gui.views.stage import Stage
 from centroidlab.gui.widgets import (
+    MenuButton,
     button,
     checkbox,
     column,
@@ -105,13 +106,12 @@ class ComparePage(Page):
         self._copy = button(
             _("Copy this run"), "copy_run", lambda: controller.commit(comparison.with_copy)
         )
-        presets = button(_("Ready-made"), "presets", role="menu")
-        menu = QMenu(presets)
+        menu = QMenu()
+        presets = MenuButton(_("Ready-made"), "presets", menu)
         for name, title in comparison.PRESETS.items():
             menu.addAction(
                 _(title), partial(controller.commit, partial(comparison.with_preset, preset=name))
             )
-        presets.setMenu(menu)
         self._mark = checkbox(
             "", "disagreement", lambda is_on: controller.set_view(disagreement=is_on)
         )

@@ -88,8 +88,6 @@ class Spread(Canvas):
             painter.drawEllipse(at, radius, radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        gaps = [
-            (QLineF(at, event.position()).length() - size, run) for at, size, run in self.bubbles()
-        ]
-        if gaps and (nearest := min(gaps, key=lambda gap: gap[0]))[0] < 8:
+        gaps = [(QLineF(at, event.position()).length(), run) for at, _size, run in self.bubbles()]
+        if gaps and (nearest := min(gaps, key=lambda gap: gap[0]))[0] < 18:
             self.chosen.emit(nearest[1])

@@ -49,6 +49,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
             self.setHeight(44 * look.scale)
         else:
             self.fit_width()
+        self.resizeEvent()  # This centres the new title.
 
     def fit_width(self) -> None:
         look = theme()

@@ -63,7 +63,12 @@ class Legend(Canvas):
             return metrics.horizontalAdvance(entry[2]) + gap * (0.8 if entry[0] is None else 1.9)
 
         x = 44 * look.scale
-        if title:
+        if x + metrics.horizontalAdvance(title) + sum(map(width, classes)) > self.width():
+            x, gap = 0, gap * 0.78
+        if (
+            title
+            and metrics.horizontalAdvance(title) + gap + sum(map(width, classes)) < self.width()
+        ):
             painter.setFont(look.font(13, bold=True))
             self._write(painter, x, title, look.ink)
             x += metrics.horizontalAdvance(title) + 1.4 * gap

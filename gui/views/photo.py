@@ -42,7 +42,7 @@ class PhotoPane(Canvas):
             return
         size = QSizeF(self._pictures[0].size())
         size.scale(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio)
-        box = QRectF((self.width() - size.width()) // 2, 0, size.width(), size.height())
+        box = QRectF(0, 0, size.width(), size.height())
         pixels = (size * painter.device().devicePixelRatioF()).toSize()
         for index in reversed(range(len(self._pictures) if self.fade < 1 else 1)):
             if self._fitted[index].size() != pixels:

@@ -14,6 +14,7 @@ from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.theme import rgb, text_on, theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import Mapping, draw_marks
+from centroidlab.resources.language import _
 
 NAMED_ROWS = 40
 """Up to this many rows that have names of their own show them."""
@@ -63,6 +64,11 @@ class Plot:
     def is_empty(self) -> bool:
         return not self._frames
 
+    @property
+    def has_equal_scales(self) -> bool:
+        ground = self.plane.ground
+        return self.frame.view.equal_scale and not ground.is_histogram and not ground.would_flatten
+
     def show(self, frame: Frame) -> None:
         plane, last = frame.planes[self._index], self._frames[:1]
         glides = last and frame.continues(last[0][0]) and plane.ground is last[0][1].ground
@@ -110,6 +116,12 @@ class Plot:
             self._draw_links(painter, mapping, at, colours)
         self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
         self._draw_names(painter, mapping)
+        if not self.has_equal_scales and not plane.ground.is_histogram:
+            painter.setPen(QColor(look.notice))
+            painter.setFont(look.font(12 if self.size >= 0.8 else 9))
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            box = QRectF(0, 0, mapping.width - 5, mapping.height - 3)
+            painter.drawText(box, corner, _("unequal scales"))
         if not shows_clusters:
             return
         painter.setPen(look.pen(look.muted, 0.9 * self.size))

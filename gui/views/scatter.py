@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from centroidlab.algorithms.arrays import Floats
@@ -35,14 +35,9 @@ def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
     if ground.is_histogram:
         below = 58 * theme().scale / pixels[1] * 2 * half[1]
         return np.array([middle[0] - half[0], -below]), np.array([middle[0] + half[0], 2 * half[1]])
-    if has_equal_scales(plot):
+    if plot.has_equal_scales:
         half = (half * ground.sizes / pixels).max() * pixels / ground.sizes
     return middle - half, middle + half
-
-
-def has_equal_scales(plot: Plot) -> bool:
-    ground = plot.plane.ground
-    return plot.frame.view.equal_scale and not ground.is_histogram and not ground.would_flatten
 
 
 class _Surface(pg.GraphicsObject):  # type: ignore[misc]
@@ -79,7 +74,8 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
             axis.linkToView(self.box)
         self.setCentralItem(layout)
         self._surface = _Surface(self)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for part in (self, self.viewport()):  # A click gives the keyboard to the stage.
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.box.sigResized.connect(self._resized)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._zoomed)
@@ -123,19 +119,13 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
     def draw(self, painter: QPainter) -> None:
         if self.plot.is_empty:
             return
-        look, mapping = theme(), self.mapping()
-        self.plot.size = 1 if min(mapping.width, mapping.height) > 300 * look.scale else 0.8
+        mapping = self.mapping()
+        self.plot.size = 1 if min(mapping.width, mapping.height) > 220 * theme().scale else 0.8
         grid = (
             self.axes[0].tick_pixels(self.box.width()),
             self.axes[1].tick_pixels(self.box.height()),
         )
         self.plot.paint(painter, mapping, grid)
-        if not has_equal_scales(self.plot) and not self.plot.plane.ground.is_histogram:
-            painter.setPen(QColor(look.notice))
-            painter.setFont(look.font(12))
-            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-            box = QRectF(0, 0, mapping.width - 6, mapping.height - 4)
-            painter.drawText(box, corner, _("The axes have different scales"))
 
     def _shows(self, points: Floats) -> bool:
         low, high = np.transpose(self.box.viewRange())

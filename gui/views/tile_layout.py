@@ -1,7 +1,7 @@
 """Where the tiles and their members go, for any number of clusters in any space."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
 
@@ -28,11 +28,8 @@ class TileLayout:
     """From one member to the next."""
     groups: tuple[int, ...]
     """How many members each group, such as the typical and the odd, shows."""
-
-    @property
-    def has_room(self) -> bool:
-        """For two lines of caption."""
-        return self.cell_width >= 62
+    has_room: bool
+    """For two lines of caption."""
 
     @property
     def note_height(self) -> float:
@@ -75,7 +72,7 @@ class TileLayout:
 
 def lay_out(k: int, width: float, height: float, groups: int, count: int | None) -> TileLayout:
     """With a `count` of members for each cluster, the height grows; without, they fill it."""
-    widest = max(int(width // 40), 1)
+    widest = max(int(width // 36), 1)
     candidates = {math.ceil(k / bands) for bands in range(1, k + 1)}
     options = [_fitted(k, c, width, height, groups, count) for c in candidates if c <= widest]
     return max(options, key=lambda layout: _merit(layout, height, count))
@@ -87,7 +84,8 @@ def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float,
     if count is not None:
         return layout.tile >= 44, fits, layout.bands == 1, layout.tile if fits else -layout.height
     shows_members = any(layout.groups) and layout.tile >= 40
-    return layout.bands == 1 and layout.tile >= 44, fits, shows_members, layout.tile
+    size = layout.tile if fits else -layout.height
+    return layout.bands == 1 and layout.tile >= 44, fits, shows_members, size
 
 
 def _fitted(
@@ -100,22 +98,26 @@ def _fitted(
     across = max(int((inner - 10) // 38 if bands == 1 else inner // 23), 1)
     pitch = min((inner - 10 * (bands == 1 and across > 1)) / across, 40)
 
-    def sized(tile: float, counts: tuple[int, ...]) -> TileLayout:
-        return TileLayout(columns, bands, cell_width, tile, across, pitch, counts)
-
+    has_room = cell_width >= 62 and room >= 170
+    bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), has_room)
     largest = min(inner, LARGEST_TILE)
     if count is not None:
-        spare = room - sized(0, _shared(count, groups)).cell_height
-        return sized(min(largest, max(spare, 64)), _shared(count, groups))
-    bare = room - sized(0, ()).cell_height
-    notes = groups * sized(0, ()).note_height
-    tile = min(largest, bare - notes - groups * pitch, 0.55 * room)
+        wanted = replace(bare, groups=_shared(count, groups))
+        return replace(
+            wanted, tile=min(largest, max(room - wanted.cell_height, 64 if count else 30))
+        )
+    free = room - bare.cell_height
+    notes = groups * bare.note_height
+    tile = min(largest, free - notes - groups * pitch, 0.55 * room)
     if tile < 40 and groups > 1:
         return _fitted(k, columns, width, height, 1, count)
     if tile < 40:
-        return sized(max(min(largest, bare), 30), ())
-    lines = int((bare - tile - notes) // pitch)
-    return sized(tile, tuple(share * across for share in _shared(lines, groups)))
+        return replace(bare, tile=max(min(largest, free), 28))
+    lines = int((free - tile - notes) / pitch + 0.4)
+    pitch = min(pitch, (free - tile - notes) / lines)
+    return replace(
+        bare, tile=tile, pitch=pitch, groups=tuple(n * across for n in _shared(lines, groups))
+    )
 
 
 def _shared(count: int, groups: int) -> tuple[int, ...]:

@@ -24,7 +24,7 @@ from centroidlab.gui.theme import rgb, text_on, theme
 from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.pixels import ink_image, signed_image
-from centroidlab.gui.views.tile_layout import NOTE, TileLayout, lay_out
+from centroidlab.gui.views.tile_layout import NOTE, lay_out
 from centroidlab.gui.views.touch import row_summary
 from centroidlab.gui.widgets import Canvas, column, scrolling, tip
 from centroidlab.resources import edits
@@ -63,7 +63,7 @@ class TileSheet(Canvas):
         self.frame: Frame | None = None
         self._earlier: Floats | None = None
         self._fade = 1.0
-        self.arrangement = TileLayout(1, 1, 1, 1, 1, 1, ())
+        self.arrangement = lay_out(1, 100, 100, 1, 0)
 
     def show_frame(self, frame: Frame) -> None:
         last, self.frame, self._fade = self.frame, frame, 1.0

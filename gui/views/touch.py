@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from centroidlab.algorithms import Edit, State
@@ -73,22 +73,20 @@ class Touch(QObject):
         gestures.dragging.connect(self._let_go)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QMouseEvent | QHelpEvent | QContextMenuEvent):
+        if not isinstance(event, QMouseEvent | QContextMenuEvent):
             return False
         if self._pane.plot.is_empty:
             return False
         if isinstance(event, QMouseEvent):
             return self._mouse(event, self._pane.in_plot(event.position()))
-        at = self._pane.in_plot(QPointF(event.pos()))
-        if isinstance(event, QContextMenuEvent):
-            self._menu(at).popup(event.globalPos())
-        elif (row := self._row_at(at)) is not None:
-            QToolTip.showText(event.globalPos(), tip(row_summary(self._pane.plot.frame, row)))
+        self._menu(self._pane.in_plot(QPointF(event.pos()))).popup(event.globalPos())
         return True
 
     def _mouse(self, event: QMouseEvent, at: QPointF) -> bool:
         kind, is_left = event.type(), event.button() == Qt.MouseButton.LeftButton
         if kind == QEvent.Type.MouseMove:
+            if event.buttons() == Qt.MouseButton.NoButton:
+                self._hover(at, event)
             return self._move(at)
         if not is_left:
             return True  # pyqtgraph would stretch one axis, and unequal scales must be asked for.
@@ -105,14 +103,20 @@ class Touch(QObject):
             self._pressed = QPointF(-1e6, -1e6)
         return cluster is not None
 
+    def _hover(self, at: QPointF, event: QMouseEvent) -> None:
+        row, shape = None, Qt.CursorShape.ArrowCursor
+        if self._gestures.is_placing:
+            shape = Qt.CursorShape.CrossCursor
+        elif self._centroid_at(at) is not None:
+            shape = Qt.CursorShape.OpenHandCursor
+        else:
+            row = self._row_at(at, 7)
+        self._widget.setCursor(shape)
+        text = "" if row is None else row_summary(self._pane.plot.frame, row)
+        QToolTip.showText(event.globalPosition().toPoint(), tip(text), self._widget)
+
     def _move(self, at: QPointF) -> bool:
         if self._grip is None:
-            shape = Qt.CursorShape.ArrowCursor
-            if self._gestures.is_placing:
-                shape = Qt.CursorShape.CrossCursor
-            elif self._centroid_at(at) is not None:
-                shape = Qt.CursorShape.OpenHandCursor
-            self._widget.setCursor(shape)
             return False
         if self._pane.plot.held is None:
             if (at - self._pressed).manhattanLength() <= SLOP:

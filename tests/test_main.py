@@ -1,0 +1,201 @@
+"""The command line."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from centroidlab.main import main
+
+ROOT = Path(__file__).parent.parent
+HOMEWORK = "A1 2 10; A2 2 5; A3 8 4; A4 5 8; A5 7 5; A6 6 4; A7 1 2; A8 4 9"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="X11 and its libraries are Linux's")
+
+
+@pytest.fixture
+def printed(capsys):
+    def printed(*words):
+        assert main([str(word) for word in words]) == 0
+        out, err = capsys.readouterr()
+        assert err == ""
+        return json.loads(out, parse_constant=pytest.fail) if "--json" in words else out
+
+    return printed
+
+
+def program(*words, **variables):
+    """A process of its own, with no display."""
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    command = [sys.executable, *map(str, words)]
+    return subprocess.run(
+        command, env=environment | variables, cwd=ROOT, capture_output=True, text=True
+    )
+
+
+def test_run_prints_settings_iterations_clusters_and_time(printed):
+    lines = [line.split() for line in printed("run", "iris", "--start", "class-means").splitlines()]
+    assert ["Start", "class-means"] in lines
+    assert ["1", "61", "47", "77.0%", "|", "0", "47", "14"] in lines
+    assert ["Total", "150", "133", "88.7%", "|", "50", "50", "50"] in lines
+    assert lines[-1][0] == "Time:"
+
+
+def test_json_has_every_documented_part(printed):
+    found = printed("run", "penguins", "--scale", "standard", "--start", "partition", "--json")
+    assert found["settings"]["k"] == 3
+    assert (found["data"]["rows"], found["data"]["dropped_rows"]) == (342, 2)
+    assert [entry["iteration"] for entry in found["trace"]] == list(range(len(found["trace"])))
+    assert (found["stop"], found["trace"][-1]["changed"]) == ("converged", 0)
+    assert np.sum(found["table"], axis=1).tolist() == found["sizes"]
+    assert np.average(found["centres"], 0, found["sizes"])[3] == pytest.approx(4201.754)
+    assert found["notices"] == ["Rows left out because they lack a clustered value: 2."]
+    assert found["seconds"] > 0
+
+
+def test_without_labels_the_scores_are_absent(printed):
+    found = printed("run", "faithful", "--json")
+    assert (set(found["trace"][0]), found["table"]) == ({"iteration", "objective", "changed"}, None)
+
+
+def test_flags_override_what_a_source_sets(printed):
+    found = printed("run", "--no-underflow", "replay-em-20", "--json")
+    assert sum(found["right"]) == 384
+    found = printed("run", "mnist", "--classes", "2,3", "--rows", "50", "--json")
+    assert (found["data"]["rows"], found["settings"]["k"]) == (50, 2)
+
+
+@pytest.mark.parametrize(
+    "start", [("--start-rows", "A1,A4,A7"), ("--start-centres", "2,10; 5,8; 1,2")]
+)
+def test_the_homework_can_be_typed_and_checked(printed, start):
+    lines = [
+        line.split()
+        for line in printed("run", "--points", HOMEWORK, *start, "--worksheet").splitlines()
+    ]
+    assert ["A2", "2", "5", "5", "4.243", "3.162", "25", "18", "10", "2"] in lines
+    assert ["0", "3.667", "9"] in lines
+
+
+def test_reading_flags_reach_the_reader(printed, tmp_path):
+    (tmp_path / "t.txt").write_text("x~y~z\n1,5~2~7\n2,5~4~7\n", encoding="utf-8")
+    flags = "--separator", "~", "--decimal", ",", "--role", "z=ignore", "-k", "1"
+    assert printed("run", tmp_path / "t.txt", *flags, "--json")["centres"] == [[2, 3]]
+
+
+def test_studies_print_one_entry_for_each_run(printed):
+    seeds = printed("study", "restarts", "iris", "--runs", 4, "--seed", 7, "--json")["results"]
+    assert [entry["seed"] for entry in seeds] == [7, 8, 9, 10]
+    ks = printed("study", "k", "iris", "--algorithm", "gaussian", "--k-max", 3, "--json")["results"]
+    assert (ks[0]["silhouette"], min(ks, key=lambda entry: entry["bic"])["k"]) == (None, 2)
+    best = printed("study", "pairs", "iris", "--start", "class-means").splitlines()[1]
+    assert best.startswith("petal length + petal width")
+    assert "96.0%" in best
+
+
+def test_list_names_the_data_and_thirteen_replays(printed):
+    names = [line.split()[0] for line in printed("list").splitlines() if line]
+    assert {"iris", "mnist", "coffee", "moons"} <= set(names)
+    assert sum(name.startswith("replay-") for name in names) == 13
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("run iris -k 0", "k must be a whole number"),
+        ("run iris -k 150", "150 clusters need as many distinct rows, but there are only 149"),
+        ("run iris -k three", "invalid int value"),
+        ("run iris --algorithm bernoulli", "needs data of 0s and 1s"),
+        ("run iris --algorithm magic", "Choose from: kmeans, gaussian, bernoulli"),
+        ("run faithful --start class-means", "has no labels"),
+        ("run irys", "Try: iris"),
+        ("run nothing.csv", "no such file"),
+        ("run", "Name the data"),
+        ("run iris --columns petals", "Unknown column"),
+        ("run iris --start-centres 1,x", "not a list of centroids"),
+        ("run iris --export x.docx", "must end in one of"),
+        ("run iris --tolerance nan", "tolerance must be"),
+        ("study k iris --k-max 0", "k-max must be"),
+        ("study everything iris", "invalid choice"),
+        ("iris --frobnicate", "unrecognized arguments"),
+        ("iris -k 200", "distinct rows"),
+    ],
+)
+def test_bad_usage_exits_with_2_and_one_plain_line(capsys, words, cause):
+    assert main(words.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+def test_a_checkout_runs_as_python_main_py_and_loads_no_qt_to_print():
+    assert program("main.py", "--version").stdout.startswith("centroidlab 0.")
+    done = program("-X", "importtime", "main.py", "run", "iris")
+    assert "88.7%" in done.stdout
+    assert "PySide6" not in done.stderr
+
+
+def test_pictures_are_exported_with_no_display(tmp_path):
+    exports = [
+        word
+        for kind in ("png", "svg", "pdf", "gif", "csv")
+        for word in ("--export", tmp_path / f"x.{kind}")
+    ]
+    done = program(
+        "main.py",
+        "run",
+        "iris",
+        "--iterations",
+        2,
+        *exports,
+        "--size",
+        "640x480",
+        "--save-figures",
+        tmp_path / "figures",
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    with Image.open(tmp_path / "x.png") as picture:
+        assert picture.size == (640, 480)
+    assert len(list(tmp_path.glob("x*"))) == 7
+    assert len(list(tmp_path.glob("figures/*.png"))) == 3
+
+
+@on_linux
+@pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
+def test_with_no_display_the_window_says_so_and_does_not_abort(variables):
+    done = program("main.py", **variables)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "no display" in done.stderr
+
+
+@on_linux
+def test_a_missing_library_is_named(tmp_path):
+    (tmp_path / "libxcb-icccm.so.4").touch()  # The loader finds this broken one first.
+    done = program("main.py", DISPLAY=":none", LD_LIBRARY_PATH=str(tmp_path))
+    assert done.returncode == 2
+    assert "system library lib" in done.stderr
+    assert "apt-get install" in done.stderr
+
+
+@on_linux
+def test_a_closed_pipe_ends_the_program_quietly():
+    command = [sys.executable, "main.py", "run", "blobs", "--rows", "2000", "--worksheet"]
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_ends_the_program_quietly(monkeypatch, capsys):
+    def interrupted(run):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("centroidlab.algorithms.Run.finish", interrupted)
+    assert (main(["run", "iris"]), *capsys.readouterr()) == (130, "", "")
