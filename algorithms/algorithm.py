@@ -130,14 +130,20 @@ class Algorithm(ABC):
     def by_chunks(self, k: int, assign: Callable[[Rows, Ints | None], Assignment]) -> Assignment:
         """Call `assign(rows, their weights)` for each chunk, and add up the results in order."""
         x, weights = self.data.x, self.data.weights
-        labels = np.empty(len(x), dtype=LABEL)
+        return self._added_up(
+            lambda chunk: assign(x[chunk], None if weights is None else weights[chunk]),
+            self.data.chunks(self.width(k)),
+        )
+
+    def _added_up(self, assign: Callable[[slice], Assignment], chunks: list[slice]) -> Assignment:
+        labels = np.empty(len(self.data), dtype=LABEL)
 
         def work(chunk: slice) -> tuple[Any, ...]:
-            part = assign(x[chunk], None if weights is None else weights[chunk])
+            part = assign(chunk)
             labels[chunk] = part.labels
             return part.objective, *part.statistics
 
-        parts = in_order(work, self.data.chunks(self.width(k)))
+        parts = in_order(work, chunks)
         total = next(parts)
         for part in parts:
             total = tuple(a + b for a, b in zip(total, part, strict=True))

@@ -1,5 +1,6 @@
 """A mixture of Bernoulli distributions: each cluster has a chance of a 1 in each column."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
 from centroidlab.algorithms.problems import N_, InputError
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.settings import Settings
+from centroidlab.algorithms.sparse import PackedBits, Sparse
 
 
 class BernoulliDensity(Density):
@@ -24,17 +26,25 @@ class BernoulliDensity(Density):
         self._log_odds = log_on - log_off
         self._all_off = log_off.sum(axis=1, keepdims=True)
 
-    def features(self, rows: Rows) -> Floats:
-        return rows.astype(np.float64, copy=False)
+    @cached_property
+    def _table(self) -> Floats:
+        return PackedBits.table(self._log_odds)
 
-    def log_density(self, features: Floats) -> Floats:
+    def features(self, rows: Rows | Sparse) -> Floats | PackedBits:
+        if isinstance(rows, PackedBits) and not self._certain:
+            return rows
+        return np.asarray(rows.rows if isinstance(rows, Sparse) else rows, dtype=np.float64)
+
+    def log_density(self, features: Floats | PackedBits) -> Floats:
+        if isinstance(features, PackedBits):
+            return np.asarray(features.times(self._table) + self._all_off)
         logs: Floats = self._log_odds @ features.T + self._all_off
         if self._certain:
             logs[self._never @ features.T + self._always @ (1 - features.T) > 0] = -np.inf
         return logs
 
-    def moments(self, features: Floats, shares: Floats) -> tuple[Floats, ...]:
-        return (shares @ features,)
+    def moments(self, features: Floats | PackedBits, shares: Floats) -> tuple[Floats, ...]:
+        return (features.sums(shares) if isinstance(features, PackedBits) else shares @ features,)
 
 
 class Bernoulli(Mixture):
@@ -89,3 +99,6 @@ class Bernoulli(Mixture):
 
     def width(self, k: int) -> int:
         return max(k, len(self.data.columns))
+
+    def sparse_form(self, k: int) -> type[Sparse] | None:
+        return PackedBits if PackedBits.suits(self.data.x, k) else None

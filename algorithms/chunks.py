@@ -21,6 +21,8 @@ R = TypeVar("R")
 
 CHUNK_CELLS = 2**17
 """Values in a chunk's largest array: 1 MB of float64, near enough to a core's own cache."""
+LEAST_SHARED, LARGEST_SHARE = 2**18, 2**20
+"""In values. Less work does not repay waking a thread; more at once would delay Cancel."""
 
 Watcher = Callable[[float | None], None]
 """Hears how far a long job is, from 0 to 1 where that is known. It raises to cancel the job."""
@@ -119,6 +121,18 @@ def row_chunks(count: int, width: int) -> list[slice]:
     return slices(count, max(CHUNK_CELLS // max(width, 1), 128))
 
 
+def shared_out(count: int, width: int) -> list[slice]:
+    """Large, even pieces for each thread. Only exact work may use these, as they are not fixed.
+
+    Threads take turns at the interpreter between NumPy calls, so few long calls go best.
+    """
+    cells = count * width
+    if cells < LEAST_SHARED:
+        return slices(count, count or 1)
+    threads = min(thread_count(), 2 * cells // LEAST_SHARED)
+    return slices(count, -(-count // (threads * -(-cells // (threads * LARGEST_SHARE)))))
+
+
 def in_order(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, on all threads. Only a few results wait at a time, which bounds the memory."""
     threads = thread_count() if len(items) > 1 else 1
@@ -128,18 +142,33 @@ def in_order(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
                 checkpoint()
                 yield work(item)
             return
-        pool = _pool(threads, os.getpid())
-        running: deque[Future[R]] = deque()
+        pool = _pool(threads - 1, os.getpid())
+        queue: deque[tuple[T, Future[R]]] = deque()
         try:
             for item in items:
-                if len(running) == 2 * threads:
-                    yield running.popleft().result()
-                checkpoint()
-                running.append(pool.submit(work, item))
-            while running:
-                yield running.popleft().result()
-        finally:
-            wait(running)  # After a cancel, nothing may go on working behind the caller's back.
+                if len(queue) == 4 * threads:
+                    yield _next_result(work, queue)
+                queue.append((item, pool.submit(work, item)))
+            while queue:
+                yield _next_result(work, queue)
+        finally:  # After a cancel, nothing may go on working behind the caller's back.
+            wait([future for _, future in queue if not future.cancel()])
+
+
+def _next_result(work: Callable[[T], R], queue: deque[tuple[T, Future[R]]]) -> R:
+    """Rather than sleep until it is ready, this thread takes on work that no other has begun."""
+    for place in range(len(queue)):
+        checkpoint()
+        if queue[0][1].done():
+            break
+        item, future = queue[place]
+        if future.cancel():
+            done: Future[R] = Future()
+            done.set_result(work(item))
+            queue[place] = item, done
+    result = queue[0][1].result()
+    queue.popleft()
+    return result
 
 
 def for_each(work: Callable[[T], object], items: Sequence[T]) -> None:

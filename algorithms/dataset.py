@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.arrays import Ints, Rows, frozen
+from centroidlab.algorithms.chunks import for_each, row_chunks
 from centroidlab.algorithms.problems import N_, InputError, Notice
 from centroidlab.algorithms.settings import Settings, unknown
 
@@ -25,15 +26,24 @@ class Text:
     @classmethod
     def of(cls, values: ArrayLike) -> Self:
         """From strings, where "" is no value, or from numbers, where NaN is."""
-        distinct, codes = np.unique(np.asarray(values), return_inverse=True)
+        distinct, codes = _distinct(np.asarray(values))
         names = [_as_text(value) for value in distinct.tolist()]
         present = np.array([name != "" for name in names], dtype=bool)
         places = np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
-        return cls(tuple(name for name in names if name), places[codes])
+        return cls(tuple(name for name in names if name), places.take(codes))
 
     def at(self, row: int) -> str:
         code = self.codes[row]
         return self.levels[code] if code >= 0 else ""
+
+
+def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The sorted distinct values, and each value's place among them."""
+    if values.dtype.kind == "i" and len(values) and values.min() >= 0 and values.max() < 2**16:
+        present = np.bincount(values) > 0  # Counting is ten times as quick as sorting.
+        return np.flatnonzero(present), (np.cumsum(present) - 1).take(values)
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct, places
 
 
 def _as_text(value: object) -> str:
@@ -151,4 +161,7 @@ def _numbers(array: ArrayLike) -> NDArray[Any]:
         raise InputError(N_("The data must be a table of numbers with at least one row."))
     limits.check_size(len(values), values.size // len(values))
     is_bytes = values.dtype in (np.uint8, np.bool_)
-    return np.array(values, dtype=np.uint8 if is_bytes else np.float64, order="C")
+    copy = np.empty(values.shape, dtype=np.uint8 if is_bytes else np.float64)
+    blocks = row_chunks(len(copy), copy[0].nbytes // 32)
+    for_each(lambda rows: np.copyto(copy[rows], values[rows]), blocks)
+    return copy

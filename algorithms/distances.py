@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from centroidlab.algorithms.arrays import Floats, Ints, Rows
-from centroidlab.algorithms.chunks import in_order
+from centroidlab.algorithms.arrays import Floats, Ints, Rows, Some, pick
+from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.sample import Sample
 
 
@@ -12,6 +12,17 @@ def squared_distances(rows: Rows, centres: Floats) -> Floats:
     differences = rows - centres
     differences *= differences
     return np.asarray(differences.sum(axis=-1))
+
+
+def squared_norms(rows: Floats) -> Floats:
+    """(m,) in whichever way is quickest for rows of this length."""
+    d = rows.shape[1]
+    return np.asarray(np.vecdot(rows, rows) if d >= 32 else np.square(rows) @ np.ones(d))
+
+
+def centred(rows: Rows, origin: Floats) -> Floats:
+    """`rows - origin`, which may be `rows` itself."""
+    return np.asarray(rows - origin if origin.any() else rows, dtype=np.float64)
 
 
 def distances_to(data: Sample, centres: Floats, labels: Ints | None = None) -> Floats:
@@ -27,21 +38,29 @@ def distances_to(data: Sample, centres: Floats, labels: Ints | None = None) -> F
 class Centred:
     """Rows about an origin in their midst, so that one matrix product gives many distances.
 
-    |x - c|² = |x|² - 2 x·c + |c|² is far quicker than differences, but it cancels where a
+    |x - y|² = |x|² - 2 x·y + |y|² is far quicker than differences, but it cancels where a
     distance is small beside |x|. Such entries are computed again by the plain formula.
     """
 
-    def __init__(self, rows: Rows, origin: Floats) -> None:
-        self._rows, self._origin = rows, origin
-        self._centred = rows - origin
-        self._norms = np.einsum("ij,ij->i", self._centred, self._centred)
+    def __init__(self, x: Rows, origin: Floats) -> None:
+        self._x, self._origin = x, origin
+        parts = in_order(lambda at: squared_norms(centred(x[at], origin)), row_chunks(*x.shape))
+        self._norms = np.concatenate(list(parts))
+        # Products of bytes are exact in float32 below 2²⁴, and x·y is at most the larger norm.
+        self._is_whole = x.dtype == np.uint8 and not origin.any() and self._norms.max() < 2**24
 
-    def distances(self, centres: Rows) -> Floats:
-        """(k, m) squared distances, right to about 1e-10 of their size and 0 for equal rows."""
-        centred = centres - self._origin
-        found: Floats = (-2 * centred) @ self._centred.T
-        found += self._norms
-        found += np.einsum("ij,ij->i", centred, centred)[:, None]
-        cluster, row = np.divmod(np.flatnonzero(found <= 1e-6 * self._norms), len(self._rows))
-        found[cluster, row] = squared_distances(self._rows[row], centres[cluster].astype(float))
+    def distances(self, these: Some, those: Some) -> Floats:
+        """(k, m) squared, between rows; right to about 1e-10 of their size, 0 for equal rows."""
+        x, y, norms = pick(self._x, these), pick(self._x, those), pick(self._norms, those)
+        if self._is_whole:
+            products = (-2 * x.astype(np.float32)) @ y.astype(np.float32).T
+        else:
+            products = (-2 * centred(x, self._origin)) @ centred(y, self._origin).T
+        found: Floats = products + norms
+        found += pick(self._norms, these)[:, None]
+        if not self._is_whole:
+            near = np.flatnonzero(found <= 1e-6 * norms)
+            for pairs in row_chunks(len(near), x.shape[1]):
+                first, second = np.divmod(near[pairs], len(y))
+                found[first, second] = squared_distances(y[second], x[first].astype(np.float64))
         return found

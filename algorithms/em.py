@@ -5,9 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from centroidlab.algorithms import sparse
 from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
 from centroidlab.algorithms.arrays import Floats, Ints, Rows, first_true, spread_over
+from centroidlab.algorithms.chunks import slices
 from centroidlab.algorithms.problems import N_, Notice
+from centroidlab.algorithms.sample import Sample
+from centroidlab.algorithms.settings import Settings
+from centroidlab.algorithms.sparse import Sparse
 
 UNDERFLOW = -745.13
 """The logarithm below which a float64 becomes 0."""
@@ -19,7 +24,7 @@ class Density(ABC):
     """A family's k densities, made ready for one set of parameters."""
 
     @abstractmethod
-    def features(self, rows: Rows) -> Any:
+    def features(self, rows: Rows | Sparse) -> Any:
         """The rows in the form that both of the other methods take."""
 
     @abstractmethod
@@ -30,6 +35,10 @@ class Density(ABC):
     def moments(self, features: Any, shares: Floats) -> tuple[Floats, ...]:
         """The sums that the M-step needs, with (k, m) `shares` as the rows' weights."""
 
+    def gathered(self, moments: tuple[Floats, ...]) -> tuple[Floats, ...]:
+        """The moments of all chunks together, in the form that the M-step takes: k of each."""
+        return moments
+
 
 def normalise(log_joint: Floats) -> tuple[Floats, Floats, Ints]:
     """(k, m) log(weight × density) → responsibilities, each row's log-likelihood, labels.
@@ -39,12 +48,28 @@ def normalise(log_joint: Floats) -> tuple[Floats, Floats, Ints]:
     """
     top = log_joint.max(axis=0)
     labels = first_true(log_joint == top)
-    impossible = top == -np.inf
-    log_joint -= np.where(impossible, 0, top)
-    shares = np.exp(log_joint, out=log_joint)
-    total = shares.sum(axis=0) + impossible
+    if top.min() == -np.inf:
+        impossible = top == -np.inf
+        log_joint[:, impossible] = 0
+        shares, likelihood, _ = normalise(log_joint)
+        shares[:, impossible], likelihood[impossible] = 0, -np.inf
+        return shares, likelihood, labels
+    log_joint -= top
+    shares = _exp(log_joint)
+    total = shares.sum(axis=0)
     shares *= 1 / total
     return shares, top + np.log(total), labels
+
+
+def _exp(logs: Floats) -> Floats:
+    """In place. Below -512 exp is several times slower, so there it is exp(x / 2) squared."""
+    lowest = logs.min()
+    if lowest > -512:
+        return np.exp(logs, out=logs)
+    logs *= 0.5
+    if lowest < -1024:
+        logs.clip(-500, 0, out=logs)
+    return np.square(np.exp(logs, out=logs), out=logs)
 
 
 class Mixture(Algorithm):
@@ -60,7 +85,10 @@ class Mixture(Algorithm):
     soft = True
     maximises = True
 
-    _ready: tuple[Parameters, Density] | None = None
+    def __init__(self, data: Sample, settings: Settings) -> None:
+        super().__init__(data, settings)
+        self._ready: tuple[Parameters, Density] | None = None
+        self._sparse: dict[int, Sparse] = {}
 
     @abstractmethod
     def prepare(self, parameters: Parameters) -> Density:
@@ -78,29 +106,37 @@ class Mixture(Algorithm):
     def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
         """(count, d) new rows drawn from one component."""
 
-    def assign(self, parameters: Parameters) -> Assignment:
-        density = self._density(parameters)
+    def sparse_form(self, k: int) -> type[Sparse] | None:
+        """A form of the data's chunks that the family's densities also take, where one pays."""
+        return None
 
-        def expect(rows: Rows, weights: Ints | None) -> Assignment:
-            features = density.features(rows)
+    def assign(self, parameters: Parameters) -> Assignment:
+        data, k = self.data, len(parameters.centres)
+        density, form = self._density(parameters), self.sparse_form(k)
+
+        def expect(chunk: slice) -> Assignment:
+            if form and chunk.start not in self._sparse:
+                self._sparse[chunk.start] = form(data.x[chunk])
+            features = density.features(self._sparse[chunk.start] if form else data.x[chunk])
             log_joint = self._weighted(parameters, density.log_density(features))
             shares, likelihood, labels = normalise(log_joint)
-            impossible = likelihood == -np.inf
+            impossible = np.flatnonzero(likelihood == -np.inf)
             likelihood[impossible] = 0
-            if weights is not None:
-                shares *= weights
-                likelihood *= weights
-            moments = density.moments(features, shares)
-            lost = np.count_nonzero(impossible)
-            return Assignment(labels, likelihood.sum(), (lost, shares.sum(axis=1), *moments))
+            if data.weights is not None:
+                shares *= data.weights[chunk]
+                likelihood *= data.weights[chunk]
+            statistics = len(impossible), shares.sum(axis=1), *density.moments(features, shares)
+            return Assignment(labels, likelihood.sum(), statistics)
 
-        found = self.by_chunks(len(parameters.centres), expect)
-        if lost := int(found.statistics[0]):
-            return found._replace(notices=(Notice("impossible", {"count": lost}),))
-        return found
+        chunks = slices(len(data), sparse.ROWS) if form else data.chunks(self.width(k))
+        found = self._added_up(expect, chunks)
+        lost, sizes, *moments = found.statistics
+        notices = (Notice("impossible", {"count": int(lost)}),) if lost else ()
+        statistics = sizes, *density.gathered(tuple(moments))
+        return Assignment(found.labels, found.objective, statistics, notices)
 
     def update(self, parameters: Parameters, assignment: Assignment) -> Update:
-        _, sizes, *moments = assignment.statistics
+        sizes, *moments = assignment.statistics
         live = sizes > 1e-290  # Below this, a share has too few digits left to divide by.
         old = Parameters(**{name: array[live] for name, array in parameters.arrays().items()})
         fit = self.maximise(old, sizes[live], tuple(moment[live] for moment in moments))

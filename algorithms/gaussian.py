@@ -6,13 +6,20 @@ import numpy as np
 
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.algorithm import Line, Parameters, Update
-from centroidlab.algorithms.arrays import Floats, Rows
+from centroidlab.algorithms.arrays import Floats
 from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
-from centroidlab.algorithms.normal import DiagonalNormal, FullNormal
+from centroidlab.algorithms.normal import DiagonalNormal, FullNormal, TiedNormal
 from centroidlab.algorithms.problems import N_, InputError, Notice
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.settings import Settings
+from centroidlab.algorithms.sparse import GreyPixels, Sparse
 
+FAMILIES: dict[str, type[FullNormal | DiagonalNormal]] = {
+    "full": FullNormal,
+    "tied": TiedNormal,
+    "diag": DiagonalNormal,
+    "spherical": DiagonalNormal,
+}
 COLLAPSED = 1e-6
 """A component has collapsed when its variance in some direction is this share of the data's."""
 
@@ -49,15 +56,17 @@ class Gaussian(Mixture):
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
         self._is_matrix = settings.covariance in ("full", "tied")
-        self._check_memory(settings.k or 1)
+        self._family = FAMILIES[str(settings.covariance)]
         mean, variances = data.moments
-        self._live = np.flatnonzero(variances > 0)  # A constant column has no density.
-        self._origin, self._variances = mean[self._live], variances[self._live]
+        self._live = variances > 1e-290  # A constant column has no density, and variance 0.
+        self._variances = variances * self._live
         if settings.covariance == "spherical":
             self._variances = self._pooled(self._variances)
         # Many pixels hardly vary, so in images each gets a floor from all pixels together.
-        scale = variances.mean() if data.image_shape else self._variances
-        self._floor = np.full(len(self._live), settings.floor) * scale
+        scale = variances.mean() * self._live if data.image_shape else self._variances
+        self._floor = (settings.floor or 0.0) * scale
+        # Bytes lie near enough to 0 as they are, and blank pixels then stay 0.
+        self._origin = np.zeros_like(mean) if data.x.dtype == np.uint8 else mean
 
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:
@@ -67,45 +76,45 @@ class Gaussian(Mixture):
 
     def initial(self, centres: Floats) -> Parameters:
         k = len(centres)
+        self._check_memory(k)
         spread = self._diagonal(self._variances + self._floor)
-        return Parameters(centres, np.full(k, 1 / k), self._widened(np.array([spread] * k)))
+        return Parameters(centres, np.full(k, 1 / k), np.array([spread] * k))
 
     def prepare(self, parameters: Parameters) -> Density:
         assert parameters.covariances is not None
-        means = self._centred(parameters.centres)
-        covariances = parameters.covariances[self._live_entries()]
-        family = FullNormal if self._is_matrix else DiagonalNormal
-        return family(self._centred, means, covariances)
+        family, covariances = self._family, parameters.covariances
+        if family is TiedNormal and (covariances != covariances[0]).any():
+            family = FullNormal  # An empty or hand-made component has a covariance of its own.
+        return family(self._origin, parameters.centres, covariances)
 
     def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
-        # The moments are about the old means, so the first gives each mean's move.
-        moves, squares = moments[0] / sizes[:, None], moments[1]
+        pivots, sums, products = moments
+        moves, live = sums / sizes[:, None], self._live
         if self._is_matrix:
-            spreads = squares / sizes[:, None, None] - moves[:, :, None] * moves[:, None, :]
-            spreads = (spreads + spreads.transpose(0, 2, 1)) / 2
+            spreads = products / sizes[:, None, None] - moves[:, :, None] * moves[:, None, :]
+            spreads *= np.outer(live, live)
         else:
-            spreads = np.maximum(squares / sizes[:, None] - moves**2, 0)
+            spreads = np.maximum(products / sizes[:, None] - moves**2, 0) * live
         if self.settings.covariance == "tied":
             spreads[:] = np.tensordot(sizes, spreads, axes=1) / self.data.total
         elif self.settings.covariance == "spherical":
             spreads = self._pooled(spreads)
-
-        centres = np.tile(self.data.moments[0], (len(sizes), 1))
-        centres[:, self._live] = old.centres[:, self._live] + moves
-        notices = self._collapses(spreads)
-        spreads += self._diagonal(self._floor)
-        return Update(Parameters(centres, None, self._widened(spreads)), None, notices)
+        centres = np.where(live, pivots + moves, self.data.moments[0])
+        fit = Parameters(centres, None, spreads + self._diagonal(self._floor))
+        return Update(fit, None, self._collapses(spreads))
 
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
         """Find components whose variance, in some direction, only the floor keeps above 0."""
-        floor = self.settings.floor or 0.0
-        if not len(self._live) or (self.data.image_shape and floor > 1e-12):
+        floor, live = self.settings.floor or 0.0, self._live
+        if not live.any() or (self.data.image_shape and floor > 1e-12):
             return ()  # In images that is every component: some pixel is blank in all its rows.
         if self._is_matrix:
-            unit = np.sqrt(self._variances)
-            narrowest = np.linalg.eigvalsh(spreads / unit / unit[:, None])[:, 0]
+            unit = np.sqrt(self._variances[live])
+            narrowest = np.linalg.eigvalsh(spreads[:, live][:, :, live] / np.outer(unit, unit))[
+                :, 0
+            ]
         else:
-            narrowest = (spreads / self._variances).min(axis=1)
+            narrowest = (spreads[:, live] / self._variances[live]).min(axis=1)
         if (narrowest + floor).min() < 1e-13:
             raise InputError(
                 N_(
@@ -118,24 +127,27 @@ class Gaussian(Mixture):
         return (Notice("collapsed", {"clusters": collapsed}),) if collapsed else ()
 
     def free_parameters(self, k: int) -> int:
-        d = len(self._live)
+        d = int(self._live.sum())
         matrix = d * (d + 1) // 2
         spread = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
         return spread[str(self.settings.covariance)] + k * d + k - 1
 
     def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
         assert parameters.covariances is not None
-        spread = parameters.covariances[self._live_entries()][cluster]
-        noise = np.random.default_rng([seed, cluster]).normal(size=(count, len(self._live)))
+        spread, live = parameters.covariances[cluster], self._live
+        noise = np.random.default_rng([seed, cluster]).normal(size=(count, live.sum()))
         rows = np.tile(parameters.centres[cluster], (count, 1))
-        rows[:, self._live] += (
-            noise @ np.linalg.cholesky(spread).T if self._is_matrix else noise * np.sqrt(spread)
-        )
+        if self._is_matrix:
+            rows[:, live] += noise @ np.linalg.cholesky(spread[live][:, live]).T
+        else:
+            rows[:, live] += noise * np.sqrt(spread[live])
         return rows
 
     def width(self, k: int) -> int:
-        d = len(self.data.columns)
-        return k * d if self._is_matrix else max(k, d)
+        return self._family.width(k, len(self.data.columns))
+
+    def sparse_form(self, k: int) -> type[Sparse] | None:
+        return GreyPixels if not self._is_matrix and GreyPixels.suits(self.data.x, k) else None
 
     def _check_memory(self, k: int) -> None:
         d = self.data.x.shape[1]
@@ -149,25 +161,10 @@ class Gaussian(Mixture):
                 d=d,
             )
 
-    def _centred(self, rows: Rows) -> Floats:
-        live = rows if len(self._live) == rows.shape[1] else rows.take(self._live, axis=1)
-        return np.asarray(live - self._origin)
-
     def _diagonal(self, variances: Floats) -> Floats:
         return np.diag(variances) if self._is_matrix else variances
 
-    @staticmethod
-    def _pooled(variances: Floats) -> Floats:
-        """Every column gets the columns' mean variance."""
-        mean = variances.sum(axis=-1, keepdims=True) / max(variances.shape[-1], 1)
-        return np.asarray(np.ones_like(variances) * mean)
-
-    def _live_entries(self) -> tuple[Any, ...]:
-        live = self._live
-        return (slice(None), live[:, None], live) if self._is_matrix else (slice(None), live)
-
-    def _widened(self, spreads: Floats) -> Floats:
-        """Covariances over all columns, with 0 for the constant ones."""
-        whole = np.zeros((len(spreads), *[self.data.x.shape[1]] * (spreads.ndim - 1)))
-        whole[self._live_entries()] = spreads
-        return whole
+    def _pooled(self, variances: Floats) -> Floats:
+        """Every column that varies gets the mean of their variances."""
+        mean = variances.sum(axis=-1, keepdims=True) / max(self._live.sum(), 1)
+        return np.asarray(self._live * mean)

@@ -1,16 +1,22 @@
-"""K-means' bookkeeping: the nearest-centre search and the running sums, on all threads."""
+"""K-means' bookkeeping. From one assign to the next, it looks only at rows that may have moved."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from centroidlab.algorithms.arrays import LABEL, Floats, Ints
-from centroidlab.algorithms.chunks import in_order, slices, thread_count
+from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Some, count_of, joined, pick, within
+from centroidlab.algorithms.bounds import Bounds
+from centroidlab.algorithms.chunks import in_order, shared_out
 from centroidlab.algorithms.distances import distances_to
-from centroidlab.algorithms.nearest import NearestCentres, Sketch, Targets
+from centroidlab.algorithms.nearest import Search, sketch_of
 from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.sums import ClusterSums, Totals, combined
+from centroidlab.algorithms.sums import Totals, change_of, totals_of
 
-LEAST_PART, LARGEST_PART = 2**18, 2**26
-"""In values. A smaller part is not worth a thread; a larger one would delay Cancel."""
+
+class _Latest(NamedTuple):
+    labels: Ints
+    totals: Totals
+    bounds: Bounds
 
 
 class Partitioner:
@@ -18,37 +24,41 @@ class Partitioner:
 
     def __init__(self, data: Sample) -> None:
         self._data = data
-        self._sketch = Sketch(data)
-        self._parts: list[tuple[slice, NearestCentres, ClusterSums]] = []
-        self._k = 0
+        self._sketch = sketch_of(data)
+        self._latest: _Latest | None = None
 
     def partition(self, centres: Floats) -> tuple[Ints, Totals]:
         """Each row's nearest centre, and each cluster's size and sum."""
-        targets = Targets(self._sketch, centres)
-        if len(centres) != self._k:
-            self._start_again(targets)
-        labels = np.empty(len(self._data), dtype=LABEL)
-
-        def work(part: tuple[slice, NearestCentres, ClusterSums]) -> Totals:
-            rows, search, sums = part
-            labels[rows] = search.labels(targets)
-            return sums.totals(labels[rows])
-
-        self._k = 0  # If this is interrupted, the scratch is not used again.
-        totals = combined(list(in_order(work, self._parts)))
-        self._k = len(centres)
+        data, k = self._data, len(centres)
+        search = Search(self._sketch, centres)
+        latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
+        labels: Ints
+        if latest is None or len(latest.totals.sizes) != k:
+            labels, bounds = np.zeros(len(data), dtype=LABEL), Bounds(self._sketch, search)
+            self._relabel(slice(0, len(data)), labels, search, bounds)
+            totals = totals_of(data, labels, k)
+        else:
+            labels, bounds = latest.labels.copy(), latest.bounds
+            moved = self._relabel(bounds.unsure(search, labels), labels, search, bounds)
+            totals = latest.totals.plus(change_of(data, moved, latest.labels, labels, k))
+        self._latest = _Latest(labels, totals, bounds)
         return labels, totals
 
-    def _start_again(self, targets: Targets) -> None:
-        k, d = targets.centres.shape
-        n = len(self._data)
-        size = n * (d + k)
-        count = max(min(thread_count(), size // LEAST_PART), size // LARGEST_PART, 1)
-        count += -count % min(count, thread_count())
-        self._parts = [
-            (part, NearestCentres(self._sketch, part, targets), ClusterSums(self._data, part, k))
-            for part in slices(n, -(-n // count))
-        ]
+    @staticmethod
+    def _relabel(rows: Some, labels: Ints, search: Search, bounds: Bounds) -> Ints:
+        """Search for these rows, and put their `labels` right. Returns those that changed."""
+
+        def work(block: slice) -> Ints:
+            some = within(rows, block)
+            found, leads = search.nearest(some)
+            bounds.record(some, found, leads)
+            changed = np.flatnonzero(found != pick(labels, some))
+            moved: Ints = within(some, changed)
+            labels[moved] = found.take(changed)
+            return moved
+
+        width = search.places + 4 + search.scaled.shape[1] // 8
+        return joined(in_order(work, shared_out(count_of(rows), width)))
 
     def squared_error(self, centres: Floats, labels: Ints, totals: Totals) -> float:
         """Σ|x - c|² = Σ|x|² - 2 Σx·c + n|c|², about the sketch's origin: no pass over the rows."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import Floats, Ints, Rows, frozen, total
+from centroidlab.algorithms.arrays import Floats, Ints, Rows, frozen, spread_over, total
 from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.dataset import Dataset, Text
 from centroidlab.algorithms.problems import N_, InputError, Notice
@@ -56,6 +56,8 @@ class Sample:
 
     @cached_property
     def is_binary(self) -> bool:
+        if self.x.dtype == np.uint8:
+            return bool(self.x.max() <= 1)
         return all(in_order(lambda chunk: np.isin(self.x[chunk], (0, 1)).all(), self.chunks()))
 
     @property
@@ -79,6 +81,14 @@ class Sample:
         return (names and self.dataset.texts[names].at(place)) or str(place + 1)
 
     @cached_property
+    def origin(self) -> Floats:
+        """A point amid the rows, about which squares lose few digits. 0 if that will do."""
+        some = self.x[spread_over(len(self), 128)]
+        low, middle, high = np.sort(some, axis=0)[np.arange(1, 4) * len(some) // 4].astype(float)
+        is_near = self.x.dtype == np.uint8 or abs(middle).sum() <= 2 * (high - low).sum()
+        return np.zeros(len(middle)) if is_near else np.asarray(middle)
+
+    @cached_property
     def extent(self) -> tuple[Floats, Floats]:
         """Each column's least and greatest value."""
 
@@ -93,17 +103,19 @@ class Sample:
     def moments(self) -> tuple[Floats, Floats]:
         """Each column's mean and variance. A constant column's variance is exactly 0."""
 
-        def mean_about(origin: Floats, power: int) -> Floats:
+        def mean_about(origin: Floats, squared: bool) -> Floats:
             def part(chunk: slice) -> Floats:
-                terms = (self._by_column(chunk) - origin[:, None]) ** power
-                weights = self.weights
-                return np.asarray(terms.sum(1) if weights is None else terms @ weights[chunk])
+                terms = self._by_column(chunk) - origin[:, None]
+                if squared:
+                    terms *= terms
+                weights = np.ones(terms.shape[1]) if self.weights is None else self.weights[chunk]
+                return np.asarray(terms @ weights)
 
             return total(in_order(part, self.chunks())) / self.total
 
         first = self.x[0].astype(np.float64)
-        mean = first + mean_about(first, 1)
-        return mean, mean_about(mean, 2)
+        mean = first + mean_about(first, squared=False)
+        return mean, mean_about(mean, squared=True)
 
     def _by_column(self, chunk: slice) -> Rows:
         """(d, m). NumPy reduces a few long rows far faster than many short ones."""
@@ -211,7 +223,8 @@ def _magnitude(x: Rows) -> float:
     """NaN if any value is."""
     if x.dtype == np.uint8:
         return 255.0
-    return float(np.max(list(in_order(lambda at: abs(x[at]).max(), row_chunks(*x.shape)))))
+    ends = in_order(lambda at: (x[at].max(), -x[at].min()), row_chunks(len(x), x.shape[1] // 4))
+    return float(np.max(list(ends)))
 
 
 def _check_magnitude(x: Rows, magnitude: float, rows: Ints, columns: tuple[str, ...]) -> None:
@@ -234,7 +247,7 @@ def _classes(text: Text | None, rows: Ints, label: str | None) -> tuple[tuple[st
     """The classes that occur among `rows`, and each row's place among them."""
     if text is None:
         return (), np.zeros(len(rows), dtype=np.int16)
-    codes = text.codes[rows] + 1
+    codes = text.codes.take(rows) + np.intp(1)
     present = np.flatnonzero(np.bincount(codes)[1:])
     if len(present) > limits.CLASSES:
         raise InputError(
@@ -245,7 +258,7 @@ def _classes(text: Text | None, rows: Ints, label: str | None) -> tuple[tuple[st
         )
     places = np.full(len(text.levels) + 1, len(present), dtype=np.int16)
     places[present + 1] = np.arange(len(present))
-    return tuple(text.levels[code] for code in present), places[codes]
+    return tuple(text.levels[code] for code in present), places.take(codes)
 
 
 def _rescaled(sample: Sample, scale: str) -> Sample:

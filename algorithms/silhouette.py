@@ -36,7 +36,7 @@ class SilhouetteRows:
                 drawn = rng.choice(len(data), MOST_ROWS, p=weights / data.total)
             rows, weights = np.unique(drawn, return_counts=True)
         self.rows: Ints = frozen(rows)
-        self._x, self._weights = data.x[rows], weights.astype(np.float64)
+        self._points, self._weights = Centred(data.x[rows], data.origin), weights.astype(np.float64)
 
     def measure(self, labellings: Sequence[Ints]) -> list[Silhouette | None]:
         """The silhouette under each set of (m,) labels, from one pass over the pairs of rows.
@@ -59,12 +59,11 @@ class SilhouetteRows:
 
     def _distance_sums(self, members: Floats) -> Floats:
         """(m, c) each row's total distance to each cluster, given (m, c) weighted memberships."""
-        x, origin = self._x, self._x.mean(axis=0)
-        pairs = list(combinations_with_replacement(slices(len(x), BLOCK), 2))
+        pairs = list(combinations_with_replacement(slices(len(members), BLOCK), 2))
 
         def both_ways(pair: tuple[slice, slice]) -> tuple[Floats, Floats]:
             these, those = pair
-            distances = Centred(x[those], origin).distances(x[these])
+            distances = self._points.distances(these, those)
             np.sqrt(distances, out=distances)
             return distances @ members[those], distances.T @ members[these]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Rows, spread_over, total
+from centroidlab.algorithms.arrays import LABEL, Floats, Ints, total
 from centroidlab.algorithms.chunks import checkpoint, in_order
 from centroidlab.algorithms.distances import Centred, distances_to
 from centroidlab.algorithms.problems import N_, InputError
@@ -67,21 +67,21 @@ def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
 def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
     """Draw a few rows by their squared distance from the centres so far, and keep the best."""
     trials = 2 + int(np.log(k))
-    chunks = data.chunks(max(data.x.shape[1], trials))
-    origin = data.x[spread_over(len(data), 256)].mean(axis=0)
+    chunks = data.chunks(max(data.x[0].nbytes // 8, 2 * trials))
+    points = Centred(data.x, data.origin)
     pull = masses = _masses(data)
     gaps = np.full(len(data), np.inf)
     outcomes = np.empty((trials, len(data)))
 
-    def error_with(candidates: Rows, chunk: slice) -> Floats:
-        distances = Centred(data.x[chunk], origin).distances(candidates)
+    def error_with(candidates: Ints, chunk: slice) -> Floats:
+        distances = points.distances(candidates, chunk)
         outcome = np.minimum(distances, gaps[chunk], out=outcomes[: len(candidates), chunk])
         return np.asarray(outcome @ masses[chunk])
 
     for pick in range(k):
         checkpoint(pick / k)
         rows = _draw(pull, trials if pick else 1, rng)
-        errors = total(in_order(partial(error_with, data.x[rows]), chunks))
+        errors = total(in_order(partial(error_with, rows), chunks))
         # Errors that differ only by rounding count as equal, so units cannot change the pick.
         best = int(np.argmax(errors <= errors.min() * (1 + 1e-9)))
         yield Pick(int(rows[best]), pull)
@@ -124,11 +124,11 @@ def _noise(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
 def _class_means(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
     if settings.per_class == 0:
         return _noise(data, settings, k, rng)
-    labels = data.truth.copy()
+    labels = data.truth.copy()  # Rows that are not used go in an extra cluster, k.
     if settings.per_class is not None:
         for cluster in range(k):
             labels[rng.permutation(np.flatnonzero(labels == cluster))[settings.per_class :]] = k
-    return Start(_means(data, labels, k))
+    return Start(_means(data, labels, k + 1)[:k])
 
 
 def _given_centres(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:

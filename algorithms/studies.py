@@ -186,7 +186,8 @@ class _Endings:
 
 
 def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:
-    judge = SilhouetteRows(sample, settings.seed)
+    with stage(0):
+        judge = SilhouetteRows(sample, settings.seed)
     # Where the distances between rows are dear, several k wait and share one pass over them.
     together = 1 + len(judge.rows) ** 2 * len(sample.columns) // 10**10
     for batch in slices(len(ks), together):

@@ -5,14 +5,16 @@ limbs: whole multiples of a fixed quantum, short enough that no sum of them is e
 Exact sums come out the same in any order, on any number of threads.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import reduce
 from itertools import zip_longest
+from math import frexp
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Rows, total
-from centroidlab.algorithms.chunks import row_chunks
+from centroidlab.algorithms.arrays import Floats, Ints, Rows, Some, count_of, pick, total, within
+from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.sample import Sample
 
 
@@ -21,6 +23,10 @@ class Totals(NamedTuple):
     """(k,)"""
     limbs: list[Floats]
     """(k, d) each, the coarsest first. Together they are the exact sums."""
+
+    def plus(self, other: "Totals") -> "Totals":
+        levels = zip_longest(self.limbs, other.limbs, fillvalue=np.zeros(1))
+        return Totals(self.sizes + other.sizes, [ours + theirs for ours, theirs in levels])
 
     def sums(self) -> Floats:
         return total(reversed(self.limbs))
@@ -31,77 +37,74 @@ class Totals(NamedTuple):
         return np.divide(self.sums(), sizes, out=fallback.copy(), where=sizes > 0)
 
 
-def combined(parts: Sequence[Totals]) -> Totals:
-    levels = zip_longest(*(part.limbs for part in parts), fillvalue=np.zeros(1))
-    return Totals(total(part.sizes for part in parts), [total(level) for level in levels])
+def totals_of(data: Sample, labels: Ints, k: int) -> Totals:
+    """The totals of a partition."""
+    return change_of(data, slice(0, len(data)), None, labels, k)
 
 
-class ClusterSums:
-    """The totals of one part of the rows."""
+def change_of(data: Sample, moved: Some, old: Ints | None, new: Ints, k: int) -> Totals:
+    """How the totals change as some rows go from their (n,) `old` labels, if any, to `new` ones."""
 
-    def __init__(self, data: Sample, part: slice, k: int) -> None:
-        self._x = data.x[part]
-        self._weights = None if data.weights is None else data.weights[part]
-        self._k = k
-        self._bits = 51 - data.total.bit_length()
-        self._quantum = 2.0 ** (np.frexp(data.magnitude)[1] - self._bits)
-        # Rows wait in an extra cluster, k, until they are first given a label.
-        self._labels = np.full(len(self._x), k, dtype=LABEL)
-        self._sizes = np.zeros(k + 1)
-        self._limbs = [np.zeros((k + 1, self._x.shape[1]))]
+    def part(block: slice) -> Totals:
+        rows = within(moved, block)
+        x, joining = pick(data.x, rows), pick(new, rows)
+        leaving = None if old is None else pick(old, rows)
+        weights: Floats = np.ones(len(x))
+        if data.weights is not None:
+            weights *= pick(data.weights, rows)
+        sizes = np.bincount(joining, weights, k)
+        if leaving is not None:
+            sizes -= np.bincount(leaving, weights, k)
+        if x.dtype != np.uint8:
+            limbs = list(_limb_sums(data, k, x, leaving, joining, weights))
+        else:  # Bytes are whole already, and their sums up to 2²⁴ are exact even in float32.
+            kind = np.float32 if weights.sum() <= 2**16 else np.float64
+            limbs = [_transfer(k, leaving, joining, weights.astype(kind)) @ x.astype(kind)]
+        return Totals(sizes.astype(np.float64), limbs)
 
-    def totals(self, labels: Ints) -> Totals:
-        """The totals under these labels."""
-        moved = np.flatnonzero(labels != self._labels)
-        for block in row_chunks(len(moved), 2 * self._x.shape[1]):
-            rows = moved[block]
-            self._move(rows, labels.take(rows))
-        return Totals(self._sizes[:-1].copy(), [limb[:-1].copy() for limb in self._limbs])
+    d = data.x.shape[1]
+    blocks = row_chunks(count_of(moved), 2 + d // (4 if data.x.dtype == np.uint8 else 2))
+    return reduce(Totals.plus, in_order(part, blocks), Totals(np.zeros(k), [np.zeros((k, d))]))
 
-    def _move(self, rows: Ints, new: Ints) -> None:
-        old, k = self._labels.take(rows), self._k + 1
-        weights = np.ones(len(rows))
-        if self._weights is not None:
-            weights *= self._weights.take(rows)
-        self._sizes += np.bincount(new, weights, k) - np.bincount(old, weights, k)
-        transfer = _transfer(old, new, weights, k)
-        for level, limb in enumerate(self._split(self._x.take(rows, axis=0))):
-            if level == len(self._limbs):
-                self._limbs.append(np.zeros_like(self._limbs[0]))
-            self._limbs[level] += transfer @ limb
-        self._labels[rows] = new
 
-    def _split(self, rest: Rows) -> Iterator[Floats]:
-        """Limbs that add up to `rest` exactly. It is used up."""
-        if rest.dtype == np.uint8:
-            yield rest.astype(np.float64)
+def _limb_sums(
+    data: Sample, k: int, rest: Floats, old: Ints | None, new: Ints, weights: Floats
+) -> Iterator[Floats]:
+    """The change in each limb of the sums, until nothing is left of the rows."""
+    bits = 51 - data.total.bit_length()
+    # Beside a number this large, float64 keeps only whole quanta.
+    large = 1.5 * 2.0 ** (52 + frexp(data.magnitude)[1] - bits)
+    transfer = _transfer(k, old, new, weights)
+    while True:
+        limb = rest + large
+        limb -= large
+        yield transfer @ limb
+        unfinished = limb != rest
+        if not (count := np.count_nonzero(unfinished)):
             return
-        quantum = self._quantum
-        while rest.any():
-            # Beside a number this large, float64 keeps only whole quanta.
-            large = 1.5 * 2.0**52 * quantum
-            limb = rest + large
-            limb -= large
-            rest -= limb
-            yield limb
-            quantum *= 2.0**-self._bits
+        if 4 * count < len(rest):  # Only a few small values have digits this fine.
+            rows = np.unique(np.flatnonzero(unfinished) // rest.shape[1])
+            rest, limb, new, weights = rest[rows], limb[rows], new[rows], weights[rows]
+            old = None if old is None else old[rows]
+            transfer = _transfer(k, old, new, weights)
+        rest = np.subtract(rest, limb, out=limb)
+        large *= 2.0**-bits
 
 
-def _transfer(old: Ints, new: Ints, weights: Floats, k: int) -> Any:
+def _transfer(k: int, old: Ints | None, new: Ints, weights: Rows) -> Any:
     """(k, m): takes each row out of its old cluster and puts it in its new one."""
     count = len(weights)
-    if k * count <= 4096:  # Too small to repay building, or importing, a sparse matrix.
-        matrix = np.zeros((k, count))
-        matrix[old, np.arange(count)], matrix[new, np.arange(count)] = -weights, weights
-        return matrix
+    # A sparse matrix is slower to build, and to import, but does not grow with k.
+    if k * count <= 8192:
+        matrix, places = np.zeros((count, k), dtype=weights.dtype), np.arange(0, count * k, k)
+        matrix.ravel()[places + new] = weights
+        if old is not None:
+            matrix.ravel()[places + old] = -weights
+        return matrix.T
     from scipy.sparse import csc_array
 
-    entries = np.column_stack([-weights, weights]).ravel()
-    clusters = np.column_stack([old, new]).ravel().astype(np.int32)
-    starts = np.arange(0, 2 * count + 1, 2, dtype=np.int32)
-    return csc_array((entries, clusters, starts), shape=(k, count))
-
-
-def totals_of(data: Sample, labels: Ints, k: int) -> Totals:
-    """The totals of a partition. Rows labelled k are left out."""
-    return ClusterSums(data, slice(None), k).totals(labels)
+    entries, clusters = weights, new
+    if old is not None:
+        entries, clusters = np.column_stack([-weights, weights]), np.column_stack([old, new])
+    starts = np.arange(0, entries.size + 1, entries.size // count, dtype=np.int32)
+    return csc_array((entries.ravel(), clusters.ravel().astype(np.int32), starts), (k, count))

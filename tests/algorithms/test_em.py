@@ -22,6 +22,12 @@ HARD = {
     "mixed units": (lambda: blobs(500, 3, 3, 2) * [1e-8, 1, 1e8], 1e-6),
     "tight and far apart": (lambda: blobs(3000, 2, 3, 1e-3), 1e-12),
     "tight in many columns": (lambda: blobs(3000, 12, 3, 1e-3), 1e-12),
+    "many columns": (lambda: blobs(900, 70, 3, 9), 1e-6),
+    "one tight, two broad": (
+        lambda: np.vstack([blobs(900, 3, 2), blobs(300, 3, 1, 1e-3, 1)]),
+        1e-9,
+    ),
+    "mostly blank": (lambda: np.maximum(blobs(4500, 12, 3, 30) - 30, 0).astype(np.uint8), 1e-2),
     "bytes": (lambda: (blobs(3000, 40, 3, 5) * 3 + 128).astype(np.uint8), 1e-6),
 }
 
@@ -37,6 +43,22 @@ def test_gaussian_em_follows_the_textbook(name, kind):
         assert state.objective == pytest.approx(likelihood, rel=1e-9)
         assert_allclose(state.centres, means, rtol=1e-7)
         assert_allclose(state.responsibilities, shares, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", COVARIANCES)
+def test_the_likelihood_of_very_tight_clusters_keeps_its_digits(kind):
+    x = blobs(600, 2, 3, 1e-5)
+    run = Run(x, algorithm="gaussian", covariance=kind, floor=1e-13, start="kmeans")
+    for state in assigns(run):
+        spreads = [s if s.ndim == 2 else np.diag(s) for s in state.covariances]
+        if np.linalg.cond(spreads).max() > 1e6:
+            continue  # A needle between two clusters is beyond float64, the oracle's too.
+        logs = np.column_stack(
+            [textbook.log_normal(x, *p) for p in zip(state.centres, spreads, strict=True)]
+        )
+        expected = textbook.e_step(logs + np.log(state.weights))[1]
+        assert state.objective == pytest.approx(expected, rel=1e-9)
+    assert state.objective > 600 * 15
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -69,12 +91,16 @@ def test_gaussian_em_matches_scikit_learn(kind):
     assert_allclose(*np.broadcast_arrays(state.parameters.covariances, spreads), atol=1e-9)
 
 
-@pytest.mark.parametrize("start", ["partition", "points"])
-@pytest.mark.parametrize("threshold", [127, -1 + 1e-9])
-def test_bernoulli_em_follows_the_textbook(start, threshold):
-    # The second threshold turns the noise into data that is mostly 1s.
-    data = load("mnist", rows=1500) if threshold > 0 else blobs(900, 30, 4, 9) + 5
-    run = Run(data, algorithm="bernoulli", k=4, start=start, threshold=threshold, iterations=6)
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: load("mnist", start="partition"),
+        lambda: load("mnist", start="points", rows=4300),
+        lambda: blobs(9000, 37, 4, 9) > -3,
+    ],
+)
+def test_bernoulli_em_follows_the_textbook(make):
+    run = Run(make(), algorithm="bernoulli", k=4, iterations=5)
     expected = textbook.bernoulli_em(run.data.x, run.state.centres)
     for state, (means, shares, likelihood) in zip(assigns(run), expected, strict=False):
         assert state.objective == pytest.approx(likelihood, rel=1e-9)

@@ -18,7 +18,7 @@ LARGE = {
     "kmeans on digits": (lambda: load("mnist", rows=4000), {}),
     "full": (lambda: blobs(40_000, 2, 5, 3), {"algorithm": "gaussian"}),
     "full and wide": (lambda: blobs(8000, 20, 5, 3), {"algorithm": "gaussian"}),
-    "diag": (lambda: load("mnist", rows=2000), {"algorithm": "gaussian"}),
+    "diag": (lambda: load("mnist", rows=9000), {"algorithm": "gaussian"}),
     "bernoulli": (lambda: load("mnist", rows=5000), {"algorithm": "bernoulli"}),
 }
 

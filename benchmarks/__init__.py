@@ -1,0 +1,1 @@
+"""Centroid Lab against its peers. Run `python -m benchmarks` in a checkout."""

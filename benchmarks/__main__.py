@@ -1,0 +1,59 @@
+"""Measure the chosen sections, and print one Markdown table."""
+
+import argparse
+import os
+import platform
+import sys
+from importlib import import_module, metadata
+from pathlib import Path
+
+from centroidlab.algorithms.chunks import thread_count
+
+SECTIONS = ("kmeans", "shapes", "em", "photo", "studies", "budgets", "reading", "window")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "faiss-cpu", "stepmix")
+
+
+def processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    return names[0] if names else platform.processor() or platform.machine()
+
+
+def hardware() -> str:
+    found = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
+    versions = ", ".join(f"{name} {package.version}" for name, package in found.items() if package)
+    return (
+        f"{processor()}, {thread_count()} threads, {platform.system()}, "
+        f"Python {platform.python_version()}; {versions}."
+    )
+
+
+def line(work: str, peer: str, ours: float, theirs: float, target: float) -> str:
+    ratio = theirs / ours
+    met = "yes" if ratio >= target else "**no**"
+    return f"| {work} | {peer} | {ours:.3g} | {theirs:.3g} | {ratio:.1f}× | {target:g}× | {met} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
+    sections = parser.parse_args().sections or SECTIONS
+    if unknown := set(sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    # The peers get as many threads as we use. OpenMP reads this when they are first imported.
+    os.environ["OMP_NUM_THREADS"] = str(thread_count())
+
+    rows = []
+    for name in sections:
+        print(f"Measuring {name}…", file=sys.stderr, flush=True)
+        rows += import_module(f"benchmarks.{name}").measure()
+    print(f"\n{hardware()} Figures are seconds unless the row names a unit.\n")
+    print("| Work | Peer | Ours | Peer's | Ratio | Target | Met |")
+    print("|---|---|--:|--:|--:|--:|---|")
+    for row in rows:
+        print(line(*row))
+
+
+if __name__ == "__main__":
+    main()
