@@ -143,13 +143,13 @@ def _given_centres(data: Sample, settings: Settings, k: int, rng: Generator) -> 
 
 
 def _given_rows(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
-    groups = [[_row_named(data, row) for row in rows] for rows in settings.start_rows or ()]
+    groups = [[row_named(data, row) for row in rows] for rows in settings.start_rows or ()]
     if not all(groups):
         raise InputError(N_("Each cluster needs at least one starting row."))
     return Start(np.array([data.x[rows].mean(axis=0, dtype=np.float64) for rows in groups]))
 
 
-def _row_named(data: Sample, wanted: int | str) -> int:
+def row_named(data: Sample, wanted: int | str) -> int:
     names = data.dataset.texts.get(data.dataset.row_names or "")
     if names is not None and wanted in names.levels:
         found = np.flatnonzero(names.codes[data.rows] == names.levels.index(str(wanted)))
