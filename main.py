@@ -169,7 +169,7 @@ def run_command(words: Sequence[str]) -> int:
     drawn = [path for path in arguments.export if exports.needs_drawing(experiment, path)]
     for path in arguments.export:
         if path not in drawn:
-            exports.write_undrawn(state, tuple(run.steps), path)
+            exports.write_undrawn(experiment, state, tuple(run.steps), path)
     if drawn or arguments.save_figures:
         from centroidlab.gui import save_pictures
 

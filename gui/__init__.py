@@ -41,15 +41,19 @@ def open_window(
     _windows.add(window)
     window.closed.connect(lambda: _windows.discard(window))
     window.show()
+    window.keeping.offer_recovery()
     return window
 
 
 def run_window(experiment: Experiment, figures: Path | None) -> int:
     """The program itself: a window, until it is closed."""
     window = open_window(experiment)
+    from PySide6.QtCore import Qt
+
     if figures is not None:
         window.saving.record_into(figures)
     sys.excepthook = lambda kind, error, traceback: window.report_crash(error)
+    window.closed.connect(application().quit, Qt.ConnectionType.QueuedConnection)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return application().exec()
 

@@ -16,6 +16,7 @@ from centroidlab.resources.choices import with_work_of
 from centroidlab.resources.comparison import with_next_seed, with_pane_choice
 from centroidlab.resources.experiment import END, Experiment
 from centroidlab.resources.language import _
+from centroidlab.resources.lessons.answering import check_no_peeking
 from centroidlab.resources.report import error_text
 
 PATIENCE = 0.25
@@ -40,6 +41,21 @@ class _Session:
 
     def committed(self, experiment: Experiment) -> "_Session":
         return _Session(experiment, (*self.past, self.settled)[-UNDO_DEPTH:])
+
+    def undone(self) -> "_Session":
+        if not self.past:
+            return self
+        return _Session(self.past[-1], self.past[:-1], (self.settled, *self.future)).noting(self)
+
+    def redone(self) -> "_Session":
+        if not self.future:
+            return self
+        return _Session(self.future[0], (*self.past, self.settled), self.future[1:]).noting(self)
+
+    def noting(self, latest: "_Session") -> "_Session":
+        """Going back never takes back what was typed in the notes. They have their own Undo."""
+        notes = latest.experiment.notes or self.experiment.notes
+        return replace(self, experiment=replace(self.experiment, notes=notes))
 
 
 class Controller(QObject):
@@ -159,14 +175,10 @@ class Controller(QObject):
         self.adjust(lambda experiment: experiment.viewed(**options))
 
     def undo(self) -> None:
-        self._transform(
-            lambda s: _Session(s.past[-1], s.past[:-1], (s.settled, *s.future)) if s.past else s
-        )
+        self._transform(_Session.undone)
 
     def redo(self) -> None:
-        self._transform(
-            lambda s: _Session(s.future[0], (*s.past, s.settled), s.future[1:]) if s.future else s
-        )
+        self._transform(_Session.redone)
 
     def seek(self, position: int) -> None:
         self.adjust(lambda experiment: _at(experiment.viewed(pick=None), position))
@@ -211,6 +223,7 @@ class Controller(QObject):
         elif self._wanted is not None:
             try:
                 session = transform(self._wanted)
+                check_no_peeking(self._wanted.experiment, session.experiment)
             except InputError as error:
                 self.tell(error)
             else:
@@ -249,7 +262,11 @@ class Controller(QObject):
 
     def _give_up(self) -> None:
         self.worker.cancel()
-        self._wanted, self._deferred = self._on_screen, None
+        assert self._on_screen is not None
+        assert self._wanted is not None
+        is_same_file = self._wanted.experiment.saved_file == self._on_screen.experiment.saved_file
+        self._wanted = self._on_screen.noting(self._wanted) if is_same_file else self._on_screen
+        self._deferred = None
 
     def tell(self, error: Exception) -> None:
         """Report a failure, in plain words if it is one that was foreseen."""

@@ -11,12 +11,13 @@ from centroidlab.algorithms.arrays import Floats
 from centroidlab.algorithms.starts import PICKERS
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.player import Player
-from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.views.gestures import Gestures
 from centroidlab.resources import edits
 from centroidlab.resources.choices import with_choice
 from centroidlab.resources.experiment import Experiment, Focus
 from centroidlab.resources.language import _
+from centroidlab.resources.lessons.answering import with_answer
 
 NUDGE = 0.04
 """Of half the data's extent, for one press of a key."""
@@ -36,7 +37,7 @@ class Editing(QObject):
         self.gestures.edited.connect(self._edit)
         self.gestures.placed.connect(self._place)
         self.gestures.hinted.connect(controller.remarked)
-        controller.shown.connect(self._notice_interruption)
+        controller.shown.connect(self._follow)
 
     @property
     def _frame(self) -> Frame:
@@ -45,10 +46,10 @@ class Editing(QObject):
 
     def escape(self) -> bool:
         """Give up the innermost thing in hand. Returns whether there was one."""
-        if self.gestures.is_placing or self._controller.is_previewing:
+        if self._controller.is_previewing:
             self._stop_placing()
             self.gestures.dragging.emit(None)
-        elif self._controller.scene is not None and self._frame.view.focus is not None:
+        elif self._frame.explanation is not None:
             self._focus(None)
         else:
             return False
@@ -56,15 +57,18 @@ class Editing(QObject):
 
     def start_placing(self) -> None:
         self._player.pause()
-        self._placed, self._to_place = [], len(self._frame.numbers)
-        picture = "scatter" if self._frame.picture == "tiles" else self._frame.view.picture
+        k, picture = len(self._frame.numbers), self._frame.view.picture
+
+        def blank(now: Experiment) -> Experiment:
+            """A watched start with no pick made yet is a plot with no centroids."""
+            return with_choice(now, start="farthest").viewed(pick=0).at(0)
+
+        picture = "scatter" if self._frame.picture == "tiles" else picture
         self._controller.set_view(tab="run", picture=picture, focus=None)
-        # A watched start with no pick made yet is a plot with no centroids.
-        self._controller.preview(
-            lambda now: with_choice(now, start="farthest").viewed(pick=0).at(0)
-        )
-        self.gestures.is_placing = True
-        self._ask_for_next()
+        self._controller.preview(blank)
+        if self._controller.is_previewing:
+            self._placed, self._to_place, self.gestures.is_placing = [], k, True
+            self._ask_for_next()
 
     def watch_start(self) -> None:
         """Go back to the start, and take its picks one Step at a time."""
@@ -157,6 +161,9 @@ class Editing(QObject):
         return change
 
     def _place(self, centre: Floats) -> None:
+        if not self._to_place:
+            self._controller.adjust(partial(with_answer, answer=tuple(centre.tolist())))
+            return
         self._placed.append(centre)
         change = partial(with_choice, start_centres=np.array(self._placed))
         if len(self._placed) < self._to_place:
@@ -174,10 +181,13 @@ class Editing(QObject):
         )
 
     def _stop_placing(self) -> None:
-        if self.gestures.is_placing:
-            self.gestures.is_placing = False
+        if self._to_place:
+            self._to_place, self.gestures.is_placing = 0, False
             self.instructed.emit("")
 
-    def _notice_interruption(self) -> None:
+    def _follow(self, scene: Scene) -> None:
+        """Any other change ends the placing. A lesson's question may want a click of its own."""
         if not self._controller.is_previewing:
             self._stop_placing()
+        question = scene.experiment.open_question
+        self.gestures.is_placing = bool(self._to_place or (question and question.target))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
@@ -22,6 +22,7 @@ from centroidlab.resources import report
 from centroidlab.resources.experiment import END
 from centroidlab.resources.language import LANGUAGES, _
 from centroidlab.resources.replays import REPLAYS
+from centroidlab.resources.sources import catalogue
 
 if TYPE_CHECKING:
     from centroidlab.gui.window import MainWindow
@@ -37,6 +38,7 @@ class Menus(QObject):
         self._edit_menu(self.bar.addMenu(_("Edit")))
         self._run_menu(self.bar.addMenu(_("Run")))
         self._view_menu(self.bar.addMenu(_("View")))
+        self._lessons_menu(self.bar.addMenu(_("Lessons")))
         self._replays_menu(self.bar.addMenu(_("Replays")))
         add = partial(self._add, self.bar.addMenu(_("Help")))
         add(
@@ -59,7 +61,7 @@ class Menus(QObject):
             return
         actions, window, frame = self.actions, self._window, scene.frames[0]
         self._refresh_transport(scene)
-        checked = {name: getattr(frame.view, name) for name in (*TOGGLES, "show_classes")}
+        checked = {name: getattr(frame.view, name) for name in (*TOGGLES, "show_classes", "notes")}
         checked |= {
             "record": window.saving.figures is not None,
             "present": window.appearance.is_presenting,
@@ -75,7 +77,10 @@ class Menus(QObject):
             "show_classes": bool(frame.data.classes),
             "table": frame.shows_classes,
             "digit": bool(frame.data.image_shape),
-            "check_reading": scene.experiment.origin is not None,
+            "check_reading": bool(scene.experiment.origin) and not scene.experiment.saved_file,
+            "worksheet": scene.experiment.open_question is None,
+            "next_page": scene.experiment.lesson is not None,
+            "previous_page": scene.experiment.lesson is not None,
         }.items():
             actions[name].setEnabled(is_enabled)
 
@@ -145,6 +150,8 @@ class Menus(QObject):
         )
         add("draw", _("Draw your own data"), "Ctrl+D", partial(controller.set_view, tab="draw"))
         menu.addSeparator()
+        add("save", _("Save"), "Ctrl+S", window.keeping.save)
+        add("save_as", _("Save as…"), "Ctrl+Shift+S", window.keeping.save_as)
         add("save_picture", _("Save the picture…"), "Ctrl+P", saving.choose_file)
         add("export", _("Export…"), "Ctrl+E", saving.choose_export)
         add(
@@ -212,7 +219,7 @@ class Menus(QObject):
             action = add(name, text, keys, do if name == "play" else self._paused(do), hint)
             if name != "step":
                 action.setIcon(icon(name))
-        add("new_seed", _("New seed"), "N", controller.new_seed).setIcon(icon("dice"))
+        add("new_seed", _("New seed"), "N", self._new_seed).setIcon(icon("dice"))
         menu.addSeparator()
         add("faster", _("Faster"), "]", partial(self._player.change_speed, 1))
         add("slower", _("Slower"), "[", partial(self._player.change_speed, -1))
@@ -241,6 +248,7 @@ class Menus(QObject):
         self._add_switch(menu, "show_classes", _("Show true classes"), "H")
         for name, toggle in TOGGLES.items():
             self._add_switch(menu, name, _(toggle.title), toggle.shortcut)
+        self._add_switch(menu, "notes", _("Notes"), "O")
         add("reset_zoom", _("Reset the zoom"), "0", lambda: window.workspace.stage.reset_zoom())
         menu.addSeparator()
         add("present", _("Presenter mode"), "F5 F11", window.toggle_presenting).setCheckable(True)
@@ -263,6 +271,35 @@ class Menus(QObject):
             action.setCheckable(True)
             action.setChecked(appearance.choice(name) == value)
             group.addAction(action)
+
+    def _lessons_menu(self, menu: QMenu) -> None:
+        def turn(by: int) -> None:
+            if (panel := self._window.workspace.lesson) is not None:
+                panel.turn(by)
+
+        self._add(menu, "lessons", _("All lessons…"), "Ctrl+L", self._show_lessons)
+        self._add(menu, "next_page", _("Next page"), "Ctrl+Right", partial(turn, 1))
+        self._add(menu, "previous_page", _("Previous page"), "Ctrl+Left", partial(turn, -1))
+        menu.addSeparator()
+        menu.aboutToShow.connect(
+            partial(self._list_lessons, menu), Qt.ConnectionType.SingleShotConnection
+        )
+
+    def _list_lessons(self, menu: QMenu) -> None:
+        for number, (name, title) in enumerate(catalogue()[_("Lessons")].items(), 1):
+            menu.addAction(f"{number}. {title}", partial(self._window.opening.open_named, name))
+
+    def _show_lessons(self) -> None:
+        from centroidlab.gui.dialogs.lessons import LessonsDialog  # A launch need not wait.
+
+        LessonsDialog(self._window, self._controller, self._window.opening.open_named)
+
+    def _new_seed(self) -> None:
+        panel = self._window.workspace.lesson
+        if panel is not None and not panel.isHidden():
+            panel.new_exercise()
+        else:
+            self._controller.new_seed()
 
     def _replays_menu(self, menu: QMenu) -> None:
         for name, replay in REPLAYS.items():

@@ -1,5 +1,6 @@
 """Every way in for data: the Open dialog, a drop, a paste, a recent file and a built-in name."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -32,9 +33,16 @@ class Opening(QObject):
     offered = Signal(str, object)
     """A button for the message that is showing, and what it does."""
 
-    def __init__(self, window: QWidget, controller: Controller, preferences: Preferences) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        controller: Controller,
+        preferences: Preferences,
+        unless_unsaved: Callable[[Callable[[], None]], None],
+    ) -> None:
         super().__init__(window)
         self._window, self._controller, self._preferences = window, controller, preferences
+        self._unless_unsaved = unless_unsaved
         self._attempt: Origin | None = None
         controller.arrived.connect(self._opened)
         # Queued, so that the message is up before a button is added to it.
@@ -58,7 +66,11 @@ class Opening(QObject):
         self._controller.open(partial(open_source, name))
 
     def open(self, source: Path | Pasted) -> None:
-        self._read(Origin(source))
+        read = partial(self._read, Origin(source))
+        if isinstance(source, Path) and source.suffix.lower() == ".clab":
+            self._unless_unsaved(read)  # It brings its own drawing and notes.
+        else:
+            read()
 
     def check_reading(self) -> None:
         experiment = self._controller.experiment
@@ -90,7 +102,7 @@ class Opening(QObject):
         if (
             attempt
             and experiment
-            and experiment.origin == attempt
+            and (experiment.lesson or experiment.origin == attempt)
             and isinstance(attempt.source, Path)
         ):
             self._preferences.add_recent(attempt.source)

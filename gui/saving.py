@@ -77,7 +77,9 @@ class Saving(QObject):
             write = self._drawn(size, lambda widget: still(widget, path, size))
             self._queue.append(partial(self._write, write, path))
         else:
-            write = partial(exports.write_undrawn, scene.main.state, scene.main.steps, path)
+            write = partial(
+                exports.write_undrawn, scene.experiment, scene.main.state, scene.main.steps, path
+            )
             self._queue.append(partial(self._write, write, path))
         self._next()
 

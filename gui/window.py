@@ -16,6 +16,7 @@ from centroidlab.gui.appearance import NO_JAPANESE_FONT, Appearance
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.help import show_crash
 from centroidlab.gui.editing import Editing
+from centroidlab.gui.keeping import Keeping
 from centroidlab.gui.menus import Menus
 from centroidlab.gui.opening import Opening, source_in
 from centroidlab.gui.panels.toast import Progress, ProgressToast
@@ -55,7 +56,9 @@ class MainWindow(QMainWindow):
         self.controller = Controller(self, builder)
         self.player = Player(self.controller)
         self.editing = Editing(self.controller, self.player)
-        self.opening = Opening(self, self.controller, self.preferences)
+        self.keeping = Keeping(self, self.controller, self.preferences.folder)
+        self.keeping.saved.connect(self.preferences.add_recent)
+        self.opening = Opening(self, self.controller, self.preferences, self.keeping.unless_unsaved)
         self.saving = Saving(self, self.controller, lambda: self.workspace)
         self.appearance.restyled.connect(self._restyle)
         self.appearance.reworded.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
@@ -108,13 +111,17 @@ class MainWindow(QMainWindow):
             self.opening.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.shut()
+        event.ignore()
+        self.keeping.unless_unsaved(self.shut)
+        event.setAccepted(self.isHidden())
 
     def shut(self) -> None:
         """Stop all work and hide, with no questions asked."""
         if not self.appearance.is_presenting:
             self.preferences.put("geometry", self.saveGeometry())
         self.player.stop()
+        self.keeping.worker.wait(60)  # A save that is under way is finished, not dropped.
+        self.keeping.close()
         self.saving.cancel()
         self.saving.stop_recording()
         for worker in self.findChildren(Worker):
@@ -162,6 +169,8 @@ class MainWindow(QMainWindow):
 
     def _progress(self) -> Progress | None:
         controller = self.controller
+        if self.keeping.worker.is_busy:
+            return _("Saving…"), self.keeping.worker.fraction
         if self.saving.worker.is_busy:
             return _("Exporting…"), self.saving.worker.fraction
         if not controller.is_working or controller.scene is None or controller.experiment is None:
@@ -179,7 +188,9 @@ class MainWindow(QMainWindow):
 
     def _cancel(self) -> None:
         self.player.pause()
-        if self.saving.worker.is_busy:
+        if self.keeping.worker.is_busy:
+            self.keeping.worker.cancel()
+        elif self.saving.worker.is_busy:
             self.saving.cancel()
         else:
             self.controller.cancel()

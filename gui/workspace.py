@@ -1,6 +1,7 @@
 """The window's contents: settings left, picture in the middle, meaning right, transport below."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
@@ -29,6 +30,9 @@ from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.views.stage import Stage
 from centroidlab.gui.widgets import Choice, column, panel, row
 from centroidlab.resources.language import _
+
+if TYPE_CHECKING:
+    from centroidlab.gui.panels.lesson import LessonPanel
 
 TABS: dict[str, tuple[str, Callable[[Controller], Page] | None]] = {
     "run": (N_("Run"), None),
@@ -66,6 +70,7 @@ class Workspace(QWidget):
         self._toolbar = Toolbar(controller, [actions[name] for name in TOGGLES])
         self.transport = Transport(controller, player, actions)
         self._big_readouts: Readouts | None = None
+        self.lesson: LessonPanel | None = None
 
         self._tabs = QTabBar()
         self._tabs.setObjectName("tabs")
@@ -94,7 +99,7 @@ class Workspace(QWidget):
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([WIDTH * 3, WIDTH])
         self._body = row(splitter, margin=(0, 9))
-        upper = row(self.sidebar, self._body, 10, spacing=0)
+        self._upper = upper = row(self.sidebar, self._body, 10, spacing=0)
         box = column(upper, self.transport, spacing=0)
         box.setStretchFactor(upper, 1)
         self.setLayout(box)
@@ -161,10 +166,18 @@ class Workspace(QWidget):
                 list(TABS).index("draw"), tab == "draw" or bool(scene.experiment.drawing)
             )
             self._tabs.setCurrentIndex(list(TABS).index(tab))
+        if (progress := scene.experiment.lesson) is not None:
+            if self.lesson is None:
+                from centroidlab.gui.panels.lesson import LessonPanel  # A launch need not wait.
+
+                self.lesson = LessonPanel(self._controller)
+                self._upper.insertWidget(0, self.lesson)
+            self.lesson.show_progress(progress)
         pictures = picture_choices(scene.main.data)
         self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
         for part, is_shown in (
-            (self.sidebar, at_desk and tab != "draw"),
+            (self.lesson, progress is not None),
+            (self.sidebar, at_desk and tab != "draw" and progress is None),
             (self._tab_row, at_desk),
             (self.transport, at_desk),
             (self._picture, len(pictures) > 1 and tab in ("run", "compare")),
@@ -175,7 +188,7 @@ class Workspace(QWidget):
         ):
             if part is not None:
                 part.setVisible(is_shown)
-        self._body.setContentsMargins(10 * self.sidebar.isHidden(), 9, 0, 9)
+        self._body.setContentsMargins(10 * (self.sidebar.isHidden() and not progress), 9, 0, 9)
 
     def _set_fade(self, fade: float) -> None:
         (self.page or self.stage).set_fade(fade)

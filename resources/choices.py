@@ -31,7 +31,7 @@ def from_data_menu(name: str) -> Experiment:
 def with_possible_k(experiment: Experiment) -> Experiment:
     """Tiny data opens with a lower k than usual. Refused, it would leave no way to choose one."""
     settings = experiment.settings
-    if settings.k or settings.given_k:
+    if settings.k or settings.given_k or experiment.lesson or experiment.saved_file:
         return experiment
     data = sample_for(experiment.dataset, settings)
     usual = cluster_count(data, settings)
@@ -44,13 +44,21 @@ def with_possible_k(experiment: Experiment) -> Experiment:
 
 
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:
-    """Other data leaves the user's drawing and notes alone, unless it brings its own."""
+    """Other data leaves the user's drawing and notes alone. A saved file brings its own."""
+    if new.saved_file is not None:
+        return new
     kept = replace(new, drawing=new.drawing or old.drawing, notes=new.notes or old.notes)
-    return kept.viewed(recipe=new.view.recipe or old.view.recipe)
+    return kept.viewed(
+        recipe=new.view.recipe or old.view.recipe, notes=new.view.notes or old.view.notes
+    )
 
 
 def with_flags(experiment: Experiment, **flags: Any) -> Experiment:
     """Flags override what a source sets, and nothing else changes."""
+    if flags and (progress := experiment.lesson) is not None:
+        from centroidlab.resources.lessons.pages import open_page
+
+        return open_page(progress.lesson, progress.number, {**progress.flags, **flags})
     settings = experiment.settings.changed(**flags)
     if settings == experiment.settings:
         return experiment

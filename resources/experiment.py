@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from centroidlab.algorithms import Dataset, Edit, Run, Settings
+from centroidlab.algorithms.settings import check_whole
+from centroidlab.resources.lessons.progress import Progress, Question
 from centroidlab.resources.reading import Pasted, ReadOptions
 
 END = 10**9
@@ -21,6 +23,11 @@ class Focus:
     """A cluster's number."""
     true_class: int | None = None
     """With `cluster`, an index into the sample's classes."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None:
+                check_whole(name, value, 0, END)
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,22 @@ class View:
     silhouette_k: int | None = None
     paired: tuple[str, ...] | None = None
     """The columns of the Feature pairs tab."""
+    notes: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _VIEW_RANGES.items():
+            if (value := getattr(self, name)) is not None:
+                check_whole(name, value, low, high)
+
+
+_VIEW_RANGES = {
+    "member_count": (0, 5000),
+    "pick": (0, 1000),
+    "pane": (0, 3),
+    "restarts": (1, 5000),
+    "k_max": (2, 100),
+    "silhouette_k": (1, 100),
+}
 
 
 @dataclass(frozen=True)
@@ -98,6 +121,17 @@ class Experiment:
     """The points on the drawing board: x and y from 0 to 10, and a class."""
     notes: str = ""
     origin: Origin | None = None
+    lesson: Progress | None = None
+
+    @property
+    def saved_file(self) -> Path | None:
+        """The .clab file that this was opened from."""
+        source = self.origin.source if self.origin else None
+        return source if isinstance(source, Path) and source.suffix.lower() == ".clab" else None
+
+    @property
+    def open_question(self) -> Question | None:
+        return self.lesson.open_question if self.lesson else None
 
     def run(self) -> Run:
         return Run(self.dataset, self.settings, edits=self.edits)

@@ -14,6 +14,7 @@ KINDS = {
     ".gif": N_("Animation of the run (GIF)"),
     ".pdf": N_("A page for each step (PDF)"),
     ".csv": N_("Rows with their clusters, the trace and the centres (CSV)"),
+    ".clab": N_("The whole experiment (.clab)"),
 }
 
 
@@ -49,10 +50,21 @@ def _is_same_file(a: Path, b: Path) -> bool:
 def needs_drawing(experiment: Experiment, path: Path) -> bool:
     """A photo's PNG is the reduced photo itself, rather than a picture of the window's."""
     kind = path.suffix.lower()
-    return kind != ".csv" and not (kind == ".png" and experiment.dataset.photo)
+    return kind not in (".csv", ".clab") and not (kind == ".png" and experiment.dataset.photo)
 
 
-def write_undrawn(state: State, steps: tuple[Step, ...], path: Path) -> None:
+def write_experiment(experiment: Experiment, path: Path) -> None:
+    from centroidlab.resources.saved import save  # Not needed for a launch.
+
+    save(experiment, path)
+
+
+def write_undrawn(
+    experiment: Experiment, state: State, steps: tuple[Step, ...], path: Path
+) -> None:
+    if path.suffix.lower() == ".clab":
+        write_experiment(experiment.at(state.position), path)
+        return
     if path.suffix.lower() == ".png":
         write_reduced(state, path)
         return

@@ -13,6 +13,7 @@ from centroidlab.algorithms.problems import N_
 from centroidlab.resources.builtin import BUILTINS, builtin
 from centroidlab.resources.experiment import Experiment, Origin
 from centroidlab.resources.language import _
+from centroidlab.resources.lessons import course
 from centroidlab.resources.reading import Pasted, ReadOptions, read
 from centroidlab.resources.replays import REPLAYS, replay_settings
 
@@ -32,11 +33,26 @@ def experiment_of(source: Source | Dataset | Experiment | ArrayLike) -> Experime
     if isinstance(source, str | os.PathLike | Pasted):
         return open_source(source)
     dataset = source if isinstance(source, Dataset) else Dataset.of(source)
-    return Experiment(dataset, dataset.defaults)
+    is_builtin = dataset.name in BUILTINS and dataset.values is builtin(dataset.name).values
+    return Experiment(dataset, dataset.defaults, source=dataset.name if is_builtin else "")
 
 
 def open_source(source: Source, options: ReadOptions | None = None) -> Experiment:
-    """A built-in name wins over a file of that name, which `./name` reaches."""
+    """Data, a replay, a saved experiment or a lesson."""
+    if isinstance(source, Pasted):
+        return open_data(source, options)
+    if (path := course().get(source) if isinstance(source, str) else None) or Path(
+        source
+    ).suffix.lower() == ".lesson":
+        from centroidlab.resources.lessons.pages import open_page
+        from centroidlab.resources.lessons.script import read_lesson
+
+        return open_page(read_lesson(path or Path(source)), 0, {})
+    return open_data(source, options)
+
+
+def open_data(source: Source, options: ReadOptions | None = None) -> Experiment:
+    """Any source but a lesson. A built-in name wins over a file's, which `./name` reaches."""
     if isinstance(source, str):
         if source in BUILTINS:
             return Experiment(builtin(source), builtin(source).defaults, source=source)
@@ -44,22 +60,29 @@ def open_source(source: Source, options: ReadOptions | None = None) -> Experimen
             data = REPLAYS[source].data
             return Experiment(builtin(data), replay_settings(source), source=data, replay=source)
         if not source or not (os.path.lexists(source) or set(source) & set("./\\")):
-            names = [name for group in catalogue().values() for name in group]
+            near = get_close_matches(source.lower(), [*BUILTINS, *REPLAYS, *course()])
             raise InputError(
                 N_("There is no built-in data or file called “{name}”. Try: {choices}."),
                 name=source,
-                choices=", ".join(get_close_matches(source.lower(), names) or BUILTINS),
+                choices=", ".join(near or BUILTINS),
             )
     origin = Origin(
         source if isinstance(source, Pasted) else Path(source), options or ReadOptions()
     )
+    if isinstance(origin.source, Path) and origin.source.suffix.lower() == ".clab":
+        from centroidlab.resources.saved import open_saved
+
+        return open_saved(origin.source)
     dataset = read(origin.source, origin.options)
     return Experiment(dataset, dataset.defaults, origin=origin)
 
 
 def catalogue() -> dict[str, dict[str, str]]:
     """Under each heading, every built-in name with a line about it."""
+    from centroidlab.resources.lessons.script import builtin_lesson
+
     return {
         _("Data"): {name: _(each.summary) for name, each in BUILTINS.items()},
         _("Replays"): {name: _(each.title) for name, each in REPLAYS.items()},
+        _("Lessons"): {name: _(builtin_lesson(name).script.title) for name in course()},
     }

@@ -72,6 +72,10 @@ class WorksheetDialog(Dialog):
             self._follow(controller.scene)
 
     def _follow(self, scene: Scene) -> None:
+        if scene.experiment.open_question is not None:  # It would give the answer away.
+            self.close()
+            return
+
         def worked_out() -> Worksheet:
             sheet = Worksheet(scene.main.state)
             _ = sheet.means

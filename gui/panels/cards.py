@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.panels.curves import ObjectiveCurve, ScoreCurves
 from centroidlab.gui.panels.inspector import Inspector
+from centroidlab.gui.panels.notes import Notes
 from centroidlab.gui.panels.readouts import MoreScores, Readouts
 from centroidlab.gui.panels.recipe import Recipe
 from centroidlab.gui.panels.table import ClassTable
@@ -61,7 +62,9 @@ class Card(QFrame):
     def body_height(self) -> int:
         body, width = self.body, self.width() - 2 * MARGIN[0]
         needed = (
-            body.heightForWidth(width) if body.hasHeightForWidth() else body.sizeHint().height()
+            body.heightForWidth(width)
+            if body.hasHeightForWidth()
+            else body.minimumSizeHint().height()
         )
         return max(needed, body.minimumHeight()) + 4
 
@@ -94,7 +97,9 @@ class Cards(QWidget):
         whole = icon_button(
             "expand", _("Open the whole table"), "whole_table", self.wants_table.emit, "flat"
         )
+        self._notes = Notes(controller)
         self._cards = {
+            "notes": Card("notes", _("Notes"), self._notes, self._closer("notes", False)),
             "recipe": Card("recipe", "", self._recipe, self._closer("recipe", False)),
             "inspector": Card("inspector", "", self._inspector, self._closer("focus", None)),
             "scores": Card("scores", _("Accuracy and F-value"), self._scores),
@@ -123,7 +128,9 @@ class Cards(QWidget):
         self._ask_more.setVisible(frame.shows_classes)
         self._ask_more.setText(_("Fewer scores") if view.more_scores else _("More scores"))
         self._ask_more.setAccessibleName(self._ask_more.text())
+        self._notes.follow()
         applies = {
+            "notes": view.notes,
             "recipe": view.recipe and bool(frame.algorithm.recipe),
             "inspector": frame.explanation is not None,
             "scores": frame.shows_classes,
@@ -148,17 +155,22 @@ class Cards(QWidget):
 
     def _fit(self) -> None:
         """Open the cards in order of need while there is room, unless the user has chosen."""
-        order = ("inspector", "recipe", "table", "scores", "objective")
+        order = ("notes", "inspector", "recipe", "table", "scores", "objective")
         shown = [self._cards[name] for name in order if not self._cards[name].isHidden()]
         room = self.height() - max(
             self._top.heightForWidth(self.width()), self._top.minimumSizeHint().height()
         )
         room -= sum(card.folded_height() + SPACING for card in shown)
         room -= sum(card.body_height() for card in shown if card.wish)
-        for place, card in enumerate(shown):
+        for card in shown:
+            asked_for = card is shown[0] or card.body in (
+                self._notes,
+                self._inspector,
+                self._recipe,
+            )
             # A table too long for any window scrolls, under the curves rather than instead of them.
             needed = card.body_height() if card.body_height() < 0.6 * self.height() else 0
-            is_open = card.wish if card.wish is not None else place == 0 or needed <= room
+            is_open = card.wish if card.wish is not None else asked_for or needed <= room
             room -= needed * (is_open and not card.wish)
             card.set_open(is_open)
             self._box.setStretchFactor(

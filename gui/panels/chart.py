@@ -50,7 +50,7 @@ class Chart(Canvas):
         self.y_text: Callable[[float], str] = numbers.number
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 72)
+        return QSize(190, 84)
 
     def plot(self, series: Sequence[Series], marks: Sequence[Mark] = ()) -> None:
         series = [each for each in series if each.points]

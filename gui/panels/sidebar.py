@@ -82,7 +82,7 @@ class Sidebar(QWidget):
             )
         say(self._notes, "\n".join(notes))
         is_table = not experiment.dataset.image_shape and not experiment.dataset.photo
-        self._check.setVisible(experiment.origin is not None and is_table)
+        self._check.setVisible(bool(experiment.origin) and is_table and not experiment.saved_file)
         self._standardise.setVisible(bool(hog))
         self.form.display(frame.data, frame.settings)
 

@@ -16,8 +16,6 @@ from centroidlab.gui.views.axes import axis_name
 from centroidlab.gui.widgets import Choice, MenuButton, label, row
 from centroidlab.resources.language import _
 
-MOST_MEMBERS = 5000
-
 
 class Toolbar(QWidget):
     def __init__(self, controller: Controller, toggles: Sequence[QAction]) -> None:
@@ -112,12 +110,5 @@ class Toolbar(QWidget):
         self._controller.set_view(across=across, up=key)
 
     def _choose_count(self, count: object) -> None:
-        self._shown = ()
-        if count is None or (isinstance(count, int) and 0 <= count <= MOST_MEMBERS):
-            self._controller.set_view(member_count=count)
-        else:
-            self._controller.refuse(
-                _("Ask for a whole number of members, from 0 to {most:,}.").format(
-                    most=MOST_MEMBERS
-                )
-            )
+        self._shown = ()  # If it is refused, the field is to be set back.
+        self._controller.set_view(member_count=count)

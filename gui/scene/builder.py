@@ -23,6 +23,7 @@ from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull
 from centroidlab.resources.comparison import rivals_of
 from centroidlab.resources.experiment import Experiment, Rival, View
 from centroidlab.resources.explain import explain
+from centroidlab.resources.lessons.answering import without_hints
 from centroidlab.resources.photos import palette_of
 
 
@@ -57,7 +58,8 @@ class SceneBuilder:
     @one_blas_thread
     def build(self, experiment: Experiment, patience: float | None = None) -> Scene:
         """The scene at the experiment's position, or as near as `patience` seconds get."""
-        view = experiment.view
+        is_asking = experiment.open_question is not None
+        view = without_hints(experiment.view) if is_asking else experiment.view
         own = Rival(experiment.settings, experiment.edits)
         first, *others = self._lives(experiment.dataset, [own, *rivals_of(experiment)], view.tab)
         shown = [first, *others] if view.tab == "compare" else others
@@ -73,6 +75,10 @@ class SceneBuilder:
         else:
             plain = replace(plain, across=None, up=None, picture="scatter")
             panes = [_drawn(live, _frame(live, live.at(position), plain)) for live in shown]
+        if is_asking:
+            main, *panes = map(_without_future, (main, *panes))
+        if experiment.lesson is not None and isinstance(experiment.lesson.answer, tuple):
+            main = replace(main, guess=main.data.scaled(np.array(experiment.lesson.answer)))
         return Scene(experiment.at(position), main, tuple(panes))
 
     def _lives(self, dataset: Dataset, wanted: list[Rival], tab: str) -> list[_Live]:
@@ -148,6 +154,11 @@ def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     grounds = live.grounds.for_view(view, frame.picture)
     planes = tuple(plane_of(run, state, view, ground) for ground in grounds)
     return replace(frame, points=points, planes=planes)
+
+
+def _without_future(frame: Frame) -> Frame:
+    steps = frame.steps[: frame.state.position + 1]
+    return replace(frame, steps=steps, is_finished=frame.is_at_end, explanation=None)
 
 
 def _last_change(run: Run, state: State) -> Floats:

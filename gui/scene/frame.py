@@ -42,6 +42,8 @@ class Frame:
     """The rows on which compared runs disagree, where they are to be marked."""
     picked: int | None = None
     """While the start is watched, how many of its centres to show."""
+    guess: NDArray[np.float64] | None = None
+    """(d,) where a student expected a centroid to go."""
 
     @property
     def algorithm(self) -> Algorithm:

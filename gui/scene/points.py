@@ -60,7 +60,7 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     if doubt is not None:
         paint *= (0.25 + 0.75 * doubt)[:, None]
     if (chosen := rows_in_focus(state, view)) is not None:
-        paint *= np.where(chosen, 1, 0.16).astype(np.float32)[:, None]
+        paint *= np.where(chosen, 1, 0.28).astype(np.float32)[:, None]
     return Points(paint, by_class, changed, wrong, None if doubt is None else 0.6 + 1.1 * doubt)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
 
 from centroidlab.algorithms.sample import DATA_SETTINGS
 from centroidlab.gui.controller import Controller
@@ -22,6 +22,7 @@ from centroidlab.gui.widgets import (
     icon_button,
     label,
     literal,
+    panel,
     row,
     set_role,
     tick,
@@ -45,7 +46,7 @@ class Pane(QFrame):
         self._key = label(f"━ {LETTERS[place]}", "title")
         self._title = button("", f"pane_{place}", self._select, "fold")
         self._title.setToolTip(tip(_("Click to change this run's settings, on the left.")))
-        self._numbers = label(role="muted", name=f"pane_numbers_{place}")
+        self._numbers = label(role="small", name=f"pane_numbers_{place}")
         for part in (self._title, self._numbers):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         enlarge = icon_button(
@@ -70,6 +71,8 @@ class Pane(QFrame):
         self._close.setVisible(not is_alone)
         parts = [reading(state, "accuracy"), f"F {reading(state, 'f_value')}"] * frame.shows_classes
         parts.append(f"{_(algorithm.objective_name)} {reading(state, 'objective')}")
+        if state.tally is None:
+            parts = [report.heading(algorithm, state)]
         if state.stop:
             parts.append(_("stopped at {number}").format(number=state.iteration))
         self._numbers.setText(" · ".join(parts))
@@ -95,9 +98,10 @@ class TitledCurve(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.curve = label(role="small"), Curve("compared_curve", "")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.curve.setFixedHeight(84)
-        self.setLayout(column(self.title, self.curve, spacing=0))
+        self.title.setMinimumWidth(1)
+        self.curve.setMinimumSize(100, 66)
+        self.curve.setMaximumHeight(170)
+        self.setLayout(column(self.title, self.curve, None, spacing=0))
 
 
 class ComparePage(Page):
@@ -120,11 +124,12 @@ class ComparePage(Page):
         self._grid.setSpacing(8)
         self.panes: list[Pane] = []
         self.curves: list[TitledCurve] = []
-        head = row(self._copy, presets, self._mark, self._hint)
-        head.setStretch(3, 1)
-        box = column(self._grid, self._charts)
-        box.setStretchFactor(self._grid, 1)
-        self.fill(head, box)
+        self._controls = panel(row(self._copy, presets))
+        head = row(self._controls, self._mark, self._hint)
+        head.setStretch(2, 1)
+        self._box = column(self._grid, self._charts)
+        self._box.setStretchFactor(self._grid, 1)
+        self.fill(head, self._box)
 
     def show_scene(self, scene: Scene) -> None:
         frames, chosen = scene.frames, comparison.chosen_pane(scene.experiment)
@@ -143,6 +148,9 @@ class ComparePage(Page):
         self._mark.setVisible(len(frames) > 1)
         hint = _("The settings on the left change run {letter}.").format(letter=LETTERS[chosen])
         self._hint.setText(hint if len(frames) > 1 else _("Copy the run, then change one thing."))
+        if scene.experiment.lesson is not None:
+            self._hint.setText("")
+        self._controls.setVisible(scene.experiment.lesson is None)
         self._show_curves(frames)
 
     def set_fade(self, fade: float) -> None:
@@ -153,10 +161,14 @@ class ComparePage(Page):
         if count == sum(not pane.isHidden() for pane in self.panes):
             return
         self.panes += [Pane(self.controller, place) for place in range(len(self.panes), count)]
-        across = 3 if count == 3 else 2
+        # Two rows of panes need all the height, so then the curves stand beside them.
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._box.setDirection(across if count > 2 else down)
+        self._charts.setDirection(down if count > 2 else across)
+        self._charts.setSpacing(4 if count > 2 else 18)
         for place, pane in enumerate(self.panes):
             self._grid.removeWidget(pane)
-            self._grid.addWidget(pane, place // across, place % across)
+            self._grid.addWidget(pane, place // 2, place % 2)
             pane.setVisible(place < count)
 
     def _show_curves(self, frames: tuple[Frame, ...]) -> None:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedLayout, QWidget
 
-from centroidlab.algorithms import Settings
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.views.photo import PhotoPane
 from centroidlab.gui.views.thumbnail import Thumbnail
 from centroidlab.gui.views.tiles import TilesView
 from centroidlab.gui.widgets import column, label, scrolling, tip
@@ -20,14 +20,15 @@ GAP, LEAST_WIDTH, LEAST_HEIGHT = 8, 190, 165
 
 
 class Exhibit(NamedTuple):
-    frame: Frame
-    settings: Settings
+    frame: Frame | None
+    key: Any
+    """What a click reports."""
     title: str
     detail: str
 
 
 class RunCell(QPushButton):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, wraps: bool) -> None:
         super().__init__(parent)
         self.setObjectName("run_cell")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -35,9 +36,13 @@ class RunCell(QPushButton):
         self.exhibit: Exhibit | None = None
         self._title, self._detail = label(role="title"), label(role="small")
         self._pictures, holder = QStackedLayout(), QWidget()
-        self._scatter, self._tiles = Thumbnail(), TilesView()
-        self._pictures.addWidget(self._scatter)
-        self._pictures.addWidget(self._tiles)
+        self._scatter, self._tiles, self._photo = Thumbnail(), TilesView(), PhotoPane()
+        for picture in (self._scatter, self._tiles, self._photo):
+            self._pictures.addWidget(picture)
+        if wraps:
+            self._detail.setWordWrap(True)
+            self._detail.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._detail.setFixedHeight(34)
         holder.setLayout(self._pictures)
         for part in (self._title, self._detail, holder):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -50,22 +55,27 @@ class RunCell(QPushButton):
         self._title.setText(exhibit.title)
         self._detail.setText(exhibit.detail)
         self.setAccessibleName(f"{exhibit.title}: {exhibit.detail}")
-        self.setToolTip(
-            tip(f"{exhibit.title}\n{exhibit.detail}\n{_('Click to open it in the Run tab.')}")
-        )
-        if last is None or last.frame is not exhibit.frame:
-            picture = self._tiles if exhibit.frame.picture == "tiles" else self._scatter
+        self.setToolTip(tip(f"{exhibit.title}\n{exhibit.detail}\n{_('Click to open it.')}"))
+        frame = exhibit.frame
+        if frame is None or (last is not None and last.frame is frame):
+            return
+        if frame.photo is not None:
+            self._pictures.setCurrentWidget(self._photo)
+            self._photo.show_picture(frame.photo[1], glides=False)
+        else:
+            picture = self._tiles if frame.picture == "tiles" else self._scatter
             self._pictures.setCurrentWidget(picture)
-            picture.show_frame(exhibit.frame)
+            picture.show_frame(frame)
 
     def set_fade(self, fade: float) -> None:
         self._scatter.set_fade(fade)
 
 
 class Gallery(QWidget):
-    def __init__(self, open_run: Callable[[Settings], None]) -> None:
+    def __init__(self, open_run: Callable[[Any], None], wraps: bool = False) -> None:
+        """With `wraps`, a cell has room for two lines of detail."""
         super().__init__()
-        self._open_run = open_run
+        self._open_run, self._wraps = open_run, wraps
         self._sheet = QWidget()
         self.cells: list[RunCell] = []
         self._count = 0
@@ -73,7 +83,7 @@ class Gallery(QWidget):
 
     def show_exhibits(self, exhibits: Sequence[Exhibit]) -> None:
         while len(self.cells) < len(exhibits):
-            self.cells.append(RunCell(self._sheet))
+            self.cells.append(RunCell(self._sheet, self._wraps))
             self.cells[-1].clicked.connect(partial(self._open, len(self.cells) - 1))
         for place, cell in enumerate(self.cells):
             if place < len(exhibits):
@@ -91,7 +101,7 @@ class Gallery(QWidget):
 
     def _open(self, place: int, *unused: object) -> None:
         if exhibit := self.cells[place].exhibit:
-            self._open_run(exhibit.settings)
+            self._open_run(exhibit.key)
 
     def _arrange(self) -> None:
         """As many columns as make the cells largest; where they would be too small, scroll."""

@@ -24,7 +24,6 @@ from centroidlab.resources.study_report import restarts_summary
 
 RANDOM_STARTS = ("kmeans++", "points", "partition", "noise", "farthest")
 PICTURES = 8
-MOST_RUNS = 5000
 
 
 class RestartsPage(StudyPage):
@@ -108,7 +107,7 @@ class RestartsPage(StudyPage):
         experiment, main = self.scene.experiment, self.scene.main
         view = replace(
             View(),
-            picture="tiles" if main.picture == "tiles" else "scatter",
+            picture="" if main.picture in ("tiles", "photo") else "scatter",
             across=main.view.across,
             up=main.view.up,
             show_classes=main.view.show_classes,
@@ -146,8 +145,4 @@ class RestartsPage(StudyPage):
         return Exhibit(frame, best.settings, title, " · ".join(parts))
 
     def _choose_runs(self, runs: object) -> None:
-        if runs is None or (isinstance(runs, int) and 1 <= runs <= MOST_RUNS):
-            self.controller.set_view(restarts=runs or View.restarts)
-        else:
-            text = _("Ask for a whole number of seeds, from 1 to {most:,}.")
-            self.controller.refuse(text.format(most=MOST_RUNS))
+        self.controller.set_view(restarts=View.restarts if runs is None else runs)

@@ -45,19 +45,23 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(look.font(14))
         self.setLabel(escape(title[:80]), color=look.ink)
         self.setRange(*self._shown)
-        if self.orientation == "bottom":
-            self.setHeight(44 * look.scale)
-        else:
-            self.fit_width()
-        self.resizeEvent()  # This centres the new title.
+        self.fit()
 
-    def fit_width(self) -> None:
+    def fit(self) -> None:
+        """Take as much room as the ticks need."""
+        size = self._thickness() if self.isVisible() else 0
+        (self.setHeight if self.orientation == "bottom" else self.setWidth)(size)
+        self.resizeEvent()  # This centres the title.
+
+    def _thickness(self) -> float:
         look = theme()
+        if self.orientation == "bottom":
+            return 44 * look.scale
         low, high = self.range
         ((spacing, values),) = self.tickValues(low, high, 400)
         texts = self.tickStrings(values, 1, spacing)
         widest = max(map(QFontMetricsF(look.font(13)).horizontalAdvance, ["0.0", *texts]))
-        self.setWidth(widest + 36 * look.scale)
+        return widest + 36 * look.scale
 
     def setRange(self, low: float, high: float) -> None:
         self._shown = low, high

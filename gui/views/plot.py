@@ -13,7 +13,7 @@ from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.theme import rgb, text_on, theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
-from centroidlab.gui.views.markers import Mapping, draw_marks
+from centroidlab.gui.views.markers import CROSS, Mapping, draw_marks
 from centroidlab.resources.language import _
 
 NAMED_ROWS = 40
@@ -118,7 +118,7 @@ class Plot:
         self._draw_names(painter, mapping)
         if not self.has_equal_scales and not plane.ground.is_histogram:
             painter.setPen(QColor(look.notice))
-            painter.setFont(look.font(12 if self.size >= 0.8 else 9))
+            painter.setFont(look.font(12 if self.size >= 1 else 9))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             box = QRectF(0, 0, mapping.width - 5, mapping.height - 3)
             painter.drawText(box, corner, _("unequal scales"))
@@ -232,13 +232,22 @@ class Plot:
     def _draw_focus(self, painter: QPainter, mapping: Mapping, at: Floats) -> None:
         frame, look, ground = self.frame, theme(), self.plane.ground
         focus, working = frame.view.focus, frame.explanation
-        if focus is None or working is None:
+        if frame.guess is not None and ground.is_clustered:
+            guess, ink = mapping.pixels(ground.place(frame.guess[None])), QColor(look.ink).rgba()
+            draw_marks(painter, guess, CROSS, 9 * look.scale, ink, ink)
+        if focus is None:
             return
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if focus.row is not None:
+        if focus.row is not None and focus.row < len(frame.data):
             (point,) = row_pixels(ground, mapping, [focus.row])
-            ends, radius = [line.cluster for line in working.sums], marker_radius(150, 2.4)
-        elif working.mean is not None and frame.focused_cluster is not None and ground.is_clustered:
+            ends = [line.cluster for line in working.sums] if working else []
+            radius = 7 + marker_radius(len(frame.data), 1)
+        elif (
+            working
+            and working.mean is not None
+            and frame.focused_cluster is not None
+            and ground.is_clustered
+        ):
             (point,) = mapping.pixels(ground.place(working.mean[None]))
             ends, radius = [frame.focused_cluster], 16
         else:

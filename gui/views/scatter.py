@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from centroidlab.algorithms.arrays import Floats
@@ -33,8 +33,9 @@ def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
     half = (high - low) / 2 * (1.04 + 44 * plot.size * theme().scale / pixels)
     middle = (low + high) / 2
     if ground.is_histogram:
-        below = 58 * theme().scale / pixels[1] * 2 * half[1]
-        return np.array([middle[0] - half[0], -below]), np.array([middle[0] + half[0], 2 * half[1]])
+        strip, top = 52 * theme().scale, 2 * half[1]  # Pixels under the bars, for the rows.
+        below = top * strip / max(pixels[1] - strip, 20)
+        return np.array([middle[0] - half[0], -below]), np.array([middle[0] + half[0], top])
     if plot.has_equal_scales:
         half = (half * ground.sizes / pixels).max() * pixels / ground.sizes
     return middle - half, middle + half
@@ -96,6 +97,11 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
             self.reset_zoom()
         self.redraw()
 
+    def show_axes(self, are_shown: bool) -> None:
+        for axis in self.axes:
+            axis.setVisible(are_shown)
+            axis.fit()
+
     def redraw(self) -> None:
         self._surface.update()
 
@@ -111,7 +117,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         self.is_zoomed = False
         if not self.plot.is_empty:
             self.show_corners(*framing(self.plot, self.box.width(), self.box.height()))
-            self.axes[1].fit_width()
+            self.axes[1].fit()
 
     def show_corners(self, low: Floats, high: Floats) -> None:
         self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
@@ -120,7 +126,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         if self.plot.is_empty:
             return
         mapping = self.mapping()
-        self.plot.size = 1 if min(mapping.width, mapping.height) > 220 * theme().scale else 0.8
+        self.plot.size = 1 if min(mapping.width, mapping.height) > 220 * theme().scale else 0.75
         grid = (
             self.axes[0].tick_pixels(self.box.width()),
             self.axes[1].tick_pixels(self.box.height()),
@@ -179,6 +185,18 @@ class ScatterView(FrameView):
             pane.show_frame(frame)
         for by_class, (holder, _legend, _pane) in self._panes.items():
             holder.setVisible(by_class in wanted)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """In a small pane, the axes and the legend would leave no room for the plot."""
+        has_room = self.height() >= 250 * theme().scale
+        for _holder, legend, pane in self._panes.values():
+            if legend.isHidden() == has_room:
+                legend.setVisible(has_room)
+                pane.show_axes(has_room)
 
     def set_fade(self, fade: float) -> None:
         for pane in self.panes:

@@ -38,7 +38,7 @@ class TileLayout:
 
     @property
     def top(self) -> float:
-        return 0 if self.bands == 1 else NOTE
+        return NOTE if self.bands > 1 and any(self.groups) else 0
 
     @property
     def cell_height(self) -> float:
@@ -92,7 +92,7 @@ def _fitted(
     k: int, columns: int, width: float, height: float, groups: int, count: int | None
 ) -> TileLayout:
     bands, cell_width = math.ceil(k / columns), width / columns
-    room = (height - NOTE * (bands > 1)) / bands
+    room = (height - NOTE * (bands > 1 and count != 0)) / bands
     inner = cell_width - GAP
     # Cells stand apart by more than their members do, so that each reads as one group.
     across = max(int((inner - 10) // 38 if bands == 1 else inner // 23), 1)

@@ -203,8 +203,8 @@ class TileSheet(Canvas):
     def _draw_notes(self, painter: QPainter, frame: Frame) -> None:
         look, layout = theme(), self.arrangement
         notes = _notes(frame, len(layout.groups)) if any(layout.groups) else []
-        if frame.change is not None:
-            notes[:1] = [" · ".join([_("Blue: ink gained; orange: ink lost"), *notes[:1]])]
+        if frame.change is not None and notes:
+            notes[0] = f"{_('Blue: ink gained; orange: ink lost')} · {notes[0]}"
         if layout.bands > 1:
             notes = [" · ".join(notes)]
         painter.setFont(look.font(12 / look.scale))

@@ -50,7 +50,7 @@ def next_piece(stream: TextIO, size: int) -> str:
 
 def file_text(path: Path, encoding: str | None, is_preview: bool) -> TextSource:
     height, sample = _survey(path, is_preview)
-    chosen = encoding or _encoding_of(sample)
+    chosen = encoding or encoding_of(sample)
 
     @contextmanager
     def stream() -> Iterator[TextIO]:
@@ -91,7 +91,7 @@ def _survey(path: Path, is_preview: bool) -> tuple[int, bytes]:
     return height, sample
 
 
-def _encoding_of(sample: bytes) -> str:
+def encoding_of(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
     if b"\0" not in sample:  # Lines of digits would drown the few letters that tell.

@@ -25,7 +25,8 @@ def export(user, kind, path, size=None):
     user.press("Ctrl+E")
     choice = user.find("export_kind")
     user.choose(
-        "export_kind", next(choice.itemText(i) for i in range(5) if kind in choice.itemText(i))
+        "export_kind",
+        next(choice.itemText(i) for i in range(choice.count()) if kind in choice.itemText(i)),
     )
     if size:
         user.find("export_size").setText(size)

@@ -1,0 +1,67 @@
+"""The course, as a gallery with a picture of each lesson."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+from PySide6.QtWidgets import QWidget
+
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.dialogs.base import Dialog
+from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.studies.gallery import Exhibit, Gallery
+from centroidlab.gui.widgets import column
+from centroidlab.gui.worker import Job, Worker
+from centroidlab.resources.experiment import END
+from centroidlab.resources.language import _
+from centroidlab.resources.lessons import course
+from centroidlab.resources.lessons.pages import open_page
+from centroidlab.resources.lessons.script import builtin_lesson
+
+
+@cache
+def cover(name: str) -> Frame:
+    """The end of the run on a lesson's cover page."""
+    lesson = builtin_lesson(name)
+    page = open_page(lesson, lesson.script.cover - 1, {})
+    shown = replace(page, lesson=None).viewed(
+        tab="run", focus=None, pick=None, member_count=0, members="both"
+    )
+    return SceneBuilder().build(shown.at(END)).main
+
+
+class LessonsDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: Controller, open_named: Callable[[str], None]):
+        super().__init__(parent, "lessons", _("Lessons"))
+        self._controller, self._open_named = controller, open_named
+        self._covers: dict[str, Frame] = {}
+        self._worker, self.gallery = Worker(self), Gallery(self._open, wraps=True)
+        self.finished.connect(self._worker.close)
+        self.resize(min(parent.width() - 40, 1120), min(parent.height() - 20, 780))
+        self.fill(column(self.gallery))
+        self._show()
+
+    def _show(self) -> None:
+        """The pictures are real runs, and fill in one by one."""
+        exhibits = []
+        for number, name in enumerate(course(), 1):
+            script = builtin_lesson(name).script
+            exhibits.append(
+                Exhibit(
+                    self._covers.get(name), name, f"{number}. {_(script.title)}", _(script.summary)
+                )
+            )
+        self.gallery.show_exhibits(exhibits)
+        if missing := next((name for name in course() if name not in self._covers), None):
+            self._worker.submit(
+                Job(partial(cover, missing), partial(self._keep, missing), self._controller.tell)
+            )
+
+    def _keep(self, name: str, frame: Frame) -> None:
+        self._covers[name] = frame
+        self._show()
+
+    def _open(self, name: str) -> None:
+        self._open_named(name)
+        self.close()

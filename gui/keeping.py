@@ -1,0 +1,183 @@
+"""Keeping the user's work: Save, the question before it is discarded, and recovery from a crash."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from centroidlab.algorithms import Dataset
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.dialogs.base import ask_for_path
+from centroidlab.gui.worker import Job, Worker
+from centroidlab.resources.choices import from_data_menu, with_work_of
+from centroidlab.resources.experiment import Experiment, Origin
+from centroidlab.resources.exports import write_experiment
+from centroidlab.resources.language import _
+from centroidlab.resources.sources import open_source
+
+BACKUP_MS = 1000
+LARGEST_BACKUP = 10**7
+"""Bytes of data. With more, a backup holds only the drawing and the notes."""
+Role = QMessageBox.ButtonRole
+Work = tuple[object, str]
+
+
+def _work(experiment: Experiment) -> Work:
+    """What cannot be had again by choosing settings."""
+    return experiment.drawing, experiment.notes
+
+
+class Keeping(QObject):
+    saved = Signal(Path)
+
+    def __init__(self, window: QWidget, controller: Controller, folder: Path) -> None:
+        super().__init__(window)
+        self._window, self._controller = window, controller
+        self.worker, self._backer = Worker(self), Worker(self)
+        self._file: tuple[Path, Dataset] | None = None
+        self._origin: Origin | None = None
+        self._saved: Work = (), ""
+        self._backed_up: Work = (), ""
+        self._backup = folder / f"unsaved-{secrets.token_hex(6)}.clab"
+        self._lock = _lock_on(self._backup)
+        self._timer = QTimer(self, interval=BACKUP_MS)
+        self._timer.timeout.connect(self._back_up)
+        self._timer.start()
+        controller.arrived.connect(self._notice_opened_file)
+
+    @property
+    def _experiment(self) -> Experiment:
+        assert self._controller.experiment is not None
+        return self._controller.experiment
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        work = _work(self._experiment)
+        return any(work) and work != self._saved
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        """Other data makes another experiment, which must not replace the last one's file."""
+        if self._file is not None and self._file[1] is self._experiment.dataset:
+            self._write(self._file[0], then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        name = f"{self._experiment.source or Path(self._experiment.dataset.name).stem}.clab"
+        filters = f"{_('Experiment')} (*.clab)"
+        ask_for_path(self._window, _("Save"), partial(self._write, then=then), filters, name)
+
+    def unless_unsaved(self, go_on: Callable[[], object]) -> None:
+        """Do what would discard the drawing and the notes, once that is safe or agreed to."""
+        if not self.has_unsaved_work:
+            go_on()
+            return
+        self._ask(
+            _("Your drawing or notes have not been saved."),
+            (_("Save…"), Role.AcceptRole, partial(self.save, go_on)),
+            (_("Discard them"), Role.DestructiveRole, go_on),
+            (_("Cancel"), Role.RejectRole, lambda: None),
+        )
+
+    def offer_recovery(self) -> None:
+        """A backup whose lock is free belongs to a window that ended without closing."""
+        for backup in sorted(self._backup.parent.glob("unsaved-*.clab")):
+            if (lock := _lock_on(backup)).tryLock(0):
+                lock.unlock()
+                self._ask(
+                    _("Centroid Lab ended with an unsaved drawing or notes."),
+                    (_("Bring them back"), Role.AcceptRole, partial(self._recover, backup)),
+                    (
+                        _("Discard them"),
+                        Role.DestructiveRole,
+                        partial(backup.unlink, missing_ok=True),
+                    ),
+                    (_("Later"), Role.RejectRole, lambda: None),
+                )
+                return
+
+    def close(self) -> None:
+        """The user has saved the work, or let it go."""
+        self._timer.stop()
+        self._backer.close()
+        self._drop_backup()
+
+    def _ask(
+        self, text: str, *answers: tuple[str, QMessageBox.ButtonRole, Callable[[], object]]
+    ) -> None:
+        box = QMessageBox(QMessageBox.Icon.Question, "Centroid Lab", text, parent=self._window)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for title, role, do in answers:
+            answer = box.addButton(title, role)
+            answer.setObjectName(role.name)
+            answer.clicked.connect(lambda checked=False, do=do: do())
+        box.open()
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        experiment = self._experiment
+        if path.suffix.lower() != ".clab":  # So it opens as one, and never replaces a data file.
+            path = path.with_name(f"{path.name}.clab")
+
+        def written(nothing: None) -> None:
+            self._file, self._saved = (path, experiment.dataset), _work(experiment)
+            self._controller.remarked.emit(_("Saved {files}.").format(files=path.name))
+            self.saved.emit(path)
+            if then is not None:
+                then()
+
+        self.worker.submit(
+            Job(partial(write_experiment, experiment, path), written, self._controller.tell)
+        )
+
+    def _notice_opened_file(self) -> None:
+        experiment = self._experiment
+        if experiment.origin is not self._origin:
+            self._origin = experiment.origin
+            if (path := experiment.saved_file) is not None:
+                self._file, self._saved = (path, experiment.dataset), _work(experiment)
+
+    def _recover(self, backup: Path) -> None:
+        """The old backup goes only once this window's own holds the same work."""
+
+        def read() -> Experiment:
+            experiment = replace(open_source(backup), origin=None)
+            write_experiment(experiment, self._backup)
+            backup.unlink(missing_ok=True)
+            return experiment
+
+        self._lock.tryLock(0)
+        self._controller.open(read)
+
+    def _back_up(self) -> None:
+        experiment = self._experiment
+        if self._backer.is_busy or self._controller.is_opening:
+            return
+        if not self.has_unsaved_work:
+            self._drop_backup()
+        elif _work(experiment) != self._backed_up:
+            self._backed_up = _work(experiment)
+            dataset = experiment.dataset
+            if not experiment.source and (dataset.photo or dataset.values.nbytes > LARGEST_BACKUP):
+                experiment = with_work_of(experiment, from_data_menu("iris"))
+            with suppress(OSError):  # Then the write fails too, and says why.
+                self._backup.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
+            write = partial(write_experiment, experiment, self._backup)
+            self._backer.submit(Job(write, lambda nothing: None, self._controller.tell))
+
+    def _drop_backup(self) -> None:
+        self._backed_up = (), ""
+        if self._lock.isLocked():
+            self._backup.unlink(missing_ok=True)
+            self._lock.unlock()
+
+
+def _lock_on(backup: Path) -> QLockFile:
+    lock = QLockFile(str(backup.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # A lock is stale when its process is gone, however old it is.
+    return lock

@@ -1,0 +1,153 @@
+"""A lesson's page, in the sidebar's place: its text, its question, and the way on."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from centroidlab.gui.controller import Controller
+from centroidlab.gui.theme import theme
+from centroidlab.gui.widgets import (
+    button,
+    column,
+    icon_button,
+    label,
+    panel,
+    row,
+    say,
+    scrolling,
+    set_role,
+)
+from centroidlab.resources.language import _
+from centroidlab.resources.lessons.answering import with_answer
+from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.lessons.pages import open_page
+from centroidlab.resources.lessons.progress import GAVE_UP, Progress
+
+WIDTH = 286
+
+
+class ChoiceButton(QPushButton):
+    """A button whose text wraps."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(text)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        words = label(text, wrap=True)
+        words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(words, margin=(8, 7)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+
+class LessonPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._progress: Progress | None = None
+        self._lesson, self._title = (
+            label(role="small", wrap=True),
+            label("", "heading", "page_title", True),
+        )
+        self._text = label(name="page_text", wrap=True)
+        self._question = label("", "title", "question", wrap=True)
+        self._verdict, self._then = (
+            label("", "done", "lesson_verdict", True),
+            label(name="then", wrap=True),
+        )
+        self._grid, self._choices = QGridLayout(), list[ChoiceButton]()
+        self._give_up = button(_("Show me"), "show_me", partial(self._answer, GAVE_UP), "flat")
+        leave = icon_button(
+            "close", _("Leave the lesson, and explore freely"), "leave_lesson", self._leave, "flat"
+        )
+        head = row(self._lesson, leave)
+        head.setStretch(0, 1)
+        parts = (
+            self._title,
+            self._text,
+            self._question,
+            self._grid,
+            self._give_up,
+            self._verdict,
+            self._then,
+        )
+        self._previous = button(_("Previous"), "previous_page", partial(self.turn, -1))
+        self._next = button(_("Next"), "next_page", partial(self.turn, 1))
+        dice = icon_button(
+            "dice", _("Another exercise, from a new seed"), "new_exercise", self.new_exercise
+        )
+        self._count = label(role="small", name="page_number")
+        foot = row(self._previous, dice, None, self._count, None, self._next, spacing=5)
+        body = scrolling(panel(column(*parts, None, spacing=10)))
+        card = panel(column(head, body, foot, spacing=6, margin=(13, 10)), "card")
+        self.setLayout(column(card, margin=(9, 9)))
+
+    def show_progress(self, progress: Progress) -> None:
+        self.setFixedWidth(round(WIDTH * theme().scale))
+        if progress is self._progress:
+            return
+        self._progress, page, question = progress, progress.page, progress.question
+        count, is_open = len(progress.lesson.script.pages), progress.open_question is not None
+
+        def words(text: str) -> str:
+            return filled(_(text), progress.figures)
+
+        self._lesson.setText(_(progress.lesson.script.title))
+        self._title.setText(words(page.title))
+        self._text.setText(words(page.text))
+        say(self._question, words(page.question))
+        say(self._then, "" if is_open else words(page.then))
+        self._give_up.setVisible(is_open)
+        verdict = ""
+        if question is not None and progress.answer not in (None, GAVE_UP):
+            assert progress.answer is not None
+            is_right = question.is_right(progress.answer)
+            verdict = _("Right.") if is_right else _("Not quite.")
+            set_role(self._verdict, "done" if is_right else "wrong")
+        say(self._verdict, verdict)
+        self._show_choices(progress, [words(text) for text in question.choices] if question else [])
+        self._count.setText(f"{progress.number + 1} / {count}")
+        self._previous.setEnabled(progress.number > 0)
+        self._next.setText(_("Next") if progress.number + 1 < count else _("Done"))
+
+    def turn(self, by: int) -> None:
+        if (progress := self._progress) is None or self.isHidden():
+            return
+        if progress.number + by == len(progress.lesson.script.pages):
+            self._leave()
+        else:
+            self._open(max(progress.number + by, 0), progress.flags)
+
+    def new_exercise(self) -> None:
+        if (progress := self._progress) is not None:
+            self._open(
+                progress.number, {**progress.flags, "seed": progress.flags.get("seed", 0) + 1}
+            )
+
+    def _show_choices(self, progress: Progress, texts: list[str]) -> None:
+        for choice in self._choices:
+            choice.hide()
+            choice.deleteLater()
+        self._choices = [ChoiceButton(text, f"choice_{place}") for place, text in enumerate(texts)]
+        across = 4 if all(len(text) <= 3 for text in texts) else 1
+        for place, choice in enumerate(self._choices):
+            choice.clicked.connect(partial(self._answer, place))
+            if progress.question is not None and progress.answer is not None:
+                is_right = progress.question.is_right(place)
+                set_role(choice, "right" if is_right else "wrong" * (place == progress.answer))
+            self._grid.addWidget(choice, place // across, place % across)
+
+    def _open(self, number: int, flags: Mapping[str, Any]) -> None:
+        assert self._progress is not None
+        self._controller.open(partial(open_page, self._progress.lesson, number, flags))
+
+    def _answer(self, choice: int, *unused: object) -> None:
+        self._controller.adjust(partial(with_answer, answer=choice))
+
+    def _leave(self) -> None:
+        self._controller.commit(lambda now: replace(now, lesson=None))

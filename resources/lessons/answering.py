@@ -1,0 +1,30 @@
+"""While a question is open, nothing may give its answer away."""
+
+from dataclasses import replace
+
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.problems import N_
+from centroidlab.resources.experiment import Experiment, View
+from centroidlab.resources.lessons.progress import Answer
+
+
+def with_answer(experiment: Experiment, answer: Answer) -> Experiment:
+    """The run goes on to where the answer shows."""
+    progress = experiment.lesson
+    if progress is None or (question := progress.open_question) is None:
+        return experiment
+    return replace(experiment, lesson=replace(progress, answer=answer), position=question.reveal)
+
+
+def check_no_peeking(old: Experiment, new: Experiment) -> None:
+    """Refuse any change that could show what happens next."""
+    if new.lesson is not old.lesson or (question := old.open_question) is None:
+        return
+    cosmetic = replace(new, position=old.position, view=old.view, notes=old.notes)
+    moves_away = (new.view.tab, new.view.focus) != (old.view.tab, old.view.focus)
+    if cosmetic != old or moves_away or new.position > question.asked_at:
+        raise InputError(N_("Make your prediction first, or press “Show me”."))
+
+
+def without_hints(view: View) -> View:
+    return replace(view, regions=False, links=False, contours=False, unsure=False)

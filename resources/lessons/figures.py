@@ -1,0 +1,87 @@
+"""The figures in a lesson's text, such as `{b.end.accuracy}`, worked out from its runs."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from centroidlab.algorithms import InputError, Run, Step
+from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.algorithms.settings import unknown
+from centroidlab.algorithms.studies import criterion_picks, sweep_k
+from centroidlab.resources import numbers
+
+FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
+LETTERS = tuple("abcd")
+MEASURES = (*SCORE_NAMES, "objective", "right", "changed", "iteration", "impossible")
+CRITERIA = ("elbow", "silhouette", "bic", "aic")
+MOMENTS = ("start", "end", "best", "assign N", "update N")
+
+
+def filled(text: str, figures: Mapping[str, str]) -> str:
+    """Single line breaks are only the file's; an empty line starts a paragraph."""
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text.strip()))
+    return FIGURE.sub(lambda match: figures.get(match[1], match[0]), "\n\n".join(paragraphs))
+
+
+def position_of(run: Run, moment: int | str) -> int:
+    """The position of a moment, or the last if the run ends sooner."""
+    if half_step := re.fullmatch(r"(assign|update) ([1-9]\d{0,5})", str(moment)):
+        moment = 2 * int(half_step[2]) - (half_step[1] == "assign")
+    if isinstance(moment, int) or moment == "start":
+        return run.reach(moment if isinstance(moment, int) else 0)
+    if moment not in ("end", "best"):
+        raise unknown(N_("moment"), moment, MOMENTS)
+    end = run.reach(None)
+    if moment == "end":
+        return end
+    return max(run.steps, key=lambda step: step.scores.accuracy if step.scores else -1).position
+
+
+def measured(step: Step, measure: str) -> float:
+    if measure not in MEASURES:
+        raise unknown(N_("measure"), measure, MEASURES)
+    if measure == "impossible":
+        return sum(notice.values["count"] for notice in step.notices if notice.code == measure)
+    if measure == "right":
+        value = step.scores.right.sum() if step.scores else None
+    else:
+        value = getattr(step.scores if measure in SCORE_NAMES else step, measure, None)
+    if value is None:
+        raise InputError(N_("There is no {measure} at that step."), measure=measure)
+    return float(value)
+
+
+def written(step: Step, measure: str) -> str:
+    value = measured(step, measure)
+    if measure in SCORE_NAMES:
+        return numbers.score(measure, value)
+    return numbers.number(value) if measure == "objective" else f"{value:,.0f}"
+
+
+class Figures:
+    """A figure is `[run.][moment.]measure`. The run is `a` unless said, and the moment `now`."""
+
+    def __init__(self, runs: Sequence[Run], moments: Mapping[str, int], k_max: int) -> None:
+        self._runs, self._moments, self._k_max = runs, moments, k_max
+
+    def in_text(self, text: str, known: Mapping[str, str]) -> dict[str, str]:
+        return {name: known.get(name) or self._figure(name) for name in FIGURE.findall(text)}
+
+    def _figure(self, name: str) -> str:
+        *path, measure = name.split(".")
+        letters = LETTERS[: len(self._runs)]
+        run = self._runs[letters.index(path.pop(0)) if path and path[0] in letters else 0]
+        facts = {"k": run.settings.k, "seed": run.settings.seed, "rows": run.data.total}
+        facts["distinct"] = len(run.data)
+        if measure in facts:
+            return f"{facts[measure]:,}"
+        if measure in CRITERIA:
+            return str(self._picks.get(measure, numbers.DASH))
+        moment = ".".join(path) or "now"
+        return written(run.steps[position_of(run, self._moments.get(moment, moment))], measure)
+
+    @cached_property
+    def _picks(self) -> dict[str, int]:
+        run = self._runs[0]
+        return criterion_picks(sweep_k(run.data.dataset, run.settings, k_max=self._k_max))

@@ -1,0 +1,100 @@
+"""From a page of a lesson to the experiment that it sets."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+
+from centroidlab.algorithms import InputError, Run, Settings
+from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.settings import unknown
+from centroidlab.algorithms.studies import distinct_optima, restarts
+from centroidlab.resources.experiment import Experiment, Rival, View
+from centroidlab.resources.lessons.figures import Figures, position_of
+from centroidlab.resources.lessons.progress import Progress
+from centroidlab.resources.lessons.questions import ask
+from centroidlab.resources.lessons.script import Lesson, Page, Table
+from centroidlab.resources.sources import open_data
+from centroidlab.resources.typed import typed_points
+
+SEARCHED_SEEDS = 40
+
+
+def open_page(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment:
+    """`flags` override the lesson's settings, other than a seed that the page fixes."""
+    try:
+        return _opened(lesson, number, flags)
+    except (InputError, msgspec.ValidationError) as error:
+        raise InputError(
+            N_("“{file}”, page {page}: {problem}"),
+            file=lesson.path.name,
+            page=number + 1,
+            problem=error,
+        ) from error
+
+
+def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment:
+    script, page = lesson.script, lesson.script.pages[number]
+    has_own_data = bool(page.data or page.points)
+    base = _data(lesson, page if has_own_data else script)
+    own = ({} if has_own_data else _keys(script.run)) | _keys(page.run)
+    fixed_seed = {"seed": own["seed"]} if "seed" in own else {}
+    settings = _changed(base.settings, own).changed(**{**flags, **fixed_seed})
+    if page.find:
+        optima = distinct_optima(restarts(base.dataset, settings, runs=SEARCHED_SEEDS))
+        settings = optima[0 if page.find == "best" else -1].best.settings if optima else settings
+    if base.dataset.draw:  # All of a page's runs see the same rows.
+        settings = replace(settings, data_seed=settings.drawing_seed)
+    rivals = tuple(Rival(_changed(settings, _keys(other))) for other in page.others)
+    runs = [Run(base.dataset, each) for each in (settings, *(rival.settings for rival in rivals))]
+
+    view = _view(_keys(script.view) | _keys(page.view))
+    at = max(position_of(run, page.at) for run in (runs if view.tab == "compare" else runs[:1]))
+    question, known = None, {}
+    if page.ask:
+        question, focus, pairs = ask(page, runs, min(at, len(runs[0]) - 1))
+        view, known = replace(view, focus=focus or view.focus), dict(pairs)
+    moments = {"now": at, "then": question.reveal if question else at + 1}
+    figures = Figures(runs, moments, view.k_max).in_text(_all_text(page), known)
+    progress = Progress(lesson, number, flags, figures, question)
+    return replace(
+        base,
+        settings=settings,
+        replay=base.replay if settings == base.settings else "",
+        start_is_chosen=True,
+        rivals=rivals,
+        position=at,
+        view=view,
+        lesson=progress,
+    )
+
+
+def _all_text(page: Page) -> str:
+    return " ".join((page.title, page.text, page.question, *page.choices, page.then))
+
+
+def _data(lesson: Lesson, scope: Any) -> Experiment:
+    if scope.points:
+        return open_data(typed_points(scope.points))
+    if not scope.data:
+        raise InputError(N_("Give the lesson or the page its `data` or its `points`."))
+    beside = lesson.path.parent / scope.data
+    return open_data(beside if "." in scope.data or "/" in scope.data else scope.data)
+
+
+def _keys(table: Table) -> Table:
+    """Settings may be spelled as their flags are."""
+    return {name.replace("-", "_"): value for name, value in table.items()}
+
+
+def _changed(settings: Settings, table: Table) -> Settings:
+    """TOML has no None, so "default" stands for it."""
+    return settings.changed(**{n: None if value == "default" else value for n, value in table.items()})
+
+
+def _view(table: Table) -> View:
+    names = [field.name for field in fields(View)]
+    for name in table.keys() - names:
+        raise unknown(N_("view option"), name, names)
+    return msgspec.convert(table, View)

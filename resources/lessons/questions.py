@@ -1,0 +1,112 @@
+"""A page's question, with the answer that the engine gives."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from centroidlab.algorithms import InputError, Run
+from centroidlab.algorithms.arrays import spread_over
+from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.settings import unknown
+from centroidlab.algorithms.starts import row_named
+from centroidlab.resources.comparison import titles
+from centroidlab.resources.experiment import Focus
+from centroidlab.resources.lessons.figures import measured, position_of, written
+from centroidlab.resources.lessons.progress import Question
+from centroidlab.resources.lessons.script import Page
+
+TRENDS = N_("It rises"), N_("It stays the same"), N_("It falls")
+MOST_CHOICES = 12
+
+
+class Asked(NamedTuple):
+    question: Question
+    focus: Focus | None = None
+    figures: tuple[tuple[str, str], ...] = ()
+
+
+def ask(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    return _KINDS[page.ask](page, runs, at)
+
+
+def _reveal(page: Page, run: Run, usual: int | str) -> int:
+    return position_of(run, usual if page.reveal is None else page.reveal)
+
+
+def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    """Unless the page names a row: one that changes cluster, or else the closest call."""
+    run, data = runs[0], runs[0].data
+    reveal = _reveal(page, run, at + 1 + at % 2)
+    before, after = run.at(at), run.at(reveal)
+    if after.labels is None or not 2 <= len(after.ids) <= MOST_CHOICES:
+        raise InputError(N_("Asking for a cluster needs an assign, and 2 to 12 clusters."))
+    if page.row is not None:
+        row = row_named(data, page.row)
+    else:
+        rows = np.arange(len(data))[spread_over(len(data), 2000)]
+        best, second = np.sort(run.algorithm.costs(after.parameters, data.x[rows]), axis=0)[:2]
+        moved = 0 if before.labels is None else before.labels[rows] != after.labels[rows]
+        # A tie is no fair question.
+        lead = np.where(second - best > 0.05 * abs(best), second - best, np.inf)
+        row = int(rows[np.lexsort((lead, np.zeros(len(rows)) - moved, np.isinf(lead)))[0]])
+    right = int(after.labels[row])
+    question = Question(at, reveal, tuple(map(str, after.ids)), (right,))
+    figures = ("row", data.row_name(row)), ("answer", question.choices[right])
+    return Asked(question, Focus(row=row), figures)
+
+
+def _centroid(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    """Unless the page names a cluster: the one that moves farthest."""
+    run, data = runs[0], runs[0].data
+    if len(data.columns) > 2:
+        raise InputError(N_("Asking where a centroid goes needs one or two clustered columns."))
+    reveal = _reveal(page, run, at + 2 - at % 2)
+    before, after = run.at(at), run.at(reveal)
+    moves = np.linalg.norm(after.parameters.centres - before.parameters.centres, axis=1)
+    cluster = int(moves.argmax()) if page.cluster is None else page.cluster
+    if cluster not in after.ids:
+        raise unknown(N_("cluster"), cluster, after.ids)
+    extent = float(np.linalg.norm(data.extent[1] - data.extent[0])) or 1.0
+    reach = np.clip(moves[cluster] / 3, 0.03 * extent, 0.08 * extent) * data.unit
+    target = tuple(after.centres[cluster].tolist())
+    answer = f"({', '.join(f'{value:.3g}' for value in target)})"
+    question = Question(at, reveal, target=target, reach=tuple(reach.tolist()))
+    return Asked(question, Focus(cluster=cluster), (("cluster", str(cluster)), ("answer", answer)))
+
+
+def _trend(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    """As the readouts print it, so that "the same" is what the student then sees."""
+    run = runs[0]
+    reveal = _reveal(page, run, at + 1)
+    before, after = run.steps[at], run.steps[reveal]
+    is_same = written(before, page.measure) == written(after, page.measure)
+    falls = measured(after, page.measure) < measured(before, page.measure)
+    return Asked(Question(at, reveal, TRENDS, (1 if is_same else 2 * falls,)))
+
+
+def _best(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    choices = page.choices or tuple(titles([run.settings for run in runs], [False] * len(runs)))
+    if not 2 <= len(choices) == len(runs):
+        raise InputError(N_("Asking for the best run needs `others`, and a choice for each run."))
+    ends = [run.steps[_reveal(page, run, "end")] for run in runs]
+    sign = -1 if page.measure == "objective" and not runs[0].algorithm.maximises else 1
+    best = written(max(ends, key=lambda end: sign * measured(end, page.measure)), page.measure)
+    right = tuple(place for place, end in enumerate(ends) if written(end, page.measure) == best)
+    return Asked(Question(at, max(end.position for end in ends), choices, right))
+
+
+def _choice(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    if page.answer not in page.choices:
+        raise unknown(N_("answer"), page.answer, page.choices)
+    right = (page.choices.index(page.answer),)
+    return Asked(Question(at, _reveal(page, runs[0], at), page.choices, right))
+
+
+_KINDS: dict[str, Callable[[Page, Sequence[Run], int], Asked]] = {
+    "cluster": _cluster,
+    "centroid": _centroid,
+    "trend": _trend,
+    "best": _best,
+    "choice": _choice,
+}

@@ -1,0 +1,84 @@
+"""A lesson as it is written: a TOML file."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.problems import N_
+from centroidlab.resources.lessons import course
+from centroidlab.resources.reading.text import encoding_of
+
+LARGEST_FILE = 10**6
+
+Table = dict[str, Any]
+Moment = Annotated[int, Meta(ge=0)] | str
+"""A position, or `start`, `end`, `best`, `assign 2` or `update 2`."""
+
+
+class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
+    """What a lesson can set for all its pages, and a page for itself."""
+
+    data: str = ""
+    points: str = ""
+    run: Table = {}  # noqa: RUF012  (msgspec copies it for each instance)
+    view: Table = {}  # noqa: RUF012
+
+
+class Page(Scope, kw_only=True):
+    title: str
+    text: str
+    others: Annotated[tuple[Table, ...], Meta(max_length=3)] = ()
+    find: Literal["", "best", "worst"] = ""
+    at: Moment = "start"
+    ask: Literal["", "cluster", "centroid", "trend", "best", "choice"] = ""
+    question: str = ""
+    row: int | str | None = None
+    cluster: int | None = None
+    measure: str = "accuracy"
+    choices: Annotated[tuple[str, ...], Meta(max_length=8)] = ()
+    answer: str = ""
+    reveal: Moment | None = None
+    then: str = ""
+
+
+class Script(Scope, kw_only=True):
+    title: str
+    summary: str = ""
+    cover: Annotated[int, Meta(ge=1)] = 1
+    pages: Annotated[tuple[Page, ...], Meta(min_length=1)] = msgspec.field(name="page")
+
+    def texts(self) -> list[str]:
+        """All that a student reads."""
+        parts = [(p.title, p.text, p.question, *p.choices, p.then) for p in self.pages]
+        return [text for part in [(self.title, self.summary), *parts] for text in part if text]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    path: Path
+    script: Script
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+        if len(content) > LARGEST_FILE:
+            raise InputError(N_("A lesson can have up to {most:,} bytes."), most=LARGEST_FILE)
+        text = content.decode(encoding_of(content)).removeprefix("\ufeff")
+        return Lesson(path, msgspec.convert(tomllib.loads(text), Script))
+    except (OSError, RecursionError, ValueError) as error:
+        problem = error.strerror if isinstance(error, OSError) else error
+        template = N_("Cannot read “{file}”. {problem}")
+        raise InputError(template, file=path.name, problem=problem) from error
+
+
+@cache
+def builtin_lesson(name: str) -> Lesson:
+    return read_lesson(course()[name])

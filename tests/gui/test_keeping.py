@@ -1,0 +1,79 @@
+"""Saving an experiment, and never losing a drawing or notes."""
+
+import shutil
+
+import pytest
+from PySide6.QtTest import QTest
+
+from centroidlab.resources.sources import open_source
+
+
+@pytest.fixture
+def writer(user):
+    user.press("O")
+    user.find("notes").setFocus()
+    QTest.keyClicks(user.find("notes"), "ask about k")
+    user.wait()
+    user.find("stage").setFocus()
+    return user
+
+
+def test_a_saved_experiment_shows_the_same_numbers_in_another_window(writer, launch, tmp_path):
+    writer.press("I", "I", "C", "Alt+Up", "Right", "L", "Ctrl+S")
+    writer.answer_file_dialog(tmp_path / "week3")
+    reader = launch(tmp_path / "week3.clab")
+    for name in ("accuracy", "objective", "iteration", "sentence"):
+        assert reader.reads(name) == writer.reads(name)
+    assert (reader.find("notes").toPlainText(), reader.frame.view.links) == ("ask about k", True)
+    reader.press("Right", "Ctrl+S")
+    assert open_source(tmp_path / "week3.clab").position == writer.state.position + 1
+    assert reader.window.close()
+
+
+def test_notes_outlast_other_data_undo_and_a_refusal(writer):
+    writer.choose("data", "Wine")
+    writer.find("notes").appendPlainText("and scale")
+    writer.press("Ctrl+Z")
+    writer.type("k", "999")
+    assert (
+        writer.find("notes").toPlainText()
+        == writer.controller.experiment.notes
+        == "ask about k\nand scale"
+    )
+
+
+def test_closing_asks_first(writer, tmp_path):
+    writer.window.close()
+    writer.click("RejectRole")
+    assert writer.window.isVisible()
+    writer.window.close()
+    writer.click("AcceptRole")
+    writer.answer_file_dialog(tmp_path / "kept.clab")
+    assert not writer.window.isVisible()
+    assert open_source(tmp_path / "kept.clab").notes == "ask about k"
+
+
+def test_opening_a_saved_file_over_unsaved_notes_asks_first(writer, launch, tmp_path):
+    other = launch("wine")
+    other.window.saving.export(tmp_path / "wine.clab")
+    other.wait()
+    writer.window.opening.open(tmp_path / "wine.clab")
+    writer.wait()
+    assert writer.controller.experiment.source == "iris"
+    writer.click("DestructiveRole")
+    assert (writer.controller.experiment.source, writer.controller.experiment.notes) == ("wine", "")
+
+
+def test_after_a_crash_the_work_is_offered_back(writer, launch):
+    folder = writer.window.preferences.folder
+    writer.until(lambda: list(folder.glob("unsaved-*.clab")))
+    assert not launch().sees("AcceptRole")  # That backup's window is still alive.
+    (backup,) = folder.glob("unsaved-*.clab")
+    shutil.copy(backup, folder / "unsaved-of-a-dead-window.clab")
+    writer.window.shut()
+    user = launch()
+    user.click("AcceptRole")
+    assert user.controller.experiment.notes == "ask about k"
+    assert user.window.keeping.has_unsaved_work
+    user.window.shut()
+    assert not list(folder.glob("unsaved-*"))

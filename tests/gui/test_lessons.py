@@ -1,0 +1,62 @@
+"""Taking a lesson in the window."""
+
+from centroidlab.resources.lessons import course
+
+
+def test_the_gallery_has_a_picture_of_each_lesson_and_opens_one(user):
+    user.press("Ctrl+L")
+    cells = user.find("lessons").gallery.cells
+    assert [cell.exhibit.key for cell in cells if cell.exhibit.frame] == list(course())
+    user.click_at(cells[2], cells[2].rect().center())
+    assert (user.reads("page_title"), user.sees("data")) == ("Start from the truth", False)
+
+
+def test_nothing_gives_the_answer_away_until_the_student_has_predicted(launch):
+    user = launch("lesson-by-hand")
+    assert (user.frame.view.regions, user.frame.explanation, user.sees("then")) == (
+        False,
+        None,
+        False,
+    )
+    for key in ("Right", "End", "Space", "Ctrl+2", "C", "Ins", "W", "S", "P"):
+        user.press(key)
+        assert (user.state.position, len(user.frame.steps), user.frame.view.tab) == (0, 1, "run")
+        assert not user.sees("worksheet")
+    assert "prediction first" in user.reads("message")
+    (right,) = user.controller.experiment.open_question.right
+    user.click(f"choice_{right}")
+    assert (user.reads("lesson_verdict"), user.state.position) == ("Right.", 1)
+    assert user.sees("inspector")
+
+
+def test_a_centroid_is_predicted_by_clicking(launch):
+    user = launch("lesson-by-hand", seed=3)
+    for offset, verdict in [(0.1, "Right."), (-2, "Not quite.")]:
+        user.click("next_page")
+        x, y = user.controller.experiment.open_question.target
+        user.click_at(user.pane.viewport(), user.pixel(x + offset, y))
+        assert (user.reads("lesson_verdict"), user.state.phase) == (verdict, "update")
+        user.click("previous_page")
+
+
+def test_the_dice_set_another_exercise_and_leaving_keeps_the_run(launch):
+    user = launch("lesson-by-hand")
+    first = user.state.centres.tolist()
+    user.click("new_exercise")
+    second = user.state.centres.tolist()
+    user.click("leave_lesson")
+    assert first != second == user.state.centres.tolist()
+    assert user.sees("data")
+
+
+def test_every_page_of_every_lesson_fits_1280_by_720(launch):
+    user = launch(size=(1280, 720))
+    for name in course():
+        user.window.opening.open_named(name)
+        user.wait()
+        while user.controller.experiment.lesson:
+            if user.sees("show_me"):
+                user.click("show_me")
+            assert user.window.size().toTuple() == (1280, 720)
+            assert not user.sees("message")
+            user.click("next_page")
