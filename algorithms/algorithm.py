@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -31,8 +31,7 @@ class Parameters:
             frozen(array)
 
     def arrays(self) -> dict[str, Floats]:
-        found = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: array for name, array in found.items() if array is not None}
+        return {name: array for name, array in vars(self).items() if array is not None}
 
 
 class Assignment(NamedTuple):
@@ -84,6 +83,8 @@ class Algorithm(ABC):
     needs_binary: ClassVar[bool] = False
     euclidean: ClassVar[bool] = False
     """Each row goes to the nearest centre, so the clusters' regions are Voronoi cells."""
+    labels_decide: ClassVar[bool] = False
+    """While no cluster is empty, an update depends on the labels alone."""
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         self.data = data

@@ -11,7 +11,7 @@ from centroidlab.algorithms.chunks import in_order, shared_out
 from centroidlab.algorithms.distances import squared_distances
 from centroidlab.algorithms.nearest import ROUNDING, Search, Sketch
 
-SHORTLIST_STEPS = 8
+SHORTLIST_STEPS = 6
 """A shortlist is drawn up to last for about this many more moves like the latest."""
 
 
@@ -40,18 +40,20 @@ class Bounds:
 
     def unsure(self, search: Search, labels: Ints) -> Some:
         """Follow the centres to those of `search`. Returns the rows to search again."""
-        step = self._follow(search)
+        step, n = self._follow(search), len(labels)
         self._allowance -= step
-        if self._shortlist is not None and self._allowance > 0:
-            return self._within(0, self._shortlist, labels)
-        # A shortlist pays only once few rows are near a border.
-        self._shortlist, allowance, n = None, SHORTLIST_STEPS * step, len(labels)
-        probe = np.arange(0, n, 1 + n // 1000)
-        if n < 20_000 or len(self._within(allowance, probe, labels)) > len(probe) / 5:
-            rows = self._within(0, None, labels)
-            return rows if len(rows) < 0.6 * n else slice(0, n)  # Picking them out takes time too.
-        self._shortlist, self._allowance = self._within(allowance, None, labels), allowance
-        return self._within(0, self._shortlist, labels)
+        wanted = SHORTLIST_STEPS * step
+        if self._allowance <= 0:
+            self._shortlist = None
+        if self._shortlist is None:  # It pays only once few of many rows are near a border.
+            probe = np.arange(0, n, 1 + n // 1000)
+            renew = n > 20_000 and len(self._within(wanted, probe, labels)) < len(probe) / 8
+        else:
+            renew = 3 * wanted < self._allowance  # The centres have slowed, so fewer rows will do.
+        if renew:
+            self._shortlist, self._allowance = self._within(wanted, self._shortlist, labels), wanted
+        rows = self._within(0, self._shortlist, labels)
+        return rows if len(rows) < 0.6 * n else slice(0, n)  # Picking rows out takes time too.
 
     def _follow(self, search: Search) -> float:
         """Add the centres' moves to their travels. Returns the most that any lead has shrunk."""

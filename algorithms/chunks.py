@@ -13,7 +13,7 @@ from contextlib import ContextDecorator, contextmanager
 from functools import cache
 from typing import TypeVar
 
-import numpy as np  # noqa: F401  (loads the BLAS library that the controller below looks for)
+import numpy as np
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
 T = TypeVar("T")
@@ -23,6 +23,10 @@ CHUNK_CELLS = 2**17
 """Values in a chunk's largest array: 1 MB of float64, near enough to a core's own cache."""
 LEAST_SHARED, LARGEST_SHARE = 2**18, 2**20
 """In values. Less work does not repay waking a thread; more at once would delay Cancel."""
+
+# glibc hands freed blocks back to the system unless it has seen a larger one freed. Without this
+# untouched array, each chunk's arrays would be paged in afresh, which can double the time.
+np.empty(2**24, dtype=np.uint8)
 
 Watcher = Callable[[float | None], None]
 """Hears how far a long job is, from 0 to 1 where that is known. It raises to cancel the job."""

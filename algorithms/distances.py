@@ -6,6 +6,9 @@ from centroidlab.algorithms.arrays import Floats, Ints, Rows, Some, pick
 from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.sample import Sample
 
+FEW = 4096
+"""Up to this many differences, the plain formula is quicker than any way round it."""
+
 
 def squared_distances(rows: Rows, centres: Floats) -> Floats:
     """The plain formula, along the last axis; the other axes broadcast."""
@@ -52,6 +55,8 @@ class Centred:
     def distances(self, these: Some, those: Some) -> Floats:
         """(k, m) squared, between rows; right to about 1e-10 of their size, 0 for equal rows."""
         x, y, norms = pick(self._x, these), pick(self._x, those), pick(self._norms, those)
+        if len(x) * y.size <= FEW:
+            return squared_distances(y, x[:, None].astype(np.float64))
         if self._is_whole:
             products = (-2 * x.astype(np.float32)) @ y.astype(np.float32).T
         else:

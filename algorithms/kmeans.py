@@ -36,6 +36,7 @@ class KMeans(Algorithm):
     )
     options = ("empty",)
     euclidean = True
+    labels_decide = True
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)

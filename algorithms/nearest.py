@@ -68,7 +68,12 @@ class Sketch:
 
 
 def _extend(x: Rows, norms: Singles, out: Singles) -> Singles:
-    out[:, :-2], out[:, -2], out[:, -1] = x, norms, 1
+    if x.shape[1] > 4:
+        out[:, :-2] = x
+    else:  # NumPy copies a few long columns far faster than many short rows.
+        for column, values in enumerate(x.T):
+            out[:, column] = values
+    out[:, -2], out[:, -1] = norms, 1
     return out
 
 

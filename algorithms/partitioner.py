@@ -7,7 +7,7 @@ import numpy as np
 from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Some, count_of, joined, pick, within
 from centroidlab.algorithms.bounds import Bounds
 from centroidlab.algorithms.chunks import in_order, shared_out
-from centroidlab.algorithms.distances import distances_to
+from centroidlab.algorithms.distances import FEW, distances_to, squared_distances
 from centroidlab.algorithms.nearest import Search, sketch_of
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.sums import Totals, change_of, totals_of
@@ -30,9 +30,12 @@ class Partitioner:
     def partition(self, centres: Floats) -> tuple[Ints, Totals]:
         """Each row's nearest centre, and each cluster's size and sum."""
         data, k = self._data, len(centres)
+        labels: Ints
+        if k * data.x.size <= FEW:
+            labels = squared_distances(data.x[:, None], centres).argmin(axis=1).astype(LABEL)
+            return labels, totals_of(data, labels, k)
         search = Search(self._sketch, centres)
         latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
-        labels: Ints
         if latest is None or len(latest.totals.sizes) != k:
             labels, bounds = np.zeros(len(data), dtype=LABEL), Bounds(self._sketch, search)
             self._relabel(slice(0, len(data)), labels, search, bounds)

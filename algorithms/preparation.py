@@ -75,14 +75,14 @@ def resolved(data: Sample, settings: Settings) -> Settings:
     foreign = {name for other in ALGORITHMS.values() for name in other.options} - {*kind.options}
     filled = {name: getattr(Settings, name) for name in foreign}
     filled |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
-    return replace(
-        _with_threshold(data.dataset, settings),
-        k=k,
-        columns=data.columns,
-        label=data.label or "",
-        rows=len(data) + data.dropped,
-        **filled,
-    )
+    filled |= {
+        "k": k,
+        "columns": data.columns,
+        "label": data.label or "",
+        "rows": len(data) + data.dropped,
+    }
+    settings = _with_threshold(data.dataset, settings)
+    return settings if filled.items() <= vars(settings).items() else replace(settings, **filled)
 
 
 def cluster_count(data: Sample, settings: Settings) -> int:

@@ -83,10 +83,15 @@ class Sample:
     @cached_property
     def origin(self) -> Floats:
         """A point amid the rows, about which squares lose few digits. 0 if that will do."""
-        some = self.x[spread_over(len(self), 128)]
-        low, middle, high = np.sort(some, axis=0)[np.arange(1, 4) * len(some) // 4].astype(float)
+        low, middle, high = self._quartiles
         is_near = self.x.dtype == np.uint8 or abs(middle).sum() <= 2 * (high - low).sum()
         return np.zeros(len(middle)) if is_near else np.asarray(middle)
+
+    @cached_property
+    def _quartiles(self) -> Floats:
+        """(3, d) roughly. Each is a value that its column holds."""
+        some = np.sort(self.x[spread_over(len(self), 128)], axis=0)
+        return np.asarray(some[np.arange(1, 4) * len(some) // 4], dtype=np.float64)
 
     @cached_property
     def extent(self) -> tuple[Floats, Floats]:
@@ -103,19 +108,16 @@ class Sample:
     def moments(self) -> tuple[Floats, Floats]:
         """Each column's mean and variance. A constant column's variance is exactly 0."""
 
-        def mean_about(origin: Floats, squared: bool) -> Floats:
-            def part(chunk: slice) -> Floats:
-                terms = self._by_column(chunk) - origin[:, None]
-                if squared:
-                    terms *= terms
-                weights = np.ones(terms.shape[1]) if self.weights is None else self.weights[chunk]
-                return np.asarray(terms @ weights)
+        def part(chunk: slice) -> Floats:
+            terms = self._by_column(chunk).astype(np.float64)
+            terms -= middle[:, None]
+            weights = np.ones(terms.shape[1]) if self.weights is None else self.weights[chunk]
+            return np.array([terms @ weights, np.square(terms, out=terms) @ weights])
 
-            return total(in_order(part, self.chunks())) / self.total
-
-        first = self.x[0].astype(np.float64)
-        mean = first + mean_about(first, squared=False)
-        return mean, mean_about(mean, squared=True)
+        # A median is within a standard deviation of the mean, so about it little cancels.
+        middle = self._quartiles[1]
+        shift, square = total(in_order(part, self.chunks())) / self.total
+        return middle + shift, np.maximum(square - shift**2, 0)
 
     def _by_column(self, chunk: slice) -> Rows:
         """(d, m). NumPy reduces a few long rows far faster than many short ones."""
@@ -124,12 +126,17 @@ class Sample:
 
     def check_clusters(self, k: int) -> None:
         """Refuse more clusters than distinct rows."""
-        if (distinct := len(self.distinct_rows(k))) < k:
+        if k > self._surely_distinct and (distinct := len(self.distinct_rows(k))) < k:
             raise InputError(
                 N_("{k:,} clusters need as many distinct rows, but there are only {distinct:,}."),
                 k=k,
                 distinct=distinct,
             )
+
+    @cached_property
+    def _surely_distinct(self) -> int:
+        """The distinct rows among the first few, which settles the question for most runs."""
+        return len(self.distinct_rows(32, np.arange(min(32, len(self)))))
 
     def distinct_rows(self, count: int, order: Ints | None = None) -> Ints:
         """The first `count` rows, taken in `order`, that all differ; fewer if there are not."""

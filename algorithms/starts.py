@@ -32,10 +32,10 @@ class Pick(NamedTuple):
 def choose_start(data: Sample, settings: Settings) -> Start:
     """Any start but `kmeans`, which takes a whole run. The settings must be resolved."""
     assert settings.k is not None
-    rng = np.random.default_rng(settings.seed)
     if settings.start in PICKERS:
         start = _at(data, [pick.row for pick in picks(data, settings)])
     else:
+        rng = np.random.default_rng(settings.seed)
         start = _OTHERS[settings.start](data, settings, settings.k, rng)
     if settings.divide_start:
         sums = start.centres.sum(axis=1, keepdims=True)
@@ -59,9 +59,8 @@ def _masses(data: Sample) -> Floats:
 
 def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     """Rows at random, each with a chance in proportion to its pull."""
-    running = np.cumsum(pull)
-    drawn = np.searchsorted(running, rng.random(count) * running[-1], side="right")
-    return np.asarray(np.minimum(drawn, len(pull) - 1))
+    running = pull.cumsum()
+    return running[:-1].searchsorted(rng.random(count) * running[-1], side="right")
 
 
 def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
@@ -83,7 +82,7 @@ def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
         rows = _draw(pull, trials if pick else 1, rng)
         errors = total(in_order(partial(error_with, rows), chunks))
         # Errors that differ only by rounding count as equal, so units cannot change the pick.
-        best = int(np.argmax(errors <= errors.min() * (1 + 1e-9)))
+        best = int((errors <= errors.min() * (1 + 1e-9)).argmax())
         yield Pick(int(rows[best]), pull)
         gaps[:] = outcomes[best]
         pull = gaps * masses

@@ -30,8 +30,11 @@ class Edit:
 
 def phase_at(position: int, edits: Sequence[Edit]) -> Phase:
     """After the start, assigns and updates take turns. An edit stands in an assign's place."""
-    anchor = max((edit.position for edit in edits if edit.position <= position), default=None)
-    if position in (0, anchor):
+    anchor = 0
+    for edit in edits:
+        if anchor < edit.position <= position:
+            anchor = edit.position
+    if position == anchor:
         return "edit" if position else "start"
     return "update" if (position - (anchor or 1)) % 2 else "assign"
 

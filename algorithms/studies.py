@@ -27,6 +27,7 @@ from centroidlab.algorithms.run import Run
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.settings import GIVEN_STARTS, Settings, check_whole
 from centroidlab.algorithms.silhouette import SilhouetteRows
+from centroidlab.algorithms.state import State
 
 __all__ = [
     "Optimum",
@@ -163,13 +164,15 @@ class _Endings:
 
     def result(self, run: Run) -> Result:
         passed: dict[bytes, int] = {}
-        while (update := run.seek(run.reach(run.state.position + 2))).phase == "update":
-            key = self._key(run)
-            passed[key] = update.iteration
+        state = run.step()
+        while state.stop is None:
+            key = self._key(state)
+            passed[key] = state.iteration
             ending, remaining = self._known.get(key, (None, 0))
-            if ending and (iterations := update.iteration + remaining) <= run.settings.iterations:
+            if ending and (iterations := state.iteration + remaining) <= run.settings.iterations:
                 result = replace(ending, settings=run.settings, iterations=iterations)
                 break
+            state = run.seek(run.reach(state.position + 2))
         else:
             result = Result.of(run)
         if result.stop == "converged" and result.iterations and len(self._known) < 100_000:
@@ -177,12 +180,14 @@ class _Endings:
         return result
 
     @staticmethod
-    def _key(run: Run) -> bytes:
-        """What decides the future of an update: its parameters, and the stop rule's past."""
-        state = run.state
-        past = run.steps[-2].objective if run.algorithm.soft else state.compact_labels
-        arrays = [np.asarray(past), *state.parameters.arrays().values()]
-        return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
+    def _key(state: State) -> bytes:
+        """A digest of what decides all the steps after an assign."""
+        assert state.compact_labels is not None
+        assert state.sizes is not None
+        if state.algorithm.labels_decide and state.sizes.all():
+            return blake2b(state.compact_labels.tobytes(), digest_size=16).digest()
+        arrays = state.parameters.arrays().values()
+        return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=20).digest()
 
 
 def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:

@@ -59,12 +59,15 @@ def change_of(data: Sample, moved: Some, old: Ints | None, new: Ints, k: int) ->
             limbs = list(_limb_sums(data, k, x, leaving, joining, weights))
         else:  # Bytes are whole already, and their sums up to 2²⁴ are exact even in float32.
             kind = np.float32 if weights.sum() <= 2**16 else np.float64
-            limbs = [_transfer(k, leaving, joining, weights.astype(kind)) @ x.astype(kind)]
-        return Totals(sizes.astype(np.float64), limbs)
+            transfer = _transfer(k, leaving, joining, weights.astype(kind))
+            limbs = [(transfer @ x.astype(kind)).astype(np.float64)]
+        return Totals(np.asarray(sizes, dtype=np.float64), limbs)
 
     d = data.x.shape[1]
     blocks = row_chunks(count_of(moved), 2 + d // (4 if data.x.dtype == np.uint8 else 2))
-    return reduce(Totals.plus, in_order(part, blocks), Totals(np.zeros(k), [np.zeros((k, d))]))
+    if not blocks:
+        return Totals(np.zeros(k), [np.zeros((k, d))])
+    return reduce(Totals.plus, in_order(part, blocks))
 
 
 def _limb_sums(

@@ -1,6 +1,7 @@
 """What holds for any table: duplicates, constant columns, one row, k = n, wide, tiny and huge."""
 
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from centroidlab.algorithms import Run
+from centroidlab.algorithms import Run, partitioner
 from centroidlab.algorithms.settings import COVARIANCES
 
 from .runs import assigns, bits
@@ -64,7 +65,10 @@ def test_responsibilities_and_weights_sum_to_one(case):
 @quick
 @given(cases(["kmeans"]))
 def test_labels_are_those_of_plain_differences(case):
-    for state in assigns(Run(case[0], **case[1])):
+    with patch.object(partitioner, "FEW", 0):  # Tables this small would skip the quick search.
+        states = assigns(Run(case[0], **case[1]))
+    assert list(map(bits, states)) == list(map(bits, assigns(Run(case[0], **case[1]))))
+    for state in states:
         assert_array_equal(state.labels, distances(case[0], state.centres).argmin(axis=1))
 
 
