@@ -16,6 +16,8 @@ SHORTLIST_STEPS = 6
 
 
 class Bounds:
+    """What is left of each row's lead, in the sketch's units."""
+
     def __init__(self, sketch: Sketch, search: Search) -> None:
         self._search = search
         self._size = sketch.radius + search.reach

@@ -19,16 +19,14 @@ from centroidlab.algorithms.state import Edit, Phase, phase_at
 T = TypeVar("T")
 
 CACHE_BYTES = 64 * 2**20
-"""Room for parameters, and as much again for assignments."""
+"""Room for parameters, and as much again for labels. Statistics are needed only briefly."""
 
 
 class _Shelf(Generic[T]):
     """Values by position. The least recently used go first, but a few always fit."""
 
-    def __init__(self) -> None:
-        self._values: LRUCache[int, T] = LRUCache(
-            CACHE_BYTES, lambda value: min(_bytes(value), CACHE_BYTES // 4)
-        )
+    def __init__(self, room: int) -> None:
+        self._values: LRUCache[int, T] = LRUCache(room, lambda value: min(_bytes(value), room // 4))
         self.get = self._values.get
 
     def put(self, position: int, value: T) -> T:
@@ -49,14 +47,15 @@ def _bytes(value: Any) -> int:
 
 
 class History:
-    """An assign changes no parameter, so both are shelved where the parameters were made."""
+    """An assign changes no parameter, so all are shelved where the parameters were made."""
 
     def __init__(self, algorithm: Algorithm, start: Start, edits: tuple[Edit, ...]) -> None:
         self._algorithm = algorithm
         self._first = algorithm.initial(start.centres)
         self._first_labels = None if start.labels is None else frozen(start.labels)
-        self._parameters: _Shelf[Parameters] = _Shelf()
-        self._assignments: _Shelf[Assignment] = _Shelf()
+        self._parameters: _Shelf[Parameters] = _Shelf(CACHE_BYTES)
+        self._labels: _Shelf[Ints] = _Shelf(CACHE_BYTES)
+        self._assignments: _Shelf[Assignment] = _Shelf(CACHE_BYTES // 4)
         self.branch(edits, 0)
 
     def branch(self, edits: tuple[Edit, ...], first: int) -> None:
@@ -64,8 +63,8 @@ class History:
         for edit in edits:
             check_edit(edit, self._algorithm.data)
         self.edits = tuple(sorted(edits, key=lambda edit: edit.position))
-        self._parameters.forget_from(first)
-        self._assignments.forget_from(first)
+        for shelf in (self._parameters, self._labels, self._assignments):
+            shelf.forget_from(first)
 
     def phase(self, position: int) -> Phase:
         return phase_at(position, self.edits)
@@ -93,7 +92,7 @@ class History:
         origin = self._origin(position)
         if (found := self._assignments.get(origin)) is None:
             found = self._assignments.put(origin, self._algorithm.assign(self.parameters(origin)))
-            frozen(found.labels)
+            self._labels.put(origin, frozen(found.labels))
         return found
 
     def update(self, position: int) -> Update:
@@ -104,7 +103,9 @@ class History:
     def labels(self, position: int) -> Ints | None:
         if position == 0:
             return self._first_labels
-        return self.assign(position - (self.phase(position) == "update")).labels
+        assigned = position - (self.phase(position) == "update")
+        kept = self._labels.get(self._origin(assigned))
+        return self.assign(assigned).labels if kept is None else kept
 
     def _origin(self, position: int) -> int:
         return position - (self.phase(position) == "assign")

@@ -6,7 +6,6 @@ nearest centres tie within that error go on to the plain formula.
 
 from functools import cached_property
 from math import frexp
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -77,28 +76,18 @@ def _extend(x: Rows, norms: Singles, out: Singles) -> Singles:
     return out
 
 
-_sketches: WeakKeyDictionary[Sample, Sketch] = WeakKeyDictionary()
-
-
-def sketch_of(data: Sample) -> Sketch:
-    """All runs on a sample share one sketch."""
-    if data not in _sketches:
-        _sketches[data] = Sketch(data)
-    return _sketches[data]
-
-
 class Search:
     """A search among one set of centres.
 
     It also tells by how much each row's nearest centre leads the others, which it takes in
     groups. One group is the cheapest to keep track of, and one for each centre tells the most.
-    The more a row costs to search, the more groups pay.
+    The more columns there are, the more a skipped row saves, so the more groups pay.
     """
 
     def __init__(self, sketch: Sketch, centres: Floats) -> None:
         k, d = centres.shape
         self._sketch, self._centres = sketch, centres
-        group_size = -(-k // min(k, max(1, d // 16, k // 32)))
+        group_size = -(-k // min(k, max(1, d // 16)))
         self.groups = -(-k // group_size)
         self.places = self.groups * group_size
         """Places beyond k fill up the last group, and are out of reach."""

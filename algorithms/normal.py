@@ -138,7 +138,7 @@ class FullNormal(Normal):
 
     @classmethod
     def width(cls, k: int, d: int) -> int:
-        return max(k, d * (d + 3) // 4 if cls._expanding_pays(k, d) else d)
+        return max(k, d * (d + 3) // 4 if cls._expanding_pays(k, d) else min(d, 128))
 
     def _terms(self, rows: Rows) -> Floats:
         terms, d = np.empty((self._coefficients.shape[1], len(rows))), rows.shape[1]

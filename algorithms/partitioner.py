@@ -8,7 +8,7 @@ from centroidlab.algorithms.arrays import LABEL, Floats, Ints, Some, count_of, j
 from centroidlab.algorithms.bounds import Bounds
 from centroidlab.algorithms.chunks import in_order, shared_out
 from centroidlab.algorithms.distances import FEW, distances_to, squared_distances
-from centroidlab.algorithms.nearest import Search, sketch_of
+from centroidlab.algorithms.nearest import Search, Sketch
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.sums import Totals, change_of, totals_of
 
@@ -24,7 +24,7 @@ class Partitioner:
 
     def __init__(self, data: Sample) -> None:
         self._data = data
-        self._sketch = sketch_of(data)
+        self._sketch = data.derived(Sketch)
         self._latest: _Latest | None = None
 
     def partition(self, centres: Floats) -> tuple[Ints, Totals]:

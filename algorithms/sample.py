@@ -1,7 +1,9 @@
 """A Sample is what an algorithm sees: the chosen rows and columns of a dataset, scaled."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.dataset import Dataset, Text
 from centroidlab.algorithms.problems import N_, InputError, Notice
 from centroidlab.algorithms.settings import Settings, unknown
+
+T = TypeVar("T")
 
 DATA_SETTINGS = ("columns", "label", "classes", "rows", "threshold", "scale")
 """The settings that decide a sample (for synthetic data, the seed does too)."""
@@ -35,6 +39,13 @@ class Sample:
     """The largest absolute value in `x`, or a bound on it."""
     dropped: int
     """Rows left out because they lack a clustered value."""
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, make: Callable[["Sample"], T]) -> T:
+        """`make(self)`, worked out once for all the runs on this sample."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
 
     def __len__(self) -> int:
         return len(self.x)

@@ -60,14 +60,18 @@ def _masses(data: Sample) -> Floats:
 def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     """Rows at random, each with a chance in proportion to its pull."""
     running = pull.cumsum()
-    return running[:-1].searchsorted(rng.random(count) * running[-1], side="right")
+    return np.asarray(running[:-1].searchsorted(rng.random(count) * running[-1], side="right"))
+
+
+def _centred(data: Sample) -> Centred:
+    return Centred(data.x, data.origin)
 
 
 def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
     """Draw a few rows by their squared distance from the centres so far, and keep the best."""
     trials = 2 + int(np.log(k))
     chunks = data.chunks(max(data.x[0].nbytes // 8, 2 * trials))
-    points = Centred(data.x, data.origin)
+    points = data.derived(_centred)
     pull = masses = _masses(data)
     gaps = np.full(len(data), np.inf)
     outcomes = np.empty((trials, len(data)))

@@ -29,10 +29,15 @@ def hardware() -> str:
     )
 
 
+def figure(value: float) -> str:
+    return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
+
+
 def line(work: str, peer: str, ours: float, theirs: float, target: float) -> str:
     ratio = theirs / ours
+    figures = f"{figure(ours)} | {figure(theirs)} | {ratio:,.{1 if ratio < 100 else 0}f}×"
     met = "yes" if ratio >= target else "**no**"
-    return f"| {work} | {peer} | {ours:.3g} | {theirs:.3g} | {ratio:.1f}× | {target:g}× | {met} |"
+    return f"| {work} | {peer} | {figures} | {target:g}× | {met} |"
 
 
 def main() -> None:

@@ -54,6 +54,15 @@ def test_every_assign_gives_the_labels_of_plain_differences(name, monkeypatch):
         assert_allclose(update.centres[j], x[update.labels == j].mean(axis=0), rtol=1e-10)
 
 
+@pytest.mark.parametrize("d", [2, 32])
+def test_labels_stay_exact_while_centres_creep(d):
+    x = blobs(24_000, 2, 3) @ np.random.default_rng(0).normal(size=(2, d))
+    states = assigns(Run(x, k=5, start="points"))
+    assert len(states) > 30
+    for state in states[::3] + states[-2:]:
+        assert_array_equal(state.labels, textbook.distances(x, state.centres).argmin(axis=1))
+
+
 def test_labels_stay_exact_when_centres_are_thrown_about():
     x, rng = blobs(20_000, 3, 6, 2), np.random.default_rng(0)
     run = Run(x, k=5)
