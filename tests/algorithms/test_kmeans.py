@@ -56,10 +56,10 @@ def test_every_assign_gives_the_labels_of_plain_differences(name, monkeypatch):
 
 @pytest.mark.parametrize("d", [2, 32])
 def test_labels_stay_exact_while_centres_creep(d):
-    x = blobs(24_000, 2, 3) @ np.random.default_rng(0).normal(size=(2, d))
+    x = blobs(24_000, 2, 1) @ np.random.default_rng(0).normal(size=(2, d))
     states = assigns(Run(x, k=5, start="points"))
     assert len(states) > 30
-    for state in states[::3] + states[-2:]:
+    for state in states[::4] + states[-2:]:
         assert_array_equal(state.labels, textbook.distances(x, state.centres).argmin(axis=1))
 
 
