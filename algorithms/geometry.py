@@ -12,15 +12,16 @@ Point = tuple[float, float]
 def voronoi_cells(centres: Floats, low: Point, high: Point) -> list[list[Point]]:
     """For each of (k, 2) centres, the part of a rectangle that is nearest to it."""
     corners = [low, (high[0], low[1]), high, (low[0], high[1])]
-    gaps = np.hypot(*(centres[:, None] - centres).T)
+    gaps = np.hypot(*(centres[:, None] - centres).T).tolist()
     points, cells = centres.tolist(), []
     for j, centre in enumerate(points):
-        cell = corners
-        for other in np.argsort(gaps[j], kind="stable").tolist():
-            if not cell or gaps[j, other] > 2 * max(math.dist(centre, corner) for corner in cell):
+        cell, reach = corners, math.inf
+        for gap, other in sorted(zip(gaps[j], range(len(points)), strict=True)):
+            if gap > 2 * reach:
                 break  # This centre and all farther ones are too far away to cut the cell.
-            if gaps[j, other] > 0:
+            if gap > 0:
                 cell = _nearer_part(cell, centre, points[other])
+                reach = max([math.dist(centre, corner) for corner in cell], default=0)
             elif other < j:
                 cell = []  # The lowest index wins a tie.
         cells.append(cell)
@@ -32,6 +33,8 @@ def _nearer_part(polygon: list[Point], centre: Point, other: Point) -> list[Poin
     dx, dy = other[0] - centre[0], other[1] - centre[1]
     mx, my = centre[0] + dx / 2, centre[1] + dy / 2
     beyond = [(x - mx) * dx + (y - my) * dy for x, y in polygon]
+    if max(beyond, default=0) <= 0:
+        return polygon
     kept = []
     for i, (x, y) in enumerate(polygon):
         (px, py), before, here = polygon[i - 1], beyond[i - 1], beyond[i]

@@ -63,9 +63,10 @@ class Player(QObject):
         self._timer.stop()
 
     def _set_playing(self, playing: bool) -> None:
-        self.is_playing = playing
-        self._timer.start()
-        self.changed.emit()
+        if playing != self.is_playing:
+            self.is_playing = playing
+            self._timer.start()
+            self.changed.emit()
 
     def _move_views(self) -> None:
         seconds = STEP_SECONDS / self.speed * (1 if self.is_playing else 0.7)

@@ -41,8 +41,13 @@ class Theme:
 
     def tint(self, colour: QColor | str, strength: float) -> QColor:
         """The colour, thinned with the background."""
-        pairs = zip(_channels(colour), _channels(self.surface), strict=True)
-        return rgb(round(paper + (paint - paper) * strength) for paint, paper in pairs)
+        return _mixed(_channels(colour), self.surface, strength)
+
+
+@lru_cache(4096)
+def _mixed(paint: tuple[int, int, int], paper: str, strength: float) -> QColor:
+    pairs = zip(paint, _channels(paper), strict=True)
+    return rgb(round(under + (over - under) * strength) for over, under in pairs)
 
 
 LIGHT = Theme(

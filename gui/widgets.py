@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.theme import icon
 
 B = TypeVar("B", bound=QAbstractButton)
@@ -152,6 +153,7 @@ class Choice(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
 
+    @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling a panel must not restart the run.
 
@@ -176,6 +178,7 @@ class Count(QSpinBox):
             with QSignalBlocker(self):
                 self.setValue(min(value, self.maximum()))
 
+    @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -183,6 +186,7 @@ class Count(QSpinBox):
 class Canvas(QWidget):
     """A widget that paints itself, smoothly, in `draw`."""
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -16,6 +16,7 @@ from centroidlab.gui.appearance import NO_JAPANESE_FONT, Appearance
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.help import show_crash
 from centroidlab.gui.editing import Editing
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.keeping import Keeping
 from centroidlab.gui.menus import Menus
 from centroidlab.gui.opening import Opening, source_in
@@ -97,19 +98,23 @@ class MainWindow(QMainWindow):
         self.player.pause()
         show_crash(self, error)
 
+    @guarded
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             event.setAccepted(isinstance(self.focusWidget(), OWN_KEYS.get(Key(event.key()), ())))
             return event.isAccepted()
         return super().event(event)
 
+    @guarded
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(source_in(event.mimeData()) is not None)
 
+    @guarded
     def dropEvent(self, event: QDropEvent) -> None:
         if (source := source_in(event.mimeData())) is not None:
             self.opening.open(source)
 
+    @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         self.keeping.unless_unsaved(self.shut)

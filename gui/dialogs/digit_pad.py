@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from centroidlab.algorithms.arrays import Floats
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.theme import theme
@@ -37,10 +38,12 @@ class Pad(Canvas):
         self.update()
         self.changed.emit()
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last = event.position() + QPointF(0.1, 0)
         self.mouseMoveEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.strokes.append(QLineF(self._last, event.position()))
         self._last = event.position()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from centroidlab.gui.controller import Controller
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.panels.curves import ObjectiveCurve, ScoreCurves
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.panels.notes import Notes
@@ -150,6 +151,7 @@ class Cards(QWidget):
             self._inspector.show_explanation(frame, frame.explanation)
         self._fit()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 

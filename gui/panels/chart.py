@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.theme import theme
 from centroidlab.gui.views.plot import polyline
 from centroidlab.gui.widgets import Canvas
@@ -135,6 +136,7 @@ class Chart(Canvas):
         for x, y in dots.tolist():
             painter.drawEllipse(QPointF(x, y), 3.8 * look.scale, 3.8 * look.scale)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.series:
             low, high = self._extent()

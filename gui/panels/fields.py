@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBl
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.widgets import Choice, MenuButton, literal, tip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -101,12 +102,15 @@ class ColumnList(QListWidget):
         for place, name in enumerate(names):
             self.item(place).setCheckState(CHECKED if name in is_ticked else UNCHECKED)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._toggle(self.indexAt(event.position().toPoint()))
 
+    @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._toggle(self.currentIndex())
@@ -124,6 +128,7 @@ class ColumnList(QListWidget):
 class _TickMenu(QMenu):
     """Stays open while items are ticked."""
 
+    @guarded
     def event(self, event: QEvent) -> bool:
         action = self.activeAction()
         if event.type() == QEvent.Type.MouseButtonRelease and action and action.isCheckable():

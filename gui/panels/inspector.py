@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.views.pixels import ink_image, signed_image
@@ -21,6 +22,7 @@ class Working(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Frame, Explanation] | None = None
+        self._boxes: list[QRectF] = []
 
     def show_working(self, frame: Frame, explanation: Explanation) -> None:
         self._shown = frame, explanation
@@ -30,13 +32,17 @@ class Working(Canvas):
         self._fit()
         self.update()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def _fit(self) -> None:
         if self._shown is not None:
-            sums = self._shown[1].sums
-            self.setFixedHeight(round(self._pictures_height() + sum(map(self._height_of, sums))))
+            top, self._boxes = self._pictures_height(), []
+            for line in self._shown[1].sums:
+                self._boxes.append(self._text_box(line).translated(0, top))
+                top = self._boxes[-1].bottom() + (5 if line.bar is None else 13)
+            self.setFixedHeight(round(top))
 
     def _pictures_height(self) -> float:
         assert self._shown is not None
@@ -45,20 +51,18 @@ class Working(Canvas):
     def _text_box(self, line: Sum) -> QRectF:
         metrics = QFontMetricsF(theme().font(12.5, bold=True))
         width = self.width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
+        if metrics.horizontalAdvance(line.working) < width:  # Far quicker than wrapping it.
+            return QRectF(INDENT, 0, width, metrics.height())
         needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, line.working)
         return QRectF(INDENT, 0, width, needed.height())
-
-    def _height_of(self, line: Sum) -> float:
-        return self._text_box(line).height() + (5 if line.bar is None else 13)
 
     def draw(self, painter: QPainter) -> None:
         if self._shown is None:
             return
         look, (frame, explanation) = theme(), self._shown
         self._draw_pictures(painter, frame, explanation)
-        top = self._pictures_height()
-        for line in explanation.sums:
-            box, colour = self._text_box(line).translated(0, top), rgb(frame.colours[line.cluster])
+        for line, box in zip(explanation.sums, self._boxes, strict=True):
+            top, colour = box.top(), rgb(frame.colours[line.cluster])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(5, top + 8), 4.5, 4.5)
@@ -69,7 +73,6 @@ class Working(Canvas):
             painter.setFont(look.font(12.5, line.wins))
             painter.drawText(box, WRAPPED, line.working)
             painter.drawText(QRectF(0, top, self.width(), 20), Align.AlignRight, line.result)
-            top += self._height_of(line)
 
     def _draw_pictures(self, painter: QPainter, frame: Frame, explanation: Explanation) -> None:
         look, data, pitch = theme(), frame.data, min(self.width() / 4, 90)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.widgets import Canvas, tip
@@ -164,11 +165,13 @@ class ClassTable(Canvas):
             else None
         )
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._frame is not None and (cell := self._cell_at(event.position())):
             focus = Focus(cluster=self._frame.state.ids[cell[0]], true_class=cell[1])
             self.focused.emit(None if focus == self._frame.view.focus else focus)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         frame, move = self._frame, ARROWS.get(Qt.Key(event.key()))
         if frame is None or move is None:
@@ -179,6 +182,7 @@ class ClassTable(Canvas):
             cell = ids.index(focus.cluster) + move[0], focus.true_class + move[1]
         self.focused.emit(Focus(None, ids[cell[0] % len(ids)], cell[1] % len(frame.data.classes)))
 
+    @guarded
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(event.key() in ARROWS)

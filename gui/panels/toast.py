@@ -6,6 +6,7 @@ from time import perf_counter
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.widgets import button, icon_button, label, row, set_role
 from centroidlab.resources.language import _
 
@@ -23,6 +24,7 @@ class _Floating(QFrame):
         parent.installEventFilter(self)
         self.hide()
 
+    @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not self.isHidden():
             self.present()

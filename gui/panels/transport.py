@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
 from centroidlab.algorithms import Step
 from centroidlab.gui.controller import Controller
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.player import SPEEDS, Player
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.theme import theme
@@ -43,18 +44,22 @@ class Timeline(QSlider):
     def x_of(self, position: int) -> float:
         return HANDLE / 2 + (self.width() - HANDLE) * position / max(self.maximum(), 1)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(True)
         self.mouseMoveEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
             share = (event.position().x() - HANDLE / 2) / (self.width() - HANDLE)
             self.setValue(round(share * self.maximum()))
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._steps:

@@ -113,9 +113,11 @@ class Plane:
     ground: Ground
     centres: Floats
     """(k, 2)"""
-    spreads: Floats | None = None
-    trails: dict[int, Floats] = field(default_factory=dict)
-    """By cluster index: (t, 2) the places where the centre stood before."""
+    spreads: Floats | None
+    trails: Floats
+    """(t, 2) the places where centres stood before: by cluster, and the earliest first."""
+    trail_owners: Ints
+    """(t,) cluster indices"""
     contours: list[Floats] = field(default_factory=list)
     bars: Floats | None = None
     """(groups, bins) a histogram's counts, by cluster or by class."""
@@ -186,35 +188,30 @@ def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
     contours = []
     if view.contours and spreads is not None and weights is not None and not ground.is_histogram:
         contours = density_contours(weights, centres, spreads)
-    return Plane(
-        ground,
-        centres,
-        spreads,
-        _trails(run, state, ground) if view.trails and ground.is_clustered else {},
-        contours,
-        _bars(state, ground) if ground.is_histogram else None,
-    )
+    has_trails = view.trails and ground.is_clustered
+    trails = _trails(run, state, ground, state.position if has_trails else 0)
+    bars = _bars(state, ground) if ground.is_histogram else None
+    return Plane(ground, centres, spreads, *trails, contours, bars)
 
 
-def _trails(run: Run, state: State, ground: Ground) -> dict[int, Floats]:
-    """Back from the present, for as far as the run still has the parameters at hand."""
-    moves = [step for step in run.steps[: state.position + 1] if step.phase != "assign"][:-1]
+def _trails(run: Run, state: State, ground: Ground, position: int) -> tuple[Floats, Ints]:
+    """Back from a position, for as far as the run still has the parameters at hand."""
+    moves = [step for step in run.steps[: position + 1] if step.phase != "assign"][:-1]
     centres: list[Floats] = []
-    ids: list[int] = []
-    alive = set(state.ids)
+    owners: list[int] = []
+    alive = {number: j for j, number in enumerate(state.ids)}
     for step in reversed(moves):
         if (parameters := run.kept_parameters(step.position)) is None:
             break
+        if step.ids != state.ids:  # A number that was freed and used again starts a new trail.
+            alive = {number: j for number, j in alive.items() if number in step.ids}
         centres.append(parameters.centres)
-        if step.ids == state.ids and len(alive) == len(step.ids):
-            ids += step.ids
-        else:  # A number that was freed and used again starts a new trail.
-            alive &= set(step.ids)
-            ids += [number if number in alive else -1 for number in step.ids]
+        owners += [alive.get(number, -1) for number in step.ids]
     if not centres:
-        return {}
-    placed, owners = ground.place(np.concatenate(centres))[::-1], np.array(ids[::-1])
-    return {j: placed[owners == number] for j, number in enumerate(state.ids)}
+        return np.empty((0, 2)), np.empty(0, dtype=np.intp)
+    clusters = np.array(owners)
+    order = np.argsort(-clusters, kind="stable")[: np.count_nonzero(clusters >= 0)][::-1]
+    return ground.place(np.concatenate(centres))[order], clusters[order]
 
 
 def _bars(state: State, ground: Ground) -> Floats:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton
 
 from centroidlab.algorithms.arrays import Floats
 from centroidlab.gui.controller import Controller
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.palette import class_colours
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.points import as_paint
@@ -79,9 +80,11 @@ class Board(Canvas):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*mapping.pixels(self._tip)), radius, radius)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dab(np.array(self.mapping().place(event.position())))
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._tip = at = np.array(self.mapping().place(event.position()))
         while self._last_dab is not None and self.tool != "point":
@@ -92,9 +95,11 @@ class Board(Canvas):
             self._dab(self._last_dab + (at - self._last_dab) * RADIUS / 4 / gap)
         self.update()
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._finish()
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         size = np.array([drawing.WIDTH, drawing.HEIGHT])
         tip = size / 2 if self._tip is None else self._tip

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedLayout, QWidget
 
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.views.photo import PhotoPane
 from centroidlab.gui.views.thumbnail import Thumbnail
@@ -96,6 +97,7 @@ class Gallery(QWidget):
         for cell in self.cells[: self._count]:
             cell.set_fade(fade)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 

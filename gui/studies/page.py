@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
 
 from centroidlab.algorithms import InputError, Settings
 from centroidlab.gui.controller import Controller
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.widgets import button, column, label, row
 from centroidlab.gui.worker import Job, Worker
@@ -88,6 +89,7 @@ class StudyPage(Page):
         else:
             self._refresh()
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         if not self.worker.is_busy:
             self._ask_for_more()

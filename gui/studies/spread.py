@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from centroidlab.algorithms.studies import Optimum, Result, distinct_optima
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import Canvas, tip
 from centroidlab.resources import numbers
@@ -87,6 +88,7 @@ class Spread(Canvas):
         for at, radius, _result in self.bubbles():
             painter.drawEllipse(at, radius, radius)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         gaps = [(QLineF(at, event.position()).length(), run) for at, _size, run in self.bubbles()]
         if gaps and (nearest := min(gaps, key=lambda gap: gap[0]))[0] < 18:

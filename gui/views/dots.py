@@ -13,9 +13,16 @@ BORDER = 12
 """Pixels around the picture. Dots that are out of sight land there."""
 
 
-def dot_radius(count: int) -> float:
-    """In pixels. The more dots, the smaller, which also bounds the work."""
-    return 2.0 if count <= 15_000 else 1.3 if count <= 40_000 else 0.9 if count <= 120_000 else 0.5
+def dot_style(count: int, size: float, ratio: float) -> tuple[float, float]:
+    """A dot's radius, and the image's pixels for each of the plot's.
+
+    The more dots, the smaller, which also bounds the work.
+    """
+    if count > 150_000:
+        return 0.5 / ratio, ratio
+    if count > 20_000:  # On an ordinary screen, one pixel of a coarser image is dot enough.
+        return (1.0, 0.5) if ratio == 1 and size < 1.3 else (0.95 * size, ratio)
+    return (2.0 if count <= 8000 else 1.5) * size, ratio
 
 
 @cache
@@ -43,28 +50,34 @@ class Dots:
         pixels += across
         down, over, cover = _stamp(min(radius * ratio, BORDER / 2 - 1))
         if len(cover) > 1:
-            pixels = (pixels[:, None] + (down * self._width + over).astype(np.int32)).ravel()
+            pixels = (pixels[:, None] + (down * self._width + over)).ravel()
+        # Only the pixels that are hit get a row of the matrix.
+        is_hit = np.zeros(self._width * self._height, dtype=bool)
+        is_hit[pixels] = True
+        self._hit = np.flatnonzero(is_hit)
+        places = np.empty(len(is_hit), dtype=np.int32)
+        places[self._hit] = np.arange(len(self._hit), dtype=np.int32)
         starts = np.arange(0, len(pixels) + 1, len(cover), dtype=np.int32)
-        shape = self._width * self._height, xy.shape[1]
-        self._cover = csc_array((np.tile(cover, xy.shape[1]), pixels, starts), shape=shape)
+        amounts = np.tile(cover, (len(starts) - 1, 1)).ravel()
+        shape = len(self._hit), len(starts) - 1
+        self._cover = csc_array((amounts, places.take(pixels), starts), shape=shape)
 
     def image(self, paint: Paint) -> QImage:
-        sums = self._cover @ paint
-        hit = np.flatnonzero(sums[:, 3] != 0)
-        colours = sums.take(hit, axis=0)
+        colours = self._cover @ paint
         # A lone dot is a little transparent, and a crowded pixel is solid.
-        colours *= (255 / np.maximum(colours[:, 3], 255 / 0.8))[:, None]
-        pixels = np.zeros(len(sums), dtype=np.uint32)
-        pixels[hit] = colours.astype(np.uint8).view("<u4")[:, 0]
-        whole = QImage(
-            pixels.data, self._width, self._height, QImage.Format.Format_ARGB32_Premultiplied
-        )
-        image = whole.copy(BORDER, BORDER, self._width - 2 * BORDER, self._height - 2 * BORDER)
+        scales = 255 / np.maximum(colours[:, 3], 255 / 0.8)
+        for channel in colours.T:
+            channel *= scales
+        pixels = np.zeros(self._width * self._height, dtype=np.uint32)
+        pixels[self._hit] = colours.astype(np.uint8).view("<u4")[:, 0]
+        kind = QImage.Format.Format_ARGB32_Premultiplied
+        whole = QImage(pixels.data, self._width, self._height, kind)
+        image = whole.copy(whole.rect().adjusted(BORDER, BORDER, -BORDER, -BORDER))
         image.setDevicePixelRatio(self._ratio)
         return image
 
 
-def _cells(values: NDArray[np.float32], first: float, scale: float, size: int) -> NDArray[np.int32]:
+def _cells(values: NDArray[np.float32], first: float, scale: float, size: int) -> NDArray[np.intp]:
     places = values - np.float32(first - BORDER / scale)
     places *= np.float32(scale)
-    return np.clip(places, BORDER // 2, size - BORDER // 2 - 1, out=places).astype(np.int32)
+    return np.clip(places, BORDER // 2, size - BORDER // 2 - 1, out=places).astype(np.intp)

@@ -10,7 +10,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground, Plane
 from centroidlab.gui.scene.points import MARKER_ROWS, Paint
 from centroidlab.gui.theme import rgb, theme
-from centroidlab.gui.views.dots import Dots, dot_radius
+from centroidlab.gui.views.dots import Dots, dot_style
 from centroidlab.gui.views.markers import CROSS, RING, Mapping, blank, draw_marks, is_vector, packed
 
 
@@ -68,9 +68,7 @@ class RowLayer:
     def _dots_of(self, ground: Ground, mapping: Mapping, size: float, ratio: float) -> Dots:
         key = ground, mapping, size, ratio
         if self._dots is None or self._dots[0] != key:
-            count = len(ground.data)
-            radius = dot_radius(count) * (size if count < 200_000 else 1 / ratio)
-            self._dots = key, Dots(ground.xy, mapping, radius, ratio)
+            self._dots = key, Dots(ground.xy, mapping, *dot_style(len(ground.data), size, ratio))
         return self._dots[1]
 
     def _draw_rows(

@@ -5,14 +5,15 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from centroidlab.algorithms.arrays import Floats, Ints
 from centroidlab.gui.scene.points import Paint
+from centroidlab.gui.theme import Theme, text_on, theme
 
 SHAPES = 10
-RING, CROSS = -1, -2
+RING, CROSS, HOLLOW = -1, -2, -3
 
 
 class Mapping(NamedTuple):
@@ -65,7 +66,7 @@ def shape(number: int) -> QPainterPath:
     circle.addEllipse(QPointF(), 1, 1)
     tilt = QTransform().rotate(45)
     if number < 0:
-        return circle if number == RING else tilt.map(plus(0.14))
+        return tilt.map(plus(0.14)) if number == CROSS else circle
     return [
         circle,
         polygon([1.28] * 4, np.pi / 4),
@@ -89,6 +90,9 @@ def draw_shape(
     if number == RING:
         painter.setPen(QPen(colour, radius / 8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
+    elif number == HOLLOW:
+        painter.setPen(QPen(colour, radius / 2))
+        painter.setBrush(QColor.fromRgba(edge))
     else:
         painter.setPen(QPen(rim, 0.7) if number >= 0 else Qt.PenStyle.NoPen)
         painter.setBrush(colour)
@@ -145,3 +149,36 @@ def packed(paint: Paint, steps: int = 1) -> Ints:
     straight[:, 3] = paint[:, 3]
     channels = np.minimum((straight / steps).round() * steps, 255).astype(np.uint8)
     return np.asarray(channels.view("<u4")[:, 0])
+
+
+def draw_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
+    """A centroid. Its two rims, dark and light, set it off from any points behind it."""
+    if is_vector(painter):
+        _paint_badge(painter, at, radius, colour, text)
+        return
+    image = _badge(radius, colour.rgba(), text, theme(), painter.device().devicePixelRatioF())
+    half = image.deviceIndependentSize().width() / 2
+    painter.drawImage(at - QPointF(half, half), image)
+
+
+@lru_cache(1024)
+def _badge(radius: float, argb: int, text: str, look: Theme, ratio: float) -> QImage:
+    half = math.ceil(1.2 * radius + 1)
+    image = blank(QSize(2 * half, 2 * half), ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint_badge(painter, QPointF(half, half), radius, QColor.fromRgba(argb), text)
+    return image
+
+
+def _paint_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
+    look = theme()
+    painter.setPen(Qt.PenStyle.NoPen)
+    for reach, fill in ((1.2, look.surface), (1.06, look.ink), (0.92, colour)):
+        painter.setBrush(QColor(fill))
+        painter.drawEllipse(at, reach * radius, reach * radius)
+    if radius >= 6:
+        painter.setPen(text_on(colour))
+        painter.setFont(look.font(radius * (1.15 if len(text) < 3 else 0.85) / look.scale, True))
+        box = QRectF(at.x() - 2 * radius, at.y() - radius, 4 * radius, 2 * radius)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -11,9 +11,9 @@ from centroidlab.algorithms.geometry import ellipses, voronoi_cells, weighted_de
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
-from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
-from centroidlab.gui.views.markers import CROSS, Mapping, draw_marks
+from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks
 from centroidlab.resources.language import _
 
 NAMED_ROWS = 40
@@ -22,20 +22,6 @@ NAMED_ROWS = 40
 
 def polyline(points: Floats) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
-
-
-def draw_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
-    """A centroid. Its two rims, dark and light, set it off from any points behind it."""
-    look = theme()
-    painter.setPen(Qt.PenStyle.NoPen)
-    for reach, fill in ((1.2, look.surface), (1.06, look.ink), (0.92, colour)):
-        painter.setBrush(QColor(fill))
-        painter.drawEllipse(at, reach * radius, reach * radius)
-    if radius >= 7:
-        painter.setPen(text_on(colour))
-        painter.setFont(look.font(radius * (1.15 if len(text) < 3 else 0.85) / look.scale, True))
-        box = QRectF(at.x() - 2 * radius, at.y() - radius, 4 * radius, 2 * radius)
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 class Plot:
@@ -182,15 +168,12 @@ class Plot:
     ) -> None:
         look, weights = theme(), self.frame.state.weights
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for j, outline in enumerate(ellipses(spreads, 48)):
-            if weights is None or weights[j] > 0:
-                # Over a solid mass of its own dots, a cluster's colour would not show.
-                colour = (
-                    colours[j].darker(170) if len(self.frame.data) > MARKER_ROWS else colours[j]
-                )
-                for sigmas, width in ((1, 2.0), (2, 1.0)):
-                    painter.setPen(look.pen(colour, width * self.size))
-                    painter.drawPolygon(polyline(mapping.pixels(centres[j] + sigmas * outline)))
+        outlines, colours = ellipses(spreads, 40), self._over_rows(colours)
+        for sigmas, width in ((1, 2.0), (2, 1.0)):
+            for j, outline in enumerate(mapping.pixels(centres[:, None] + sigmas * outlines)):
+                if weights is None or weights[j] > 0:
+                    painter.setPen(look.pen(colours[j], width * self.size))
+                    painter.drawPolygon(polyline(outline))
 
     def _draw_curves(
         self,
@@ -216,18 +199,29 @@ class Plot:
     def _draw_trails(
         self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]
     ) -> None:
-        look, is_dense = theme(), len(self.frame.data) > MARKER_ROWS
-        for j, trail in self.plane.trails.items():
-            stops = mapping.pixels(trail)
-            # Late in a run the centres hardly move: keep a stop only where it can be seen.
-            stops = stops[(np.diff(stops // 7, axis=0, prepend=np.inf) != 0).any(axis=1)]
-            colour = colours[j].darker(170) if is_dense else colours[j]
+        look, owners = theme(), self.plane.trail_owners
+        stops = mapping.pixels(self.plane.trails)
+        # Late in a run the centres hardly move: keep a stop only where it can be seen.
+        seen = np.ones(len(stops), dtype=bool)
+        seen[1:] = (np.diff(stops // 8, axis=0) != 0).any(axis=1) | (np.diff(owners) != 0)
+        stops, owners = stops[seen], owners[seen]
+        if not len(stops):
+            return
+        colours = self._over_rows(colours)
+        lines = [[QPointF(x, y)] for x, y in at.tolist()]
+        for (x, y), j in zip(stops.tolist(), owners.tolist(), strict=True):
+            lines[j].insert(-1, QPointF(x, y))
+        for line, colour in zip(lines, colours, strict=True):
             painter.setPen(look.pen(colour, 2 * self.size))
-            painter.drawPolyline(polyline(np.vstack([stops, at[j]])))
-            if self.size >= 1:
-                radius, paper = 3.2 * look.scale, QColor(look.surface).rgba()
-                draw_marks(painter, stops, 0, radius + look.scale, colour.rgba(), paper)
-                draw_marks(painter, stops, 0, radius - look.scale, paper, paper)
+            painter.drawPolyline(line)
+        if self.size >= 1:
+            argb = np.array([colour.rgba() for colour in colours])[owners]
+            draw_marks(painter, stops, HOLLOW, 3.2 * look.scale, argb, QColor(look.surface).rgba())
+
+    def _over_rows(self, colours: list[QColor]) -> list[QColor]:
+        """Over a solid mass of its own dots, a cluster's colour would not show."""
+        is_dense = len(self.frame.data) > MARKER_ROWS
+        return [colour.darker(170) for colour in colours] if is_dense else colours
 
     def _draw_focus(self, painter: QPainter, mapping: Mapping, at: Floats) -> None:
         frame, look, ground = self.frame, theme(), self.plane.ground

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground
 from centroidlab.gui.theme import theme
@@ -52,6 +53,7 @@ class _Surface(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return QRectF(self._pane.box.rect())
 
+    @guarded
     def paint(self, painter: QPainter, *unused: Any) -> None:
         self._pane.draw(painter)
 
@@ -187,6 +189,7 @@ class ScatterView(FrameView):
             holder.setVisible(by_class in wanted)
         self._fit()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QToolTip
 
 from centroidlab.algorithms.arrays import Floats, Rows
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.points import wrong_rows
 from centroidlab.gui.theme import rgb, text_on, theme
@@ -62,18 +63,18 @@ class TileSheet(Canvas):
         self._gestures = gestures
         self.frame: Frame | None = None
         self._earlier: Floats | None = None
-        self._fade = 1.0
+        self.fade = 1.0
         self.arrangement = lay_out(1, 100, 100, 1, 0)
 
     def show_frame(self, frame: Frame) -> None:
-        last, self.frame, self._fade = self.frame, frame, 1.0
+        last, self.frame, self.fade = self.frame, frame, 1.0
         glides = last and frame.continues(last) and last.state.ids == frame.state.ids
         same_kind = last and (last.change is None) == (frame.change is None)
         self._earlier = _tiles_of(last) if last and glides and same_kind else None
         self.update()
 
     def set_fade(self, fade: float) -> None:
-        self._fade, region = fade, QRegion()
+        self.fade, region = fade, QRegion()
         for cluster in range(len(self.frame.numbers) if self.frame else 0):
             region += self._zoom().mapRect(self.arrangement.tile_box(cluster)).toAlignedRect()
         self.update(region)
@@ -105,8 +106,8 @@ class TileSheet(Canvas):
         painter.setTransform(self._zoom(), combine=True)
         exposed = painter.clipRegion()
         tiles = _tiles_of(frame)
-        if self._earlier is not None and self._fade < 1:
-            tiles = self._earlier + self._fade * (tiles - self._earlier)
+        if self._earlier is not None and self.fade < 1:
+            tiles = self._earlier + self.fade * (tiles - self._earlier)
         for cluster, pixels in enumerate(tiles[: frame.picked]):
             cell = layout.cell(cluster)
             if exposed.intersects(cell.toAlignedRect()):
@@ -227,6 +228,7 @@ class TileSheet(Canvas):
                         return cluster, member
         return None
 
+    @guarded
     def event(self, event: QEvent) -> bool:
         if (
             isinstance(event, QHelpEvent)
@@ -237,6 +239,7 @@ class TileSheet(Canvas):
             QToolTip.showText(event.globalPos(), tip(text))
         return super().event(event)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gestures and self.frame and event.button() == Qt.MouseButton.LeftButton:
             focus = None
@@ -245,6 +248,7 @@ class TileSheet(Canvas):
                 focus = Focus(cluster=self.frame.state.ids[cluster]) if row is None else Focus(row)
             self._gestures.focused.emit(focus)
 
+    @guarded
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         hit = self._hit(QPointF(event.pos()))
         if self._gestures is None or self.frame is None or hit is None:
@@ -287,6 +291,7 @@ class TilesView(FrameView):
     def set_fade(self, fade: float) -> None:
         self.sheet.set_fade(fade)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 

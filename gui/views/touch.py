@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from centroidlab.algorithms import Edit, State
 from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground
 from centroidlab.gui.theme import theme
@@ -72,6 +73,7 @@ class Touch(QObject):
         widget.installEventFilter(self)
         gestures.dragging.connect(self._let_go)
 
+    @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent | QContextMenuEvent):
             return False
@@ -84,6 +86,8 @@ class Touch(QObject):
 
     def _mouse(self, event: QMouseEvent, at: QPointF) -> bool:
         kind, is_left = event.type(), event.button() == Qt.MouseButton.LeftButton
+        if self._grip and self._grip[0].algorithm is not self._pane.plot.frame.algorithm:
+            self._let_go(None)  # Another run has come on screen in the middle of the drag.
         if kind == QEvent.Type.MouseMove:
             if event.buttons() == Qt.MouseButton.NoButton:
                 self._hover(at, event)

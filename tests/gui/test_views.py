@@ -1,5 +1,8 @@
 """What the pictures and the panels show."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
@@ -7,6 +10,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 from sklearn.decomposition import PCA
 
+from centroidlab import gui
 from centroidlab.algorithms import Dataset
 from centroidlab.gui.palette import cluster_colours
 from centroidlab.gui.theme import DARK, LIGHT, theme
@@ -28,7 +32,8 @@ def test_points_take_their_clusters_colour_and_those_that_changed_are_marked(lau
     user.click("iterate")
     assert colour_at(user, user.pixel(4, 1)) == BLUE
     assert user.frame.points.changed.tolist() == [1]
-    assert user.pane.plot.plane.trails[0].shape == (1, 2)
+    plane = user.pane.plot.plane
+    assert np.array_equal(plane.trails, plane.ground.place(np.array([[-2, 3], [6, 3]])))
 
 
 def test_em_blends_colours_by_responsibility(launch):
@@ -263,3 +268,17 @@ def test_an_unexpected_error_shows_details_to_copy_and_keeps_the_work(user, monk
     user.click("copy_crash")
     assert "ZeroDivisionError" in QApplication.clipboard().text()
     assert user.state.position == 1
+
+
+def test_an_error_in_an_event_handler_is_reported_and_the_process_lives(user, monkeypatch, qtbot):
+    monkeypatch.setattr(type(user.find("table")), "draw", lambda *arguments: [][0])
+    with qtbot.capture_exceptions() as caught:
+        user.find("table").repaint()
+    monkeypatch.undo()
+    assert {kind for kind, _error, _traceback in caught} == {IndexError}
+
+
+def test_every_event_handler_is_guarded():
+    sources = (path.read_text("utf-8") for path in Path(gui.__file__).parent.rglob("*.py"))
+    lines_before = re.findall(r"(.*)\n    def (?:\w+Event|event|eventFilter)\(", "".join(sources))
+    assert set(lines_before) == {"    @guarded"}
