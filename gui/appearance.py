@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QLocale, QObject, Qt, Signal
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTranslator, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
 from centroidlab.gui.preferences import Preferences
 from centroidlab.gui.theme import DARK, LIGHT, use_theme
-from centroidlab.resources.language import known_language, set_language
+from centroidlab.resources.language import known_language, language, set_language
 
 PRESENTER_HEIGHT = 560
 """In presenter mode, type and marks are as large as on a screen this many pixels high."""
@@ -26,6 +26,7 @@ class Appearance(QObject):
         self._preferences = preferences
         self.is_presenting = False
         self.lacks_font = False
+        self._qt_words = QTranslator(self)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._apply_theme()
         self._apply_language()
@@ -65,4 +66,10 @@ class Appearance(QObject):
             QFontDatabase.WritingSystem.Japanese
         )
         set_language("en" if self.lacks_font else code)
+        # Qt's own words, as in its file dialog and a text field's menu.
+        QGuiApplication.removeTranslator(self._qt_words)
+        if self._qt_words.load(
+            f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        ):
+            QGuiApplication.installTranslator(self._qt_words)
         self.reworded.emit()

@@ -22,7 +22,7 @@ from centroidlab.resources.report import error_text
 
 MOST_COLUMNS = 250
 ROLES = {
-    "cluster": N_("Cluster"),
+    "cluster": N_("Clustered"),
     "label": N_("Label"),
     "name": N_("Row names"),
     "ignore": N_("Ignore"),

@@ -1,5 +1,7 @@
 """Taking a lesson in the window."""
 
+from PySide6.QtGui import QFontDatabase
+
 from centroidlab.resources.lessons import course
 
 
@@ -60,3 +62,22 @@ def test_every_page_of_every_lesson_fits_1280_by_720(launch):
             assert user.window.size().toTuple() == (1280, 720)
             assert not user.sees("message")
             user.click("next_page")
+
+
+def test_the_language_switches_in_the_middle_of_a_lesson(launch, monkeypatch):
+    monkeypatch.setattr(QFontDatabase, "families", lambda system: ["a Japanese font"])
+    user = launch("lesson-fit-and-accuracy")
+    user.menu("language_ja")
+    assert (user.reads("step"), user.reads("page_title")) == ("重心を移動", "正解から始める")
+    assert "正解率は 92.7% です" in user.reads("page_text")
+    user.click("show_me")
+    user.menu("language_en")
+    assert user.reads("accuracy") == "88.7%"
+
+
+def test_without_a_japanese_font_the_window_stays_english_and_says_what_to_install(
+    user, monkeypatch
+):
+    monkeypatch.setattr(QFontDatabase, "families", lambda system: [])
+    user.menu("language_ja")
+    assert (user.reads("step"), "fonts-noto-cjk" in user.reads("message")) == ("Assign", True)

@@ -1,11 +1,11 @@
 """Everything that users read is there in Japanese too."""
 
+import ast
 import json
 import re
 from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 from centroidlab.main import main
@@ -16,11 +16,23 @@ from centroidlab.resources.lessons.script import builtin_lesson
 ROOT = Path(__file__).parents[2]
 
 
+def marked_in(file):
+    """Babel's own extractor does not look inside f-strings on every version of Python."""
+    calls = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: call.lineno):
+        texts = [argument.value for argument in call.args if isinstance(argument, ast.Constant)]
+        if texts and getattr(call.func, "id", "") in ("_", "N_", "ngettext"):
+            yield tuple(texts) if len(texts) > 1 else texts[0]
+
+
 def english():
-    """Each text, by its singular, with the form whose placeholders a translation must keep."""
+    """Each text; for one with a plural, both forms."""
     folders = (ROOT / name for name in ("algorithms", "resources", "gui"))
-    files = [ROOT / "main.py", *(file for folder in folders for file in sorted(folder.rglob("*.py")))]
-    found = [message for file in files for _line, message, *_ in extract_from_file("python", file)]
+    files = [
+        ROOT / "main.py",
+        *(file for folder in folders for file in sorted(folder.rglob("*.py"))),
+    ]
+    found = [text for file in files for text in marked_in(file)]
     found += [text for name in course() for text in builtin_lesson(name).script.texts()]
     return list(dict.fromkeys(found))
 
