@@ -85,7 +85,8 @@ class Gaussian(Mixture):
         family, covariances = self._family, parameters.covariances
         if family is TiedNormal and (covariances != covariances[0]).any():
             family = FullNormal  # An empty or hand-made component has a covariance of its own.
-        return family(self._origin, parameters.centres, covariances)
+        with np.errstate(over="ignore"):  # A component that remote is computed directly.
+            return family(self._origin, parameters.centres, covariances)
 
     def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
         pivots, sums, products = moments

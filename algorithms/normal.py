@@ -61,7 +61,8 @@ class Normal(Density):
         shape = len(self._means), len(rows)
         logs = np.empty(shape) if terms is None else self._times(terms)
         for j in self._direct:
-            logs[j] = self._peaks[j] + self._exponent(j, self._about(self._means[j], rows))
+            with np.errstate(over="ignore"):  # Far enough away, the density is 0.
+                logs[j] = self._peaks[j] + self._exponent(j, self._about(self._means[j], rows))
         return logs
 
     def moments(self, features: Features, shares: Floats) -> tuple[Floats, ...]:

@@ -184,6 +184,12 @@ def test_an_empty_component_keeps_its_parameters_at_weight_zero():
     assert run.finish().sizes.tolist() == [0, 4]
 
 
+@pytest.mark.parametrize("kind", COVARIANCES)
+def test_a_component_too_remote_for_float64_is_just_empty(kind):
+    x, start = blobs(50, 2, 1) * 1e-130, [[0, 0], [1e139, -1e139]]
+    assert Run(x, algorithm="gaussian", covariance=kind, start=start).finish().sizes[0] == 50
+
+
 def test_near_identical_components_are_reported():
     stuck = Run(blobs(2000, 2, 2), algorithm="gaussian", covariance="tied", k=2, start="partition")
     assert codes(stuck.finish()) == ["twins"]
