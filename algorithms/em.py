@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from centroidlab.algorithms import sparse
 from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
 from centroidlab.algorithms.arrays import Floats, Ints, Rows, first_true, spread_over
 from centroidlab.algorithms.chunks import slices
@@ -128,7 +127,7 @@ class Mixture(Algorithm):
             statistics = len(impossible), shares.sum(axis=1), *density.moments(features, shares)
             return Assignment(labels, likelihood.sum(), statistics)
 
-        chunks = slices(len(data), sparse.ROWS) if form else data.chunks(self.width(k))
+        chunks = slices(len(data), form.chunk_rows) if form else data.chunks(self.width(k))
         found = self._added_up(expect, chunks)
         lost, sizes, *moments = found.statistics
         notices = (Notice("impossible", {"count": int(lost)}),) if lost else ()

@@ -232,13 +232,14 @@ class DiagonalNormal(Normal):
         if not isinstance(terms, tuple):
             return super()._times(terms)
         linear, square = np.hsplit(self._coefficients[:, 1:], 2)
-        logs = terms[0] @ linear.T + terms[1] @ square.T
-        return np.ascontiguousarray(logs.T + self._coefficients[:, :1])
+        return np.asarray(
+            self._coefficients[:, :1] + terms[0].times(linear) + terms[1].times(square)
+        )
 
     def _sums(self, terms: Any, shares: Floats) -> Floats:
         if not isinstance(terms, tuple):
             return super()._sums(terms, shares)
-        return np.column_stack([shares.sum(axis=1), *(shares @ power for power in terms)])
+        return np.column_stack([shares.sum(axis=1), *(power.sums(shares) for power in terms)])
 
     def _exponent(self, cluster: int, differences: Floats) -> Floats:
         return np.asarray(self._halves[cluster] @ differences**2)

@@ -3,14 +3,14 @@
 They take longer to make than to use, so a mixture makes them once and keeps them.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from centroidlab.algorithms.arrays import Floats, Ints, Rows, spread_over
 
-ROWS = 4096
-"""The rows in one chunk. Fewer than this do not repay the making."""
+LEAST_ROWS = 4096
+"""Fewer rows do not repay the making."""
 
 PATTERNS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.float64)
 """(256, 8) the bits of every byte."""
@@ -39,6 +39,8 @@ class PackedBits:
     so a row costs one look-up for each of its bytes that is not blank.
     """
 
+    chunk_rows = 4096
+
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         packed = np.packbits(rows, axis=1)
@@ -49,7 +51,8 @@ class PackedBits:
     @staticmethod
     def suits(x: Rows, k: int) -> bool:
         """The table of patterns must stay small."""
-        return x.dtype == np.uint8 and len(x) >= ROWS and 32 <= x.shape[1] <= 2**17 // max(k, 32)
+        d = x.shape[1]
+        return x.dtype == np.uint8 and len(x) >= LEAST_ROWS and 32 <= d <= 2**17 // max(k, 32)
 
     @staticmethod
     def table(factors: Floats) -> Floats:
@@ -70,25 +73,51 @@ class PackedBits:
 
 
 class GreyPixels:
-    """Rows of bytes, of which most are 0."""
+    """Rows of bytes. The columns that often have ink stay dense, and the rest are sparse."""
+
+    chunk_rows = 1024
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self._found = _Nonzeros(rows)
+        inked = (rows[spread_over(len(rows), 128)] != 0).mean(axis=0) > 0.25
+        self._inked = np.flatnonzero(inked)
+        self._dense = rows.take(self._inked, axis=1)
+        self._rest = _Nonzeros(rows * ~inked)
 
     @staticmethod
     def suits(x: Rows, k: int) -> bool:
         """With many clusters, a dense product is quicker after all."""
-        if x.dtype != np.uint8 or len(x) < ROWS or x.shape[1] > 2048 or k > 20:
+        if x.dtype != np.uint8 or len(x) < LEAST_ROWS or x.shape[1] > 4096 or k > 32:
             return False
         some = x[spread_over(len(x), 64)]
         return bool(np.count_nonzero(some) < some.size / 4)
 
-    def powers(self) -> tuple[Any, Any]:
-        """x and x², as sparse (m, d) matrices."""
-        found, d = self._found, self.rows.shape[1]
-        x = found.values.astype(np.float64)
-        return found.matrix(x, found.columns, d), found.matrix(x * x, found.columns, d)
+    def powers(self) -> tuple["SplitMatrix", "SplitMatrix"]:
+        """x and x²"""
+        rest, d = self._rest, self.rows.shape[1]
+        dense, values = self._dense.astype(np.float64), rest.values.astype(np.float64)
+        return (
+            SplitMatrix(self._inked, dense, rest.matrix(values, rest.columns, d)),
+            SplitMatrix(self._inked, dense**2, rest.matrix(values**2, rest.columns, d)),
+        )
+
+
+class SplitMatrix(NamedTuple):
+    """An (m, d) matrix: some dense columns, and the rest as a sparse matrix."""
+
+    columns: Ints
+    dense: Floats
+    rest: Any
+
+    def times(self, factors: Floats) -> Floats:
+        """(k, m) `factors @ matrix.T`"""
+        return np.asarray(factors.take(self.columns, 1) @ self.dense.T + (self.rest @ factors.T).T)
+
+    def sums(self, shares: Floats) -> Floats:
+        """(k, d) `shares @ matrix`"""
+        sums: Floats = (self.rest.T @ shares.T).T
+        sums[:, self.columns] = shares @ self.dense
+        return sums
 
 
 Sparse = PackedBits | GreyPixels

@@ -27,7 +27,10 @@ HARD = {
         lambda: np.vstack([blobs(900, 3, 2), blobs(300, 3, 1, 1e-3, 1)]),
         1e-9,
     ),
-    "mostly blank": (lambda: np.maximum(blobs(4500, 12, 3, 30) - 30, 0).astype(np.uint8), 1e-2),
+    "mostly blank": (
+        lambda: np.maximum(blobs(4500, 12, 3, 30) - np.arange(0, 60, 5), 0).astype(np.uint8),
+        1e-2,
+    ),
     "bytes": (lambda: (blobs(3000, 40, 3, 5) * 3 + 128).astype(np.uint8), 1e-6),
 }
 
