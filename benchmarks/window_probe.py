@@ -72,7 +72,10 @@ class Probe(QObject):
 
     def film(self, act=lambda count: None):
         """The median and the 95th percentile of the milliseconds between frames."""
-        timer, counter = QTimer(interval=INPUT_MS, timerType=Qt.TimerType.PreciseTimer), itertools.count()
+        timer, counter = (
+            QTimer(interval=INPUT_MS, timerType=Qt.TimerType.PreciseTimer),
+            itertools.count(),
+        )
         timer.timeout.connect(lambda: act(next(counter)))
         timer.start()
         self.frames, end = [], time.perf_counter() + SECONDS
@@ -82,10 +85,14 @@ class Probe(QObject):
 
     def film_drag(self, widget, path):
         def send(kind, at, button, held):
-            QApplication.sendEvent(widget, QMouseEvent(kind, at, widget.mapToGlobal(at), button, held, NO_KEY))
+            QApplication.sendEvent(
+                widget, QMouseEvent(kind, at, widget.mapToGlobal(at), button, held, NO_KEY)
+            )
 
         send(QEvent.Type.MouseButtonPress, path(0), LEFT, LEFT)
-        times = self.film(lambda count: send(QEvent.Type.MouseMove, path(count + 1), NO_BUTTON, LEFT))
+        times = self.film(
+            lambda count: send(QEvent.Type.MouseMove, path(count + 1), NO_BUTTON, LEFT)
+        )
         send(QEvent.Type.MouseButtonRelease, path(0), LEFT, NO_BUTTON)
         self.settle()
         return times
@@ -134,7 +141,9 @@ def measure(source, picture, settings):
         def zoom(count):
             at, turn = corner + QPointF(300, 250), QPoint(0, 15 if count // 30 % 2 else -15)
             phase = Qt.ScrollPhase.NoScrollPhase
-            QApplication.sendEvent(viewport, QWheelEvent(at, at, QPoint(), turn, NO_BUTTON, NO_KEY, phase, False))
+            QApplication.sendEvent(
+                viewport, QWheelEvent(at, at, QPoint(), turn, NO_BUTTON, NO_KEY, phase, False)
+            )
 
         found["zoom"] = probe.film(zoom)
         pane.reset_zoom()

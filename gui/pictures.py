@@ -52,6 +52,14 @@ def write_png(image: QImage, path: Path) -> None:
         _pillow(image).save(temporary, "PNG", compress_level=3)
 
 
+def _recording(widget: QWidget) -> QPicture:
+    """Straight onto a PDF, Qt prints a widget as one bitmap, and onto SVG it clips wrongly."""
+    recording = QPicture()
+    with QPainter(recording) as painter:
+        paint(widget, painter)
+    return recording
+
+
 def svg_of(widget: QWidget) -> bytes:
     buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
@@ -61,7 +69,7 @@ def svg_of(widget: QWidget) -> bytes:
     generator.setTitle("Centroid Lab")
     generator.setDescription("")
     with QPainter(generator) as painter:
-        paint(widget, painter)
+        painter.drawPicture(0, 0, _recording(widget))
     return bytes(buffer.data().data())
 
 
@@ -160,14 +168,10 @@ class Pdf(Film):
         self._pages = count()
 
     def _take(self, scene: Scene) -> Callable[[], None]:
-        # Straight onto a PDF, Qt would print a widget as one bitmap. A recording stays as shapes.
-        recording = QPicture()
-        with QPainter(recording) as painter:
-            paint(self.slide, painter)
         if next(self._pages):
             self._writer.newPage()
         self._painter.setWindow(self.slide.rect())
-        self._painter.drawPicture(0, 0, recording)
+        self._painter.drawPicture(0, 0, _recording(self.slide))
         return lambda: None
 
     def end(self) -> Callable[[], None]:

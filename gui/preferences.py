@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QSettings, QSize
 
 RECENT_FILES = 8
 
@@ -21,11 +21,11 @@ class Preferences:
     def text(self, name: str, default: str = "") -> str:
         return str(self._store.value(name, default))
 
-    def blob(self, name: str) -> QByteArray:
-        value = self._store.value(name)
-        return value if isinstance(value, QByteArray) else QByteArray()
+    def size(self) -> QSize | None:
+        value = self._store.value("size")
+        return value if isinstance(value, QSize) and value.isValid() else None
 
-    def put(self, name: str, value: str | QByteArray) -> None:
+    def put(self, name: str, value: str | QSize) -> None:
         self._store.setValue(name, value)
 
     @property

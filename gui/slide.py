@@ -35,7 +35,6 @@ class Slide(QWidget):
             self._dressed = [theme()]
             dress(self)
             self.setFixedSize(self._size * theme().scale)
-            self._readouts.setFixedWidth(round(132 * theme().scale))
             self.show()
         for part in (self._caption, self._readouts, self.stage):
             part.show_frame(frame)

@@ -3,7 +3,7 @@
 import gc
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -35,6 +35,8 @@ from centroidlab.resources.language import _
 from centroidlab.resources.names import title_of
 
 USUAL_SIZE = QSize(1440, 900)
+FRAME = QSize(4, 36)
+"""Room for the border and the title bar."""
 Key = Qt.Key
 OWN_KEYS = {
     Key.Key_Space: (QAbstractButton, QComboBox, QAbstractItemView, Board),
@@ -67,10 +69,7 @@ class MainWindow(QMainWindow):
         self.controller.shown.connect(self._show_title)
         dress(self)
         self._build()
-        if not self.restoreGeometry(self.preferences.blob("geometry")):
-            self.resize(
-                USUAL_SIZE.boundedTo(self.screen().availableSize()).expandedTo(QSize(1280, 680))
-            )
+        self._restore_size()
         self.controller.begin(scene)
         gc.freeze()  # All this lasts. Leaving it out of collections keeps their pauses short.
 
@@ -85,8 +84,7 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         is_on = not self.appearance.is_presenting
-        if is_on:
-            self.preferences.put("geometry", self.saveGeometry())
+        self._remember_size()
         self.setWindowState(
             self.windowState() ^ Qt.WindowState.WindowFullScreen
             if is_on != self.isFullScreen()
@@ -122,8 +120,7 @@ class MainWindow(QMainWindow):
 
     def shut(self) -> None:
         """Stop all work and hide, with no questions asked."""
-        if not self.appearance.is_presenting:
-            self.preferences.put("geometry", self.saveGeometry())
+        self._remember_size()
         self.player.stop()
         self.keeping.worker.wait(60)  # A save that is under way is finished, not dropped.
         self.keeping.close()
@@ -133,6 +130,20 @@ class MainWindow(QMainWindow):
             worker.close()
         self.hide()
         self.closed.emit()
+
+    def _remember_size(self) -> None:
+        if not self.appearance.is_presenting:
+            self.preferences.put("maximised", "yes" * self.isMaximized())
+            if not self.isMaximized():
+                self.preferences.put("size", self.size())
+
+    def _restore_size(self) -> None:
+        size = self.preferences.size() or USUAL_SIZE
+        if QGuiApplication.platformName() != "offscreen":  # That claims a screen of 800 × 800.
+            size = size.boundedTo(self.screen().availableSize() - FRAME)
+        self.resize(size)
+        if self.preferences.text("maximised"):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _build(self) -> None:
         self.menus = Menus(self)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedLayout, QTabBar, QWidget
 
 from centroidlab.algorithms.problems import N_
 from centroidlab.gui.controller import Controller
@@ -155,6 +155,8 @@ class Workspace(QWidget):
         tab, at_desk = scene.experiment.view.tab, not self._is_presenting
         if tab not in self.pages and (make := TABS[tab][1]) is not None:
             self.pages[tab] = make(self._controller)
+            # A page that is not showing must not hold the window wide.
+            self.pages[tab].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._stack.addWidget(self.pages[tab])
         if self._stack.currentWidget() is not (shown := self.page or self.stage):
             had_focus = self._tabs.hasFocus()
@@ -165,6 +167,7 @@ class Workspace(QWidget):
             self._tabs.setTabVisible(
                 list(TABS).index("draw"), tab == "draw" or bool(scene.experiment.drawing)
             )
+            self._tabs.resize(self._tabs.sizeHint())  # Or it would scroll to reach a new tab.
             self._tabs.setCurrentIndex(list(TABS).index(tab))
         if (progress := scene.experiment.lesson) is not None:
             if self.lesson is None:
@@ -175,7 +178,7 @@ class Workspace(QWidget):
             self.lesson.show_progress(progress)
         pictures = picture_choices(scene.main.data)
         self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
-        for part, is_shown in (
+        parts = (
             (self.lesson, progress is not None),
             (self.sidebar, at_desk and tab != "draw" and progress is None),
             (self._tab_row, at_desk),
@@ -185,7 +188,9 @@ class Workspace(QWidget):
             (self.cards, at_desk and tab == "run"),
             (self._caption, tab in ("run", "pairs") or (tab == "compare" and not at_desk)),
             (self._big_readouts, not at_desk and tab == "run"),
-        ):
+        )
+        # Hide first. Showing first would stretch the window to hold both for a moment.
+        for part, is_shown in sorted(parts, key=lambda pair: pair[1]):
             if part is not None:
                 part.setVisible(is_shown)
         self._body.setContentsMargins(10 * (self.sidebar.isHidden() and not progress), 9, 0, 9)

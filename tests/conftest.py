@@ -3,13 +3,20 @@
 import os
 
 import pytest
+from PySide6.QtCore import QSettings
+
+from centroidlab.resources.language import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ["LANGUAGE"] = os.environ["LC_MESSAGES"] = "en"
+os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture(autouse=True)
 def english():
-    from centroidlab.resources.language import set_language
-
     set_language("en")
+
+
+@pytest.fixture(autouse=True)
+def preferences(tmp_path_factory):
+    ini, scope = QSettings.Format.IniFormat, QSettings.Scope.UserScope
+    QSettings.setPath(ini, scope, str(tmp_path_factory.mktemp("preferences")))

@@ -24,6 +24,8 @@ class Series(NamedTuple):
     reached: int | None = None
     """The line is faint beyond this many points. None puts a dot on every point."""
     joined: bool = True
+    name: str = ""
+    """Named series get a key, in the place of the title of the x axis."""
 
 
 class Mark(NamedTuple):
@@ -111,9 +113,16 @@ class Chart(Canvas):
             painter.drawText(side, Align.AlignRight | Align.AlignVCenter, self.y_text(value))
         foot = QRectF(box.left() - 3, self.height() - line, box.width() + 8, line)
         painter.drawText(foot, Align.AlignLeft, self.x_text(low[0]))
-        painter.drawText(foot, Align.AlignHCenter, self.x_title)
         if high[0] > low[0]:
             painter.drawText(foot, Align.AlignRight, self.x_text(high[0]))
+        keys = [(f"— {each.name}   ", each.colour) for each in self.series if each.name]
+        keys = keys or [(self.x_title, look.muted)]
+        widths = [painter.fontMetrics().horizontalAdvance(text) for text, _colour in keys]
+        foot.setLeft(foot.center().x() - sum(widths) / 2)
+        for (text, colour), width in zip(keys, widths, strict=True):
+            painter.setPen(QColor(colour))
+            painter.drawText(foot, Align.AlignLeft, text)
+            foot.setLeft(foot.left() + width)
 
     def _draw_series(self, painter: QPainter, series: Series, at: Floats) -> None:
         look, colour = theme(), QColor(series.colour)

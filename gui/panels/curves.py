@@ -62,7 +62,8 @@ class ScoreCurves(Curve):
         if len(accuracy.points) > 1:
             x, y = max(accuracy.points, key=lambda point: point[1])
             marks.append(Mark(x, y, _("best {accuracy}").format(accuracy=numbers.percent(y))))
-        self.plot([accuracy, score_series(frame, "f_value", theme().faint)], marks)
+        f_value = score_series(frame, "f_value", theme().muted)._replace(name=_("F-value"))
+        self.plot([accuracy._replace(name=_("Accuracy")), f_value], marks)
 
 
 class ObjectiveCurve(Curve):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from centroidlab.algorithms import Step
 from centroidlab.algorithms.scores import SCORE_NAMES
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import column, label, row, set_role, tip
 from centroidlab.resources import numbers, report
 from centroidlab.resources.language import _
@@ -47,7 +48,7 @@ class Readouts(QWidget):
     def __init__(self, upright: bool = False) -> None:
         super().__init__()
         self._scores = {name: Readout(name) for name in SCORE_NAMES[:2]}
-        self._objective = Readout("objective")
+        self._objective, self._is_upright = Readout("objective"), upright
         for name, readout in self._scores.items():
             readout.describe(_(SCORES[name].name), _(SCORES[name].meaning))
         parts = *self._scores.values(), self._objective
@@ -60,6 +61,8 @@ class Readouts(QWidget):
         self.setLayout(box)
 
     def show_frame(self, frame: Frame) -> None:
+        if self._is_upright:  # Fixed, so that the picture beside it holds still.
+            self.setFixedWidth(round(136 * theme().scale))
         state, algorithm = frame.state, frame.algorithm
         before = report.previous_iteration(frame.steps, state.position)
         for readout in self._scores.values():

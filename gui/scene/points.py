@@ -58,7 +58,7 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
         paint[changed, :3] *= 0.55
         paint[wrong] = (27, 41, 201, 255)
     if doubt is not None:
-        paint *= (0.25 + 0.75 * doubt)[:, None]
+        paint *= (0.45 + 0.55 * doubt)[:, None]
     if (chosen := rows_in_focus(state, view)) is not None:
         paint *= np.where(chosen, 1, 0.28).astype(np.float32)[:, None]
     return Points(paint, by_class, changed, wrong, None if doubt is None else 0.6 + 1.1 * doubt)

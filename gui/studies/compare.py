@@ -43,7 +43,7 @@ class Pane(QFrame):
     def __init__(self, controller: Controller, place: int) -> None:
         super().__init__()
         self._controller, self._place = controller, place
-        self._key = label(f"━ {LETTERS[place]}", "title")
+        self._key = label(f"— {LETTERS[place]}", "title")
         self._title = button("", f"pane_{place}", self._select, "fold")
         self._title.setToolTip(tip(_("Click to change this run's settings, on the left.")))
         self._numbers = label(role="small", name=f"pane_numbers_{place}")

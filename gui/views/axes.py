@@ -72,10 +72,10 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         low, high = sorted((low, high))
         if not high > low:
             return [(1.0, [])]
-        room = 70.0
+        room = 58.0
         if self.orientation == "bottom":
             room = max(room, 11 * len(_tick(max(abs(low), abs(high)), (high - low) / 5)))
-        least = (high - low) / max(size / (room * theme().scale), 2)
+        least = (high - low) / max(size / (room * theme().scale), 3.2)
         power = 10.0 ** math.floor(math.log10(least))
         spacing = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
         if self.counts:

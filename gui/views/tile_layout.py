@@ -98,7 +98,7 @@ def _fitted(
     across = max(int((inner - 10) // 38 if bands == 1 else inner // 23), 1)
     pitch = min((inner - 10 * (bands == 1 and across > 1)) / across, 40)
 
-    has_room = cell_width >= 62 and room >= 170
+    has_room = cell_width >= 52 and room >= 170
     bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), has_room)
     largest = min(inner, LARGEST_TILE)
     if count is not None:

@@ -171,7 +171,9 @@ class TileSheet(Canvas):
             self._write(painter, line, text, min(11, 1.75 * line.width() / len(text)), look.muted)
             return
         name = _("Cluster {number}").format(number=number)
-        self._write(painter, line.translated(0, 2), name, 12, look.ink, bold=True)
+        self._write(
+            painter, line.translated(0, 2), name, min(12, line.width() / 5.3), look.ink, bold=True
+        )
         weight = "" if state.weights is None else f"π {state.weights[cluster]:.2f}"
         detail = " · ".join(filter(None, (size, weight)))
         fitting = min(11.5, 1.9 * line.width() / max(len(detail), 1))

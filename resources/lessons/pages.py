@@ -90,7 +90,9 @@ def _keys(table: Table) -> Table:
 
 def _changed(settings: Settings, table: Table) -> Settings:
     """TOML has no None, so "default" stands for it."""
-    return settings.changed(**{n: None if value == "default" else value for n, value in table.items()})
+    return settings.changed(
+        **{n: None if value == "default" else value for n, value in table.items()}
+    )
 
 
 def _view(table: Table) -> View:

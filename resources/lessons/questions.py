@@ -47,8 +47,8 @@ def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
         rows = np.arange(len(data))[spread_over(len(data), 2000)]
         best, second = np.sort(run.algorithm.costs(after.parameters, data.x[rows]), axis=0)[:2]
         moved = 0 if before.labels is None else before.labels[rows] != after.labels[rows]
-        # A tie is no fair question.
-        lead = np.where(second - best > 0.05 * abs(best), second - best, np.inf)
+        lead = (second - best) / (1 if run.algorithm.soft else np.maximum(second + best, 1e-300))
+        lead[lead < 0.04] = np.inf  # A near tie is no fair question.
         row = int(rows[np.lexsort((lead, np.zeros(len(rows)) - moved, np.isinf(lead)))[0]])
     right = int(after.labels[row])
     question = Question(at, reveal, tuple(map(str, after.ids)), (right,))

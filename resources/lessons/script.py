@@ -26,8 +26,8 @@ class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
 
     data: str = ""
     points: str = ""
-    run: Table = {}  # noqa: RUF012  (msgspec copies it for each instance)
-    view: Table = {}  # noqa: RUF012
+    run: Table = {}
+    view: Table = {}
 
 
 class Page(Scope, kw_only=True):

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
@@ -145,10 +145,8 @@ class User:
 
 
 @pytest.fixture
-def launch(qapp, tmp_path):
+def launch(qapp):
     """Opens windows. Afterwards none may have crashed, or left a thread running."""
-    ini, scope = QSettings.Format.IniFormat, QSettings.Scope.UserScope
-    QSettings.setPath(ini, scope, str(tmp_path / "preferences"))
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     users = []
 

@@ -249,7 +249,7 @@ def test_the_window_remembers_its_preferences(launch):
     assert colour_at(user, QPoint(2, 2)) == [0x1E, 0x22, 0x2B]
     user.window.close()
     user = launch(size=None, moving=True)
-    assert (theme(), user.window.player.reduced_motion, user.window.height()) == (DARK, True, 700)
+    assert (theme(), user.window.player.reduced_motion, user.window.width()) == (DARK, True, 1300)
 
 
 def test_help_lists_every_shortcut_and_none_is_used_twice(user):

@@ -1,0 +1,43 @@
+"""Draw the manual's pictures with the program itself: `python docs/make_pictures.py`."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+
+from PySide6.QtWidgets import QApplication
+
+from centroidlab.gui import open_window, save_pictures
+from centroidlab.gui.worker import Worker
+from centroidlab.resources.choices import from_data_menu
+from centroidlab.resources.comparison import with_preset
+from centroidlab.resources.experiment import END, Focus
+from centroidlab.resources.sources import open_source
+
+FOLDER = Path(__file__).parent / "images"
+
+
+def photograph(name, experiment, **settings):
+    window = open_window(experiment, **settings)
+    window.controller.seek(experiment.position)
+    calm_since = time.monotonic()
+    while time.monotonic() - calm_since < 1:
+        QApplication.processEvents()
+        time.sleep(0.005)
+        if any(worker.is_busy for worker in window.findChildren(Worker)):
+            calm_since = time.monotonic()
+    window.grab().save(str(FOLDER / f"{name}.png"))
+    window.shut()
+
+
+iris = from_data_menu("iris")
+save_pictures(iris, [FOLDER / "iris.gif"], None, None)
+photograph("iris", iris.at(5).viewed(focus=Focus(row=70)))
+digits = from_data_menu("mnist").at(7)
+photograph("digits", digits, algorithm="bernoulli", start="class-means", per_class=20)
+stretched = with_preset(from_data_menu("stretched"), "method")
+photograph("compare", stretched.at(END).viewed(tab="compare", trails=False))
+photograph("lesson", open_source("lesson-by-hand"))

@@ -1,0 +1,56 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from centroidlab.algorithms import ALGORITHMS
+from centroidlab.main import main
+from centroidlab.resources.lessons.pages import open_page
+from centroidlab.resources.lessons.script import read_lesson
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.S | re.M)
+    return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "survey.csv").write_text("Id;a;b\n1;1,5;2\n2;2,5;3\n3;9;9\n", encoding="utf-8")
+    known = dict(ALGORITHMS)
+    yield
+    ALGORITHMS.clear()
+    ALGORITHMS.update(known)
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"^centroidlab (?:run|study|list).*", "".join(blocks("sh")), re.M)
+)
+def test_a_command_succeeds(line):
+    assert main(shlex.split(line, comments=True)[1:]) == 0
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.splitlines()[-1][:40])
+def test_a_program_runs_and_its_own_assertions_hold(code):
+    exec(code, {})
+
+
+def test_the_example_lesson_asks_both_its_questions(tmp_path):
+    (text,) = blocks("toml")
+    (tmp_path / "x.lesson").write_text(text, encoding="utf-8")
+    first, second = (open_page(read_lesson(tmp_path / "x.lesson"), n, {}) for n in range(2))
+    assert len(first.open_question.target) == 2
+    assert second.open_question.choices == ("K-means", "EM · Gaussian mixture")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_pictures_exist(page):
+    targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
