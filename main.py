@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from io import TextIOWrapper
 from pathlib import Path
@@ -17,7 +17,15 @@ try:
     from centroidlab.algorithms import ALGORITHMS, InputError, studies
     from centroidlab.algorithms.preparation import sample_for
     from centroidlab.algorithms.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
-    from centroidlab.resources import VERSION, choices, exports, printout, study_report, typed
+    from centroidlab.resources import (
+        VERSION,
+        choices,
+        comparison,
+        exports,
+        printout,
+        study_report,
+        typed,
+    )
     from centroidlab.resources.experiment import END, Experiment
     from centroidlab.resources.language import _, set_language, system_language
     from centroidlab.resources.names import SETTINGS
@@ -113,6 +121,12 @@ def _add_figures_flag(parser: Parser) -> None:
     parser.add_argument("--save-figures", type=Path, metavar="DIR", default=None, help=meaning)
 
 
+def _add_export_flags(parser: Parser, kinds: Iterable[str]) -> None:
+    add = parser.add_argument
+    add("--export", type=Path, action="append", default=[], metavar="FILE", help=" ".join(kinds))
+    add("--size", type=typed.typed_size, default=None, metavar="WxH", help=_("of a PNG, in pixels"))
+
+
 def _experiment(arguments: Arguments) -> Experiment:
     given: dict[str, Any] = vars(arguments)
     flags = {name: given[name] for name in SETTINGS if name in given}
@@ -154,9 +168,7 @@ def run_command(words: Sequence[str]) -> int:
     add = parser.add_argument
     add("--json", action="store_true", default=False, help=_("print one JSON object"))
     add("--worksheet", action="store_true", default=False, help=_("print every row's distances"))
-    kinds = " ".join(exports.KINDS)
-    add("--export", type=Path, action="append", default=[], metavar="FILE", help=kinds)
-    add("--size", type=typed.typed_size, default=None, metavar="WxH", help=_("of a PNG, in pixels"))
+    _add_export_flags(parser, exports.KINDS)
     _add_figures_flag(parser)
     arguments = parser.parse_intermixed_args(words)
     if arguments.json and arguments.worksheet:
@@ -191,16 +203,24 @@ def study_command(words: Sequence[str]) -> int:
     add("--json", action="store_true", default=False, help=_("print one JSON object"))
     add("--runs", type=int, default=None, metavar="N", help=_("restarts: 100, or 5 for each k"))
     add("--k-max", type=int, default=10, metavar="N", help=_("the largest k to try: 10"))
+    _add_export_flags(parser, exports.STILLS)
     arguments = parser.parse_intermixed_args(words)
     experiment, kind = _experiment(arguments), arguments.kind
     data, settings = experiment.dataset, experiment.settings
     runs = (5 if kind == "k" else 100) if arguments.runs is None else arguments.runs
+    for path in arguments.export:
+        exports.check_export(experiment, path, exports.STILLS)
     if kind == "k":
         results = list(studies.sweep_k(data, settings, k_max=arguments.k_max, runs=runs))
     elif kind == "pairs":
         results = list(studies.feature_pairs(data, settings))
     else:
         results = list(studies.restarts(data, settings, runs=runs))
+    if arguments.export:
+        from centroidlab.gui import save_pictures
+
+        shown = comparison.as_study(experiment, kind, runs, arguments.k_max)
+        save_pictures(shown, arguments.export, arguments.size, None)
     if arguments.json:
         print(printout.as_json(study_report.study_record(results, kind)))
     else:

@@ -3,7 +3,6 @@
 import itertools
 import json
 import math
-import resource
 import sys
 import time
 
@@ -12,6 +11,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTi
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from benchmarks.budgets import peak_megabytes
 from centroidlab.gui import open_window
 from centroidlab.resources.choices import from_data_menu, with_flags
 from centroidlab.resources.experiment import Focus
@@ -150,8 +150,7 @@ def measure(source, picture, settings):
         centroid = QPointF(*pane.mapping().pixels(pane.plot.centres()[-1])) + pane.box.scenePos()
         found["drag"] = probe.film_drag(viewport, circling(centroid, 60))
     found["stall"] = 1000 * probe.stall
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    found["memory"] = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    found["memory"] = peak_megabytes()
     window.shut()
     return found
 

@@ -1,6 +1,7 @@
 """Starting Qt, or saying in plain words why it cannot start."""
 
 import ctypes
+import gc
 import os
 import re
 import sys
@@ -63,7 +64,8 @@ def _started(needs_screen: bool) -> "QApplication":
 
     qInstallMessageHandler(hear)
     app = QApplication(arguments)
-    qInstallMessageHandler(None)
+    if needs_screen:  # Without one, Qt would remark on every window feature that it lacks.
+        qInstallMessageHandler(None)
     app.setApplicationName("Centroid Lab")
     app.setStyle("Fusion")
     return app
@@ -75,6 +77,7 @@ def _guard_collector() -> object:
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     sys.setswitchinterval(0.001)  # The GUI thread gets its turn from a busy worker sooner.
+    gc.freeze()  # The modules last. Leaving them out of collections keeps the pauses short.
     return GarbageCollector(interval=1.0)
 
 

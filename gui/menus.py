@@ -14,10 +14,10 @@ from centroidlab.gui.dialogs.help import show_about, show_shortcuts
 from centroidlab.gui.dialogs.tables import TableDialog, WorksheetDialog
 from centroidlab.gui.dialogs.typing import TypingDialog
 from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.studies.tabs import TABS
 from centroidlab.gui.theme import icon
 from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.widgets import literal
-from centroidlab.gui.workspace import TABS
 from centroidlab.resources import report
 from centroidlab.resources.experiment import END
 from centroidlab.resources.language import LANGUAGES, _
@@ -249,6 +249,8 @@ class Menus(QObject):
         for name, toggle in TOGGLES.items():
             self._add_switch(menu, name, _(toggle.title), toggle.shortcut)
         self._add_switch(menu, "notes", _("Notes"), "O")
+        add("zoom_in", _("Zoom in"), "Ctrl++ Ctrl+=", lambda: window.workspace.stage.zoom(1.5))
+        add("zoom_out", _("Zoom out"), "Ctrl+-", lambda: window.workspace.stage.zoom(1 / 1.5))
         add("reset_zoom", _("Reset the zoom"), "0", lambda: window.workspace.stage.reset_zoom())
         menu.addSeparator()
         add("present", _("Presenter mode"), "F5 F11", window.toggle_presenting).setCheckable(True)

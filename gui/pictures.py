@@ -1,6 +1,7 @@
 """Picture files: PNG and SVG of one moment, GIF and PDF of a whole run."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -17,6 +18,7 @@ from centroidlab.algorithms.problems import N_
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.slide import Slide, image_of, paint
+from centroidlab.gui.studies.offscreen import finished_study
 from centroidlab.resources.experiment import END, Experiment
 from centroidlab.resources.files import written
 
@@ -75,7 +77,7 @@ def svg_of(widget: QWidget) -> bytes:
 
 def every_step(experiment: Experiment) -> Iterator[Scene]:
     """The scenes of the whole run, in order. Each knows how long the run is."""
-    builder, whole = SceneBuilder(), experiment.viewed(tab="run", pick=None)
+    builder, whole = SceneBuilder(), replace(experiment, lesson=None).viewed(tab="run", pick=None)
     length = builder.build(whole.at(END)).experiment.position + 1
     for position in range(length):
         checkpoint(position / length)
@@ -205,7 +207,12 @@ def export_picture(experiment: Experiment, path: Path, size: tuple[int, int]) ->
         finally:
             film.discard()
     else:
-        slide = Slide(size[0] / size[1])
-        slide.show_frame(SceneBuilder().build(experiment.viewed(tab="run")).main)
-        still(slide, path, size)()
-        slide.deleteLater()
+        builder, shape = SceneBuilder(), size[0] / size[1]
+        shown = replace(experiment, lesson=None)
+        if experiment.view.tab in ("run", "draw"):
+            slide = Slide(shape)
+            slide.show_frame(builder.build(shown.viewed(tab="run")).main)
+            still(slide, path, size)()
+        else:
+            with finished_study(builder, builder.build(shown), shape) as sheet:
+                still(sheet, path, size)()

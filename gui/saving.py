@@ -53,7 +53,7 @@ class Saving(QObject):
         stem = experiment.replay or experiment.source or Path(experiment.dataset.name).stem
         name = (
             f"{stem}-iteration-{self._scene.main.state.iteration}"
-            if suffix in (".png", ".svg")
+            if suffix in exports.STILLS
             else f"{stem}-run"
         )
         filters = f"{_(exports.KINDS[suffix])} (*{suffix})"
@@ -71,9 +71,7 @@ class Saving(QObject):
             return
         if kind in FILMS:
             self._queue.append(lambda: self._roll(FILMS[kind](path), every_step(scene.experiment)))
-        elif exports.needs_drawing(scene.experiment, path) or (
-            kind == ".png" and self._workspace().page
-        ):
+        elif exports.needs_drawing(scene.experiment, path):
             write = self._drawn(size, lambda widget: still(widget, path, size))
             self._queue.append(partial(self._write, write, path))
         else:

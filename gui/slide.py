@@ -19,7 +19,7 @@ class Slide(QWidget):
     def __init__(self, shape: float = 16 / 9) -> None:
         """`shape` is the width over the height."""
         super().__init__()
-        size = QSize(round((AREA * shape) ** 0.5), round((AREA / shape) ** 0.5))
+        size = slide_size(shape)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.stage, self._readouts, self._caption = Stage(), Readouts(upright=True), Caption()
@@ -38,8 +38,16 @@ class Slide(QWidget):
             self.show()
         for part in (self._caption, self._readouts, self.stage):
             part.show_frame(frame)
-        for _ in range(4):  # Each round lays out one more level of nested widgets.
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        lay_out_now()
+
+
+def slide_size(shape: float) -> QSize:
+    return QSize(round((AREA * shape) ** 0.5), round((AREA / shape) ** 0.5))
+
+
+def lay_out_now() -> None:
+    for _ in range(6):  # Each round lays out one more level of nested widgets.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def paint(widget: QWidget, painter: QPainter) -> None:

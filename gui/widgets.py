@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from centroidlab.gui.guard import guarded
-from centroidlab.gui.theme import icon
+from centroidlab.gui.theme import icon, theme
 
 B = TypeVar("B", bound=QAbstractButton)
 Part = QWidget | QLayout | int | None
@@ -186,9 +186,16 @@ class Count(QSpinBox):
 class Canvas(QWidget):
     """A widget that paints itself, smoothly, in `draw`."""
 
+    def __init__(self, opaque: bool = False) -> None:
+        """An opaque one fills in a card's background, so Qt need not paint what lies behind."""
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, opaque)
+
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
+                painter.fillRect(event.rect(), QColor(theme().surface))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRegion(event.region())
             self.draw(painter)

@@ -1,7 +1,5 @@
 """The main window puts the parts together, and does nothing else."""
 
-import gc
-
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import (
@@ -71,7 +69,6 @@ class MainWindow(QMainWindow):
         self._build()
         self._restore_size()
         self.controller.begin(scene)
-        gc.freeze()  # All this lasts. Leaving it out of collections keeps their pauses short.
 
     def escape(self) -> None:
         """Give up the innermost thing in hand."""

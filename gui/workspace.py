@@ -1,6 +1,6 @@
 """The window's contents: settings left, picture in the middle, meaning right, transport below."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -20,12 +20,8 @@ from centroidlab.gui.panels.transport import Transport
 from centroidlab.gui.player import Player
 from centroidlab.gui.scene.builder import picture_choices
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.studies.board import BoardPage
-from centroidlab.gui.studies.choose_k import ChooseKPage
-from centroidlab.gui.studies.compare import ComparePage
 from centroidlab.gui.studies.page import Page
-from centroidlab.gui.studies.pairs import PairsPage
-from centroidlab.gui.studies.restarts import RestartsPage
+from centroidlab.gui.studies.tabs import TABS
 from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.views.stage import Stage
 from centroidlab.gui.widgets import Choice, column, panel, row
@@ -34,14 +30,6 @@ from centroidlab.resources.language import _
 if TYPE_CHECKING:
     from centroidlab.gui.panels.lesson import LessonPanel
 
-TABS: dict[str, tuple[str, Callable[[Controller], Page] | None]] = {
-    "run": (N_("Run"), None),
-    "compare": (N_("Compare"), ComparePage),
-    "restarts": (N_("Restarts"), RestartsPage),
-    "k": (N_("Choose k"), ChooseKPage),
-    "pairs": (N_("Feature pairs"), PairsPage),
-    "draw": (N_("Draw"), BoardPage),
-}
 PICTURES = {
     "scatter": N_("Scatter plot"),
     "matrix": N_("Scatter matrix"),

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings
+from centroidlab.algorithms.preparation import sample_for
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.settings import COVARIANCES, GIVEN_STARTS, NAMES
 from centroidlab.algorithms.studies import pair_settings
 from centroidlab.resources.choices import follow_suit, with_choice
-from centroidlab.resources.experiment import Experiment, Rival
+from centroidlab.resources.experiment import END, Experiment, Rival
 from centroidlab.resources.language import _
 from centroidlab.resources.names import describe
 
@@ -49,6 +50,17 @@ def settings_for_pairs(experiment: Experiment) -> Settings | None:
         columns = [name for name in offered if name in (dataset.clustered or offered)]
         columns = columns if len(columns) <= 5 else columns[:4]
     return follow_suit(experiment.settings, {"columns": columns}) if len(columns) > 1 else None
+
+
+def as_study(experiment: Experiment, kind: str, runs: int, k_max: int) -> Experiment:
+    """The tab that shows what `centroidlab study` prints."""
+    columns = sample_for(experiment.dataset, experiment.settings).columns
+    options: dict[str, Any] = {
+        "restarts": {"restarts": runs},
+        "k": {"k_restarts": runs, "k_max": k_max},
+    }
+    shown = experiment.viewed(tab=kind, **options.get(kind, {"paired": columns}))
+    return replace(shown, start_is_chosen=True, position=END)
 
 
 def runs_of(experiment: Experiment) -> list[Rival]:

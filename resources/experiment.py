@@ -66,6 +66,7 @@ class View:
     restarts: int = 200
     """Seeds for each kind of start."""
     k_max: int = 10
+    k_restarts: int = 5
     silhouette_k: int | None = None
     paired: tuple[str, ...] | None = None
     """The columns of the Feature pairs tab."""
@@ -83,6 +84,7 @@ _VIEW_RANGES = {
     "pane": (0, 3),
     "restarts": (1, 5000),
     "k_max": (2, 100),
+    "k_restarts": (1, 5000),
     "silhouette_k": (1, 100),
 }
 

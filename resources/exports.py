@@ -1,5 +1,6 @@
 """Which files an export makes, and those of them that need no drawing."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from centroidlab.algorithms import InputError, State, Step
@@ -18,19 +19,22 @@ KINDS = {
 }
 
 
+STILLS = (".png", ".svg")
+
+
 def files_of(path: Path) -> list[Path]:
     """A table goes out as three: the rows, and beside them the trace and the centres."""
     parts = ("trace", "centres") if path.suffix.lower() == ".csv" else ()
     return [path, *(path.with_stem(f"{path.stem}-{part}") for part in parts)]
 
 
-def check_export(experiment: Experiment, path: Path) -> None:
+def check_export(experiment: Experiment, path: Path, kinds: Collection[str] = KINDS) -> None:
     """Refuse, before any work is done, an export that could not or must not be written."""
-    if path.suffix.lower() not in KINDS:
+    if path.suffix.lower() not in kinds:
         raise InputError(
             N_("Cannot export “{file}”: its name must end in one of {kinds}."),
             file=path.name,
-            kinds=", ".join(KINDS),
+            kinds=", ".join(kinds),
         )
     source = experiment.origin and experiment.origin.source
     for file in files_of(path):
@@ -49,8 +53,9 @@ def _is_same_file(a: Path, b: Path) -> bool:
 
 def needs_drawing(experiment: Experiment, path: Path) -> bool:
     """A photo's PNG is the reduced photo itself, rather than a picture of the window's."""
-    kind = path.suffix.lower()
-    return kind not in (".csv", ".clab") and not (kind == ".png" and experiment.dataset.photo)
+    kind, is_run = path.suffix.lower(), experiment.view.tab == "run"
+    is_photo = kind == ".png" and is_run and experiment.dataset.photo is not None
+    return kind not in (".csv", ".clab") and not is_photo
 
 
 def write_experiment(experiment: Experiment, path: Path) -> None:

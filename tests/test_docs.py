@@ -23,7 +23,7 @@ def blocks(language):
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "survey.csv").write_text("Id;a;b\n1;1,5;2\n2;2,5;3\n3;9;9\n", encoding="utf-8")
+    (tmp_path / "survey.csv").write_text("age;a;b\n31;1,5;2\n25;2,5;3\n47;9;9\n", encoding="utf-8")
     known = dict(ALGORITHMS)
     yield
     ALGORITHMS.clear()

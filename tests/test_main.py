@@ -165,6 +165,14 @@ def test_pictures_are_exported_with_no_display(tmp_path):
     assert len(list(tmp_path.glob("figures/*.png"))) == 3
 
 
+@pytest.mark.parametrize(
+    ("kind", "words"), [("k", "best: k = 2"), ("pairs", "96.0%"), ("restarts", "78.851")]
+)
+def test_a_study_is_exported_as_its_tab_shows_it(printed, qapp, tmp_path, kind, words):
+    printed("study", kind, "iris", "--start", "points", "--runs", 5, "--export", tmp_path / "x.svg")
+    assert words in (tmp_path / "x.svg").read_text(encoding="utf-8")
+
+
 @on_linux
 @pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_with_no_display_the_window_says_so_and_does_not_abort(variables):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from centroidlab.algorithms import InputError
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.widgets import Choice, button, column, label, panel, row, say
-from centroidlab.resources.exports import KINDS
+from centroidlab.resources.exports import KINDS, STILLS
 from centroidlab.resources.language import _
 from centroidlab.resources.report import error_text
 from centroidlab.resources.typed import typed_size
@@ -31,7 +31,7 @@ class ExportDialog(Dialog):
 
     def _choose_kind(self, suffix: str) -> None:
         self._suffix = suffix
-        self._size_row.setVisible(suffix in (".png", ".svg"))
+        self._size_row.setVisible(suffix in STILLS)
 
     def _confirm(self) -> None:
         try:

@@ -41,7 +41,7 @@ class Chart(Canvas):
     """The data point nearest to a click."""
 
     def __init__(self, name: str, title: str) -> None:
-        super().__init__()
+        super().__init__(opaque=True)
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

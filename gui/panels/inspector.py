@@ -97,9 +97,17 @@ class Inspector(QWidget):
         self.setObjectName("inspector")
         self._method, self._footnote = (label(role="small", wrap=True) for _ in range(2))
         self.working = Working()
-        self.setLayout(column(self._method, self.working, self._footnote, spacing=5))
+        self._box = column(self._method, self.working, self._footnote, None, spacing=5)
+        self.setLayout(self._box)
+        self._subject: tuple[object, ...] = ()
 
     def show_explanation(self, frame: Frame, explanation: Explanation) -> None:
         self._method.setText(explanation.method)
         self.working.show_working(frame, explanation)
         say(self._footnote, explanation.footnote)
+        # While one thing is followed the card never shrinks, so those below it hold still.
+        same = (explanation.title, frame.algorithm) == self._subject
+        self._subject = explanation.title, frame.algorithm
+        self.setMinimumHeight(
+            max(self._box.heightForWidth(max(self.width(), 300)), self.minimumHeight() * same)
+        )

@@ -40,7 +40,7 @@ class ClassTable(Canvas):
     focused = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(opaque=True)
         self.setObjectName("table")
         self.setAccessibleName(_("Clusters and true classes"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

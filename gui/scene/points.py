@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
-from centroidlab.algorithms.arrays import Flags, Floats, Ints
+from centroidlab.algorithms.arrays import Floats, Ints
 from centroidlab.algorithms.chunks import for_each
 from centroidlab.algorithms.starts import Pick
 from centroidlab.algorithms.state import moved_rows
@@ -51,8 +51,9 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     paint, doubt = _cluster_paint(state, as_paint(colours), view.unsure)
     changed = _changed(run, state) if marked is None else marked
     wrong = _NO_ROWS
-    if shows_classes and view.misassigned:
-        wrong = np.flatnonzero(wrong_rows(state, slice(None)))
+    if shows_classes and view.misassigned and state.scores is not None:
+        is_known = data.truth < len(data.classes)
+        wrong = np.flatnonzero(is_known & (data.truth != state.scores.stands_for[labels]))
     if len(data) > MARKER_ROWS and not data.dataset.photo:
         # Dots are too small for rings and crosses, so a mark is a change of colour.
         paint[changed, :3] *= 0.55
@@ -62,16 +63,6 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     if (chosen := rows_in_focus(state, view)) is not None:
         paint *= np.where(chosen, 1, 0.28).astype(np.float32)[:, None]
     return Points(paint, by_class, changed, wrong, None if doubt is None else 0.6 + 1.1 * doubt)
-
-
-def wrong_rows(state: State, rows: Ints | slice) -> Flags:
-    """Whether each row's class differs from the one that its cluster stands for."""
-    assert state.scores is not None
-    assert state.compact_labels is not None
-    data = state.algorithm.data
-    truth = data.truth[rows]
-    expected = state.scores.stands_for[state.compact_labels[rows]]
-    return np.asarray((truth != expected) & (truth < len(data.classes)))
 
 
 def sized_by_pull(points: Points, upcoming: Pick | None) -> Points:

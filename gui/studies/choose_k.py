@@ -19,8 +19,6 @@ from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.language import _
 from centroidlab.resources.study_report import CRITERIA, k_summary, study_table
 
-RESTARTS = 5
-
 
 class ChooseKPage(StudyPage):
     def __init__(self, controller: Controller) -> None:
@@ -57,18 +55,25 @@ class ChooseKPage(StudyPage):
         self.fill(row(label(_("Largest k"), "muted"), self._most, 10, self.status_row), box)
 
     def question(self, experiment: Experiment) -> Hashable:
-        return experiment.dataset, experiment.settings, experiment.view.k_max
+        return (
+            experiment.dataset,
+            experiment.settings,
+            experiment.view.k_max,
+            experiment.view.k_restarts,
+        )
 
     def plan(self, scene: Scene) -> tuple[int, Callable[[], Iterator[Any]]]:
         experiment, most = scene.experiment, scene.experiment.view.k_max
         settings = experiment.settings
         if not experiment.start_is_chosen and settings.start != "kmeans":
             settings = settings.changed(start="kmeans++")  # The menu's starts are poor on purpose.
-        return most, lambda: sweep_k(experiment.dataset, settings, k_max=most, runs=RESTARTS)
+        return most, lambda: sweep_k(
+            experiment.dataset, settings, k_max=most, runs=experiment.view.k_restarts
+        )
 
     def summary(self) -> str:
         assert self.scene is not None
-        return k_summary(self.results, RESTARTS, len(self.scene.main.data))
+        return k_summary(self.results, self.scene.main.view.k_restarts, len(self.scene.main.data))
 
     def show_results(self) -> None:
         assert self.scene is not None

@@ -49,7 +49,11 @@ class RunCell(QPushButton):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setLayout(column(self._title, self._detail, holder, spacing=2, margin=(8, 7)))
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title.setWordWrap(True)
+        box = column(self._title, self._detail, holder, spacing=2, margin=(8, 7))
+        box.setStretchFactor(holder, 1)
+        self.setLayout(box)
 
     def show_exhibit(self, exhibit: Exhibit) -> None:
         last, self.exhibit = self.exhibit, exhibit

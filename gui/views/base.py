@@ -22,5 +22,8 @@ class FrameView(QWidget):
     def reset_zoom(self) -> None:
         """Show all of the data again."""
 
+    def zoom(self, factor: float) -> None:
+        """Come nearer, to whatever is being inspected or else to the middle."""
+
     def zoom_like(self, other: "FrameView") -> None:
         """Show the same part of the data as another view of the same kind."""

@@ -43,7 +43,7 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
 
 class Legend(Canvas):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(opaque=True)
         self._shown: tuple[str, list[Entry], list[Entry]] = ("", [], [])
 
     def show_entries(self, title: str, classes: list[Entry], marks: list[Entry]) -> None:

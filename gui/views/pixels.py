@@ -3,10 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from centroidlab.algorithms import Sample
 from centroidlab.algorithms.arrays import Rows
-from centroidlab.gui.theme import Theme, theme
+from centroidlab.gui.theme import Theme, text_on, theme
 
 FOR, AGAINST = "#2f7de1", "#e2601c"
 
@@ -19,6 +21,36 @@ def ink_image(values: Rows, shape: tuple[int, int], ink: float) -> QImage:
 def signed_image(values: Rows, shape: tuple[int, int]) -> QImage:
     """(d,) values from -1, orange, through the paper to 1, blue."""
     return _indexed(np.clip(values * 127 + 127.5, 0, 254), shape, _shades(theme(), True))
+
+
+def framed_image(data: Sample, x: Rows, side: int, ratio: float, colour: str, tag: str) -> QImage:
+    """A row as a picture `side` pixels across, in a frame, with a class's tag if there is one."""
+    assert data.image_shape is not None
+    look, image = theme(), QImage(side, side, QImage.Format.Format_RGB32)
+    box = QRectF(0, 0, side / ratio, side / ratio)
+    with QPainter(image) as painter:
+        painter.scale(ratio, ratio)
+        painter.drawImage(box, ink_image(data.own_units(x), data.image_shape, data.ink))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(
+            QPen(QColor(colour), 2 if colour == look.line else 3.2)
+        )  # Half falls outside.
+        painter.drawRect(box)
+        if tag:
+            draw_tag(painter, box, tag, QColor(look.wrong), 0.34 * box.height())
+    return image
+
+
+def draw_tag(painter: QPainter, box: QRectF, name: str, colour: QColor, size: float) -> None:
+    """A class's name, in the corner of an image."""
+    size = max(size, 10)
+    name = name[: max(int(1.7 * box.width() / size) - 1, 1)]
+    corner = QRectF(0, 0, size * (0.3 + 0.5 * len(name)), size)
+    corner.moveBottomRight(box.bottomRight())
+    painter.fillRect(corner, colour)
+    painter.setFont(theme().font(0.85 * size / theme().scale, bold=True))
+    painter.setPen(text_on(colour))
+    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, name)
 
 
 def _indexed(levels: Rows, shape: tuple[int, int], shades: Rows) -> QImage:

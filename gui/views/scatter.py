@@ -79,6 +79,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         self._surface = _Surface(self)
         for part in (self, self.viewport()):  # A click gives the keyboard to the stage.
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box.sigResized.connect(self._resized)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._zoomed)
@@ -209,6 +210,22 @@ class ScatterView(FrameView):
     def reset_zoom(self) -> None:
         for pane in self.panes:
             pane.reset_zoom()
+
+    def zoom(self, factor: float) -> None:
+        pane = self.panes[0]
+        frame, plane = pane.plot.frame, pane.plot.plane
+        low, high = np.transpose(pane.box.viewRange())
+        middle, row = (low + high) / 2, frame.view.focus.row if frame.view.focus else None
+        if frame.focused_cluster is not None:
+            middle = plane.centres[frame.focused_cluster]
+        elif row is not None and row < len(frame.data):
+            middle = plane.ground.xy[:, row].astype(np.float64)
+        half = (high - low) / 2 / factor
+        if plane.ground.is_histogram:
+            middle, half = np.array([middle[0], (low[1] + high[1]) / 2]), half * (1, factor)
+        pane.is_zoomed = True
+        pane.show_corners(middle - half, middle + half)
+        self._follow(pane)
 
     def zoom_like(self, other: FrameView) -> None:
         if isinstance(other, ScatterView) and other.panes:

@@ -42,6 +42,10 @@ class Stage(QWidget):
         if self.view is not None:
             self.view.set_fade(fade)
 
+    def zoom(self, factor: float) -> None:
+        if self.view is not None:
+            self.view.zoom(factor)
+
     def reset_zoom(self) -> None:
         if self.view is not None:
             self.view.reset_zoom()

@@ -1,7 +1,7 @@
 """A small scatter plot without axes, for grids of them."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import theme
@@ -15,7 +15,7 @@ from centroidlab.gui.widgets import Canvas
 
 class Thumbnail(Canvas):
     def __init__(self, index: int = 0, by_class: bool = False, gestures: Gestures | None = None):
-        super().__init__()
+        super().__init__(opaque=True)
         self.plot = Plot(by_class, index)
         self._framed: tuple[tuple[object, ...], Mapping] | None = None
         self.setMinimumSize(40, 40)
@@ -51,7 +51,6 @@ class Thumbnail(Canvas):
 
     def draw(self, painter: QPainter) -> None:
         look = theme()
-        painter.fillRect(self.rect(), QColor(look.surface))
         if not self.plot.is_empty:
             self.plot.paint(painter, self.mapping())
         painter.setPen(look.pen(look.edge))

@@ -1,6 +1,7 @@
 """Where the tiles and their members go, for any number of clusters in any space."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
@@ -63,11 +64,13 @@ class TileLayout:
         head = 7 + self.tile + (CAPTION if self.has_room else SHORT_CAPTION)
         return head + sum(self.note_height + count * self.pitch for count in lines)
 
-    def member_box(self, cluster: int, group: int, place: int) -> QRectF:
-        cell, (line, spot) = self.cell(cluster), divmod(place, self.across)
-        left = cell.center().x() + (spot - self.across / 2) * self.pitch
-        top = cell.top() + self.group_top(group) + self.note_height + line * self.pitch
-        return QRectF(left + 1.5, top, self.pitch - 3, self.pitch - 3)
+    def member_boxes(self, cluster: int, group: int) -> Iterator[QRectF]:
+        cell, side = self.cell(cluster), self.pitch - 3
+        left = cell.center().x() - self.across / 2 * self.pitch + 1.5
+        top = cell.top() + self.group_top(group) + self.note_height
+        for place in range(self.groups[group]):
+            line, spot = divmod(place, self.across)
+            yield QRectF(left + spot * self.pitch, top + line * self.pitch, side, side)
 
 
 def lay_out(k: int, width: float, height: float, groups: int, count: int | None) -> TileLayout:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from cachetools import LRUCache
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QHelpEvent,
+    QImage,
     QMouseEvent,
     QPainter,
     QRegion,
@@ -20,11 +22,11 @@ from PySide6.QtWidgets import QMenu, QToolTip
 from centroidlab.algorithms.arrays import Floats, Rows
 from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.scene.points import wrong_rows
-from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.gestures import Gestures
-from centroidlab.gui.views.pixels import ink_image, signed_image
+from centroidlab.gui.views.markers import is_vector
+from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
 from centroidlab.gui.views.tile_layout import NOTE, lay_out
 from centroidlab.gui.views.touch import row_summary
 from centroidlab.gui.widgets import Canvas, column, scrolling, tip
@@ -59,15 +61,19 @@ class TileSheet(Canvas):
     """All the tiles. It is as tall as they need, and scrolls inside a `TilesView`."""
 
     def __init__(self, gestures: Gestures | None) -> None:
-        super().__init__()
+        super().__init__(opaque=True)
         self._gestures = gestures
         self.frame: Frame | None = None
         self._earlier: Floats | None = None
         self.fade = 1.0
+        self._pictures: LRUCache[tuple[object, ...], QImage] = LRUCache(2000)
+        """Of members. Most of them stay from one step to the next."""
         self.arrangement = lay_out(1, 100, 100, 1, 0)
 
     def show_frame(self, frame: Frame) -> None:
         last, self.frame, self.fade = self.frame, frame, 1.0
+        if last is not None and last.data is not frame.data:
+            self._pictures.clear()
         glides = last and frame.continues(last) and last.state.ids == frame.state.ids
         same_kind = last and (last.change is None) == (frame.change is None)
         self._earlier = _tiles_of(last) if last and glides and same_kind else None
@@ -94,15 +100,13 @@ class TileSheet(Canvas):
             shown = ranked[::-1] if members.kind == "odd" else ranked
             if group:  # The odd ones, without repeating any of the typical.
                 shown = ranked[counts[0] :][::-1]
-            for place, member in enumerate(shown[:count]):
-                box = self.arrangement.member_box(cluster, group, place)
-                yield box, member if members.generated is not None else int(member)
+            listed = shown[:count].tolist() if members.generated is None else shown[:count]
+            yield from zip(self.arrangement.member_boxes(cluster, group), listed, strict=False)
 
     def draw(self, painter: QPainter) -> None:
         if (frame := self.frame) is None:
             return
-        look, layout = theme(), self.arrangement
-        painter.fillRect(self.rect(), QColor(look.surface))
+        layout = self.arrangement
         painter.setTransform(self._zoom(), combine=True)
         exposed = painter.clipRegion()
         tiles = _tiles_of(frame)
@@ -115,7 +119,7 @@ class TileSheet(Canvas):
                 cell.setTop(layout.tile_box(cluster).bottom() + 3)
                 if exposed.intersects(cell.toAlignedRect()):
                     self._draw_caption(painter, frame, cluster)
-                    self._draw_members(painter, frame, cluster, exposed)
+                    self._draw_members(painter, frame, cluster, exposed.boundingRect())
         self._draw_notes(painter, frame)
 
     def _write(
@@ -148,18 +152,7 @@ class TileSheet(Canvas):
         painter.drawRoundedRect(QRectF(box.left(), box.top() - 6.5, box.width(), 4.5), 2, 2)
         if frame.scores is not None and frame.scores.members[cluster]:
             name = frame.data.classes[frame.scores.stands_for[cluster]]
-            self._draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
-
-    def _draw_tag(
-        self, painter: QPainter, box: QRectF, name: str, colour: QColor, size: float
-    ) -> None:
-        """A class's name, in the corner of an image."""
-        size = max(size, 10)
-        name = name[: max(int(1.7 * box.width() / size) - 1, 1)]
-        corner = QRectF(0, 0, size * (0.3 + 0.5 * len(name)), size)
-        corner.moveBottomRight(box.bottomRight())
-        painter.fillRect(corner, colour)
-        self._write(painter, corner, name, size * 0.85, text_on(colour).name(), bold=True)
+            draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
 
     def _draw_caption(self, painter: QPainter, frame: Frame, cluster: int) -> None:
         look, layout, state = theme(), self.arrangement, frame.state
@@ -179,29 +172,28 @@ class TileSheet(Canvas):
         fitting = min(11.5, 1.9 * line.width() / max(len(detail), 1))
         self._write(painter, line.translated(0, 17), detail, fitting, look.muted)
 
-    def _draw_members(
-        self, painter: QPainter, frame: Frame, cluster: int, exposed: QRegion
-    ) -> None:
-        look, data, focus = theme(), frame.data, frame.view.focus
-        assert data.image_shape is not None
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+    def _draw_members(self, painter: QPainter, frame: Frame, cluster: int, exposed: QRect) -> None:
+        look, data, focus, scores = theme(), frame.data, frame.view.focus, frame.scores
+        ratio = 2.0 if is_vector(painter) else painter.device().devicePixelRatioF() * look.scale
+        top, bottom = exposed.top(), exposed.bottom()
         for box, member in self.members(cluster):
-            if not exposed.intersects(box.toAlignedRect()):
+            if box.bottom() < top or box.top() > bottom:
                 continue
-            row = member if isinstance(member, int) else None
-            pixels = data.own_units(data.x[member] if isinstance(member, int) else member)
-            painter.drawImage(box, ink_image(pixels, data.image_shape, data.ink))
-            colour, tag = look.line, ""
-            if row is not None and frame.marked is not None:
-                colour = look.wrong if row in frame.marked else colour
-            elif row is not None and frame.scores and wrong_rows(frame.state, np.array([row]))[0]:
-                colour, tag = look.wrong, data.classes[data.truth[row]]
-            if row is not None and focus is not None and focus.row == row:
+            side = round(box.width() * ratio)
+            if not isinstance(member, int):
+                painter.drawImage(box, framed_image(data, member, side, ratio, look.line, ""))
+                continue
+            colour, tag, truth = look.line, "", data.truth[member]
+            if frame.marked is not None:
+                colour = look.wrong if member in frame.marked else colour
+            elif scores and len(data.classes) > truth != scores.stands_for[cluster]:
+                colour, tag = look.wrong, data.classes[truth]
+            if focus is not None and focus.row == member:
                 colour = look.accent
-            painter.setPen(look.pen(colour, (1 if colour == look.line else 1.6) / look.scale))
-            painter.drawRect(box)
-            if tag:
-                self._draw_tag(painter, box, tag, QColor(look.wrong), 0.34 * box.height())
+            key = member, side, colour, tag, look
+            if key not in self._pictures:
+                self._pictures[key] = framed_image(data, data.x[member], side, ratio, colour, tag)
+            painter.drawImage(box, self._pictures[key])
 
     def _draw_notes(self, painter: QPainter, frame: Frame) -> None:
         look, layout = theme(), self.arrangement

@@ -98,6 +98,12 @@ def test_dragging_the_background_pans(user):
     assert user.pixel(4, 1) == before
 
 
+def test_the_keyboard_zooms_in_on_the_inspected_row(user):
+    user.press(".", "Ctrl+=", "Ctrl+=")
+    middle = user.pane.box.sceneBoundingRect().center().toPoint()
+    assert (user.pixel(1.4, 0.2) - middle).manhattanLength() <= 2
+
+
 def test_ticks_far_from_zero_can_be_told_apart(launch):
     user = launch(1.7e9 + np.array([0, 1, 2, 10, 11, 12]), k=2)
     axis = user.pane.axes[0]
@@ -159,7 +165,7 @@ def test_tiles_fit_without_overlap_for_any_k_up_to_100(size):
     for k in range(2, 101):
         layout = lay_out(k, *size, 2, None)
         boxes = [layout.tile_box(j) for j in range(k)]
-        boxes += [layout.member_box(0, g, i) for g, n in enumerate(layout.groups) for i in range(n)]
+        boxes += [box for g in range(len(layout.groups)) for box in layout.member_boxes(0, g)]
         assert layout.tile >= 28
         assert all(QRectF(0, 0, size[0], size[1] + 1).contains(box) for box in boxes), k
         assert not any(boxes[-1].intersects(box) or boxes[0].intersects(box) for box in boxes[1:-1])
