@@ -37,7 +37,7 @@ def line(work: str, peer: str, ours: float, theirs: float, target: float) -> str
     ratio = theirs / ours
     figures = f"{figure(ours)} | {figure(theirs)} | {ratio:,.{1 if ratio < 100 else 0}f}×"
     met = "yes" if ratio >= target else "**no**"
-    return f"| {work} | {peer} | {figures} | {target:g}× | {met} |"
+    return f"| {work} | {peer} | {figures} | {target:.2g}× | {met} |"
 
 
 def main() -> None:
