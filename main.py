@@ -1,6 +1,7 @@
 """The command line: parse, then open the window or print a run."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -245,8 +246,8 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     set_language(system_language())
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):  # A terminal may lack some letter of a user's text.
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, TextIOWrapper):  # A file gets UTF-8, and a terminal what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         status = (
             COMMANDS[words[0]](words[1:])
@@ -254,20 +255,17 @@ def main(words: Sequence[str] | None = None) -> int:
             else window_command(words)
         )
         sys.stdout.flush()
-    except InputError as error:
+    except (InputError, MemoryError) as error:
         print(f"centroidlab: {error_text(error)}", file=sys.stderr)
-        return 2
-    except MemoryError:
-        print(
-            f"centroidlab: {_('There is not enough memory for this. Try fewer rows.')}",
-            file=sys.stderr,
-        )
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:  # Of the output itself. Files report theirs as an InputError.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would flush again.
-        return 141
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # A closed pipe; the second on Windows.
+            return 141
+        print(f"centroidlab: {error}", file=sys.stderr)
+        return 2
     return status
 
 

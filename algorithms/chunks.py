@@ -139,7 +139,15 @@ def shared_out(count: int, width: int) -> list[slice]:
 
 def in_order(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, on all threads. Only a few results wait at a time, which bounds the memory."""
-    threads = thread_count() if len(items) > 1 else 1
+    if len(items) != 1:
+        return _shared_among_threads(work, items)
+    with one_blas_thread:  # Small data comes here many times a step, so this way is kept short.
+        checkpoint()
+        return iter([work(items[0])])
+
+
+def _shared_among_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    threads = thread_count()
     with one_blas_thread:
         if threads == 1:
             for item in items:

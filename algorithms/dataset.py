@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,9 @@ from centroidlab.algorithms.arrays import Ints, Rows, frozen
 from centroidlab.algorithms.chunks import for_each, row_chunks
 from centroidlab.algorithms.problems import N_, InputError, Notice
 from centroidlab.algorithms.settings import Settings, unknown
+
+if TYPE_CHECKING:
+    from centroidlab.algorithms.state import Edit
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +90,8 @@ class Dataset:
     photo: Photo | None = None
     defaults: Settings = field(default_factory=Settings)
     """What the source sets. Keywords and flags override it."""
+    edits: tuple["Edit", ...] = ()
+    """A saved experiment's hand edits. They hold for a run that overrides no default."""
     draw: Callable[[int | None, int], "Dataset"] | None = None
     """For synthetic data: draws it again, given the number of rows and a seed."""
     notices: tuple[Notice, ...] = ()

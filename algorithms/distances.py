@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from centroidlab.algorithms.arrays import Floats, Ints, Rows, Some, pick
+from centroidlab.algorithms.arrays import Floats, Ints, Rows, Some, frozen, pick
 from centroidlab.algorithms.chunks import in_order, row_chunks
 from centroidlab.algorithms.sample import Sample
 
@@ -14,7 +14,7 @@ def squared_distances(rows: Rows, centres: Floats) -> Floats:
     """The plain formula, along the last axis; the other axes broadcast."""
     differences = rows - centres
     differences *= differences
-    return np.asarray(differences.sum(axis=-1))
+    return np.asarray(np.add.reduce(differences, axis=-1))
 
 
 def squared_norms(rows: Floats) -> Floats:
@@ -51,12 +51,17 @@ class Centred:
         self._norms = np.concatenate(list(parts))
         # Products of bytes are exact in float32 below 2²⁴, and x·y is at most the larger norm.
         self._is_whole = x.dtype == np.uint8 and not origin.any() and self._norms.max() < 2**24
+        # Between a few rows, all distances at once take no longer than several products.
+        is_small = len(x) * x.size <= 2**17
+        self._table = (
+            frozen(squared_distances(x, x[:, None].astype(np.float64))) if is_small else None
+        )
 
     def distances(self, these: Some, those: Some) -> Floats:
         """(k, m) squared, between rows; right to about 1e-10 of their size, 0 for equal rows."""
+        if self._table is not None:
+            return np.array(self._table[these][:, those])
         x, y, norms = pick(self._x, these), pick(self._x, those), pick(self._norms, those)
-        if len(x) * y.size <= FEW:
-            return squared_distances(y, x[:, None].astype(np.float64))
         if self._is_whole:
             products = (-2 * x.astype(np.float32)) @ y.astype(np.float32).T
         else:

@@ -39,11 +39,11 @@ class _Shelf(Generic[T]):
 
 
 def _bytes(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes
     if isinstance(value, Parameters):
-        return sum(array.nbytes for array in value.arrays().values())
-    if isinstance(value, tuple | list):
-        return sum(map(_bytes, value))
-    return int(getattr(value, "nbytes", 0))
+        value = list(vars(value).values())
+    return sum(map(_bytes, value)) if isinstance(value, (tuple, list)) else 0
 
 
 class History:

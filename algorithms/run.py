@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -41,13 +42,18 @@ class Run:
         began = perf_counter()
         source = data.dataset if isinstance(data, Sample) else data
         dataset, settings = source_and_settings(source, settings, labels, keywords)
+        edits = dataset.edits if settings is dataset.defaults and not edits else edits
         with one_blas_thread:
             self.data = data if isinstance(data, Sample) else sample_for(dataset, settings)
             self.settings = resolved(self.data, settings)
             self.algorithm = algorithm_named(settings.algorithm)(self.data, self.settings)
             self._history = History(self.algorithm, self._choose_start(), tuple(edits))
             self.steps = [self._start_step(began)]
-        self.state = self.at(0)
+
+    @cached_property
+    def state(self) -> State:
+        """Where the run stands: at first, its start."""
+        return self.at(0)
 
     def __len__(self) -> int:
         """The number of steps reached so far, the start included."""
@@ -192,6 +198,7 @@ class Run:
             return Tally.of(data, labels, len(ids)), data.total
         moved = moved_rows(old, last.ids, labels, ids)
         changed = len(moved) if data.weights is None else int(data.weights[moved].sum())
-        if ids != last.ids or 2 * len(moved) > len(labels):
+        # Counting only the rows that moved pays when they are few of many.
+        if ids != last.ids or 2 * len(moved) + 1000 > len(labels):
             return Tally.of(data, labels, len(ids)), changed
         return last.tally.after(data, moved, old, labels), changed

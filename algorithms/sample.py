@@ -167,6 +167,12 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
     count = settings.rows if isinstance(settings.rows, int) else None
     if dataset.draw is not None:
         dataset = dataset.draw(count, settings.drawing_seed)
+    if dataset.photo and (
+        settings.threshold is not None or (count or np.inf) < len(dataset.values)
+    ):
+        raise InputError(
+            N_("A photo is clustered whole and in colour, so rows and threshold do not apply.")
+        )
     label = dataset.label if settings.label is None else settings.label
     label = None if label in (None, "") else dataset.column_named(label)
     text = None if label is None else dataset.as_text(label)

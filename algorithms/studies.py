@@ -145,14 +145,19 @@ def _one_sample(dataset: Dataset, settings: Settings, runs: int) -> tuple[Sample
 
 def _from_seeds(sample: Sample, settings: Settings, runs: int) -> Iterator[Result]:
     endings = _Endings()
-    for seed in range(settings.seed, settings.seed + runs):
+
+    def result_from(seed: int) -> Result:
         seeded = replace(settings, seed=seed)
         try:
-            with one_blas_thread:
-                result = endings.result(Run(sample, seeded))
+            return endings.result(Run(sample, seeded))
         except InputError as error:
-            result = Result(seeded, error=error)
-        yield result
+            return Result(seeded, error=error)
+
+    # Taking hold of BLAS costs as much as a step on tiny data, so such runs go several at a time.
+    for batch in slices(runs, 1 + 10_000 // sample.x.size):
+        with one_blas_thread:
+            results = [result_from(settings.seed + i) for i in range(runs)[batch]]
+        yield from results
 
 
 class _Endings:
@@ -164,7 +169,7 @@ class _Endings:
 
     def result(self, run: Run) -> Result:
         passed: dict[bytes, int] = {}
-        state = run.step()
+        state = run.seek(run.reach(1))
         while state.stop is None:
             key = self._key(state)
             passed[key] = state.iteration

@@ -42,7 +42,7 @@ def _started(needs_screen: bool) -> "QApplication":
     from PySide6.QtWidgets import QApplication
 
     platform, arguments = os.environ.get("QT_QPA_PLATFORM", ""), ["centroidlab"]
-    if not needs_screen and sys.platform == "linux":
+    if not needs_screen and sys.platform == "linux":  # Elsewhere, offscreen finds no fonts.
         arguments += ["-platform", "offscreen"]
     elif sys.platform == "linux" and platform in ("", "xcb"):
         if not os.environ.get("DISPLAY") and (platform or not os.environ.get("WAYLAND_DISPLAY")):

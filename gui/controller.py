@@ -1,7 +1,8 @@
 """The controller owns the experiment. Widgets ask it for changes, and it hands them scenes."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,8 +12,8 @@ from centroidlab.algorithms import InputError
 from centroidlab.algorithms.state import phase_at
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.session import Session
 from centroidlab.gui.worker import Job, Worker
-from centroidlab.resources.choices import with_work_of
 from centroidlab.resources.comparison import with_next_seed, with_pane_choice
 from centroidlab.resources.experiment import END, Experiment
 from centroidlab.resources.language import _
@@ -21,46 +22,15 @@ from centroidlab.resources.report import error_text
 
 PATIENCE = 0.25
 """Seconds of computing between the frames of a long Finish."""
-UNDO_DEPTH = 100
 
 Change = Callable[[Experiment], Experiment]
-
-
-@dataclass(frozen=True)
-class _Session:
-    """An experiment with its Undo and Redo stacks, so that a refusal can restore all three."""
-
-    experiment: Experiment
-    past: tuple[Experiment, ...] = ()
-    future: tuple[Experiment, ...] = ()
-    before_preview: Experiment | None = None
-
-    @property
-    def settled(self) -> Experiment:
-        return self.before_preview or self.experiment
-
-    def committed(self, experiment: Experiment) -> "_Session":
-        return _Session(experiment, (*self.past, self.settled)[-UNDO_DEPTH:])
-
-    def undone(self) -> "_Session":
-        if not self.past:
-            return self
-        return _Session(self.past[-1], self.past[:-1], (self.settled, *self.future)).noting(self)
-
-    def redone(self) -> "_Session":
-        if not self.future:
-            return self
-        return _Session(self.future[0], (*self.past, self.settled), self.future[1:]).noting(self)
-
-    def noting(self, latest: "_Session") -> "_Session":
-        """Going back never takes back what was typed in the notes. They have their own Undo."""
-        notes = latest.experiment.notes or self.experiment.notes
-        return replace(self, experiment=replace(self.experiment, notes=notes))
 
 
 class Controller(QObject):
     asked = Signal()
     """A change is on its way."""
+    opened = Signal(Experiment)
+    """Just as it was read, before its scene is made."""
     shown = Signal(Scene)
     arrived = Signal()
     """The scene just shown is all that was asked for."""
@@ -76,15 +46,22 @@ class Controller(QObject):
         self.pause_at: Callable[[Experiment], int] = lambda experiment: END
         """The furthest position that the next scene may show. A recorder uses it to see all."""
         self._builder = builder
-        self._wanted: _Session | None = None
-        self._on_screen: _Session | None = None
+        self._wanted: Session | None = None
+        self._on_screen: Session | None = None
         self._deferred: list[Callable[[], None]] | None = None
         """While data is being opened, what the user has asked for since."""
+        self._awaiting: deque[Callable[[], None]] = deque()
 
     @property
     def experiment(self) -> Experiment | None:
         """As the user wants it. The scene may still be catching up."""
         return self._wanted.experiment if self._wanted else None
+
+    @property
+    def settled(self) -> Experiment:
+        """The same, without any preview: what is to be saved."""
+        assert self._wanted is not None
+        return self._wanted.settled
 
     @property
     def is_opening(self) -> bool:
@@ -111,16 +88,18 @@ class Controller(QObject):
 
     def begin(self, scene: Scene) -> None:
         """Show the first scene, which `builder` has made."""
-        self._wanted = _Session(scene.experiment)
+        self._wanted = Session(scene.experiment)
+        self.opened.emit(scene.experiment)
         self._show(self._wanted, scene)
 
     def open(self, read: Callable[[], Experiment]) -> None:
         """Replace the experiment with one that takes time to read."""
 
         def opened(experiment: Experiment) -> None:
-            deferred, self._deferred = self._deferred or [], None
             assert self._wanted is not None
-            self._want(self._wanted.committed(with_work_of(self._wanted.settled, experiment)))
+            deferred, self._deferred = self._deferred or [], None
+            self.opened.emit(experiment)
+            self._want(self._wanted.opening(experiment))
             for action in deferred:
                 action()
 
@@ -131,30 +110,31 @@ class Controller(QObject):
 
     def commit(self, change: Change) -> None:
         """Make a change that Undo can take back. It replaces any preview."""
+        self._transform(lambda session: session.committed(change(session.settled)))
 
-        def committed(session: _Session) -> _Session:
-            changed = change(session.settled)
-            if changed == session.settled:
-                return _Session(changed, session.past, session.future)
-            return session.committed(changed)
+    def preview(self, change: Change) -> None:
+        """Show a change without making it. Any other call ends the preview."""
+        self._transform(lambda session: session.previewing(change(session.settled)))
 
-        self._transform(committed)
-
-    def preview(self, change: Change | None) -> None:
-        """Show a change without making it. None goes back."""
-        self._transform(
-            lambda session: replace(
-                session,
-                experiment=change(session.settled) if change else session.settled,
-                before_preview=session.settled if change else None,
-            )
-        )
-
-    def adjust(self, change: Change) -> None:
+    def adjust(self, change: Change = lambda experiment: experiment) -> None:
         """Make a change that Undo passes over, such as moving along the timeline."""
-        self._transform(
-            lambda session: _Session(change(session.settled), session.past, session.future)
-        )
+        self._transform(lambda session: session.adjusted(change(session.settled)))
+
+    def write_notes(self, notes: str) -> None:
+        """They are taken at once, whatever is being computed, as no scene depends on them."""
+        assert self._wanted is not None
+        self._wanted = self._wanted.having(notes)
+        if not self.is_opening:
+            self._want(self._wanted)
+
+    def once_arrived(self, action: Callable[[], None]) -> None:
+        """For a command that builds on what is on screen: wait until that is what was asked for."""
+        self._awaiting.append(action)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        while self._awaiting and self._wanted is self._on_screen and not self.is_opening:
+            self._awaiting.popleft()()
 
     def choose(self, **settings: Any) -> None:
         was_replay = self.experiment is not None and bool(self.experiment.replay)
@@ -175,10 +155,10 @@ class Controller(QObject):
         self.adjust(lambda experiment: experiment.viewed(**options))
 
     def undo(self) -> None:
-        self._transform(_Session.undone)
+        self._transform(Session.undone)
 
     def redo(self) -> None:
-        self._transform(_Session.redone)
+        self._transform(Session.redone)
 
     def seek(self, position: int) -> None:
         self.adjust(lambda experiment: _at(experiment.viewed(pick=None), position))
@@ -206,7 +186,7 @@ class Controller(QObject):
     def _moved(self, experiment: Experiment, by: int) -> Experiment:
         """Clicks add up on the wanted position, so none is lost while the scene catches up."""
         position, scene = experiment.position, self.scene
-        if scene is not None and _same_runs(scene.experiment, experiment):
+        if scene is not None and _timeline(scene.experiment) == _timeline(experiment):
             if scene.main.picked is not None and (pick := experiment.view.pick) is not None:
                 if pick + by <= len(scene.main.numbers):
                     return experiment.viewed(pick=max(pick + by, 0))
@@ -217,7 +197,7 @@ class Controller(QObject):
                 position = min(position, len(scene.longest.steps) - 1)
         return _at(experiment, min(max(position + by, 0), END))
 
-    def _transform(self, transform: Callable[[_Session], _Session]) -> None:
+    def _transform(self, transform: Callable[[Session], Session]) -> None:
         if self._deferred is not None:
             self._deferred.append(partial(self._transform, transform))
         elif self._wanted is not None:
@@ -229,17 +209,18 @@ class Controller(QObject):
             else:
                 self._want(session)
 
-    def _want(self, session: _Session) -> None:
+    def _want(self, session: Session) -> None:
         before, self._wanted = self._wanted, session
-        if before is not None and not _same_run(before.experiment, session.experiment):
+        if before is not None and before.experiment.run_key != session.experiment.run_key:
             self.worker.cancel()
         experiment = session.experiment
-        request = experiment.at(min(experiment.position, self.pause_at(experiment)))
+        furthest = END if self.is_previewing else self.pause_at(experiment)
+        request = experiment.at(min(experiment.position, furthest))
         build = partial(self._builder.build, request, PATIENCE)
         self.asked.emit()
         self.worker.submit(Job(build, partial(self._show, session), self._fail))
 
-    def _show(self, session: _Session, scene: Scene) -> None:
+    def _show(self, session: Session, scene: Scene) -> None:
         self.scene, self._on_screen = scene, replace(session, experiment=scene.experiment)
         is_latest = session is self._wanted
         goes_on = scene.experiment.position < session.experiment.position and not scene.is_at_end
@@ -250,6 +231,7 @@ class Controller(QObject):
             self._want(session)
         elif is_latest:
             self.arrived.emit()
+            self._catch_up()
 
     def _fail(self, error: Exception) -> None:
         self._give_up()
@@ -264,16 +246,14 @@ class Controller(QObject):
         self.worker.cancel()
         assert self._on_screen is not None
         assert self._wanted is not None
-        is_same_file = self._wanted.experiment.saved_file == self._on_screen.experiment.saved_file
-        self._wanted = self._on_screen.noting(self._wanted) if is_same_file else self._on_screen
+        self._wanted = self._on_screen = self._on_screen.with_work_from(self._wanted)
         self._deferred = None
+        self._awaiting.clear()
 
     def tell(self, error: Exception) -> None:
         """Report a failure, in plain words if it is one that was foreseen."""
-        if isinstance(error, InputError):
+        if isinstance(error, InputError | MemoryError):
             self.refuse(error_text(error))
-        elif isinstance(error, MemoryError):
-            self.refuse(_("There is not enough memory for this. Try fewer rows."))
         else:
             self.show_again()
             self.crashed.emit(error)
@@ -285,10 +265,6 @@ def _at(experiment: Experiment, position: int) -> Experiment:
     return (experiment if has_timeline else experiment.viewed(tab="run")).at(position)
 
 
-def _same_run(a: Experiment, b: Experiment) -> bool:
-    return a.dataset is b.dataset and a.settings == b.settings
-
-
-def _same_runs(a: Experiment, b: Experiment) -> bool:
-    """Whether the two have the same timeline."""
-    return _same_run(a, b) and (a.edits, a.rivals, a.view.tab) == (b.edits, b.rivals, b.view.tab)
+def _timeline(experiment: Experiment) -> tuple[object, ...]:
+    """Equal for two experiments that have the same steps."""
+    return experiment.run_key, experiment.edits, experiment.rivals, experiment.view.tab

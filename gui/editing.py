@@ -143,7 +143,10 @@ class Editing(QObject):
 
     def _preview(self, edit: Edit | None) -> None:
         self._player.pause()
-        self._controller.preview(None if edit is None else self._on_this_run(lambda: edit))
+        if edit is None:
+            self._controller.adjust()
+        else:
+            self._controller.preview(self._on_this_run(lambda: edit))
 
     def _edit(self, make: Callable[[], Edit]) -> None:
         self._player.pause()
@@ -155,8 +158,7 @@ class Editing(QObject):
         shown = self._controller.scene.experiment
 
         def change(now: Experiment) -> Experiment:
-            is_same = now.dataset is shown.dataset and now.settings == shown.settings
-            return edits.with_edit(now, make()) if is_same else now
+            return edits.with_edit(now, make()) if now.run_key == shown.run_key else now
 
         return change
 

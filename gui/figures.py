@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from centroidlab.algorithms import InputError
-from centroidlab.algorithms.problems import N_
 from centroidlab.gui.pictures import write_bytes, write_png
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.slide import Slide, image_of
 from centroidlab.resources.choices import shows_majority_scores
 from centroidlab.resources.experiment import END, Experiment
+from centroidlab.resources.files import cannot_write
 from centroidlab.resources.printout import run_text
 
 WIDTH = 1280
@@ -22,9 +21,7 @@ class FigureFolder:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(
-                N_("Cannot write “{file}”: {cause}."), file=str(folder), cause=error.strerror
-            ) from error
+            raise cannot_write(folder, error) from error
         self.folder = folder
         self._slide = Slide()
         self._run: tuple[object, ...] = ()
@@ -70,4 +67,4 @@ class FigureFolder:
 
 
 def _run_of(experiment: Experiment) -> tuple[object, ...]:
-    return experiment.dataset, experiment.settings, experiment.edits
+    return experiment.run_key, experiment.edits

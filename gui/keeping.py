@@ -7,15 +7,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
-from centroidlab.algorithms import Dataset
 from centroidlab.gui.controller import Controller
-from centroidlab.gui.dialogs.base import ask_for_path
+from centroidlab.gui.dialogs.base import Role, ask, ask_for_path
 from centroidlab.gui.worker import Job, Worker
 from centroidlab.resources.choices import from_data_menu, with_work_of
-from centroidlab.resources.experiment import Experiment, Origin
+from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.exports import write_experiment
 from centroidlab.resources.language import _
 from centroidlab.resources.sources import open_source
@@ -23,7 +22,6 @@ from centroidlab.resources.sources import open_source
 BACKUP_MS = 1000
 LARGEST_BACKUP = 10**7
 """Bytes of data. With more, a backup holds only the drawing and the notes."""
-Role = QMessageBox.ButtonRole
 Work = tuple[object, str]
 
 
@@ -39,31 +37,31 @@ class Keeping(QObject):
         super().__init__(window)
         self._window, self._controller = window, controller
         self.worker, self._backer = Worker(self), Worker(self)
-        self._file: tuple[Path, Dataset] | None = None
-        self._origin: Origin | None = None
-        self._saved: Work = (), ""
-        self._backed_up: Work = (), ""
+        self._files: dict[object, Path] = {}
+        """By document."""
+        self._on_disk: dict[Path, Work] = {}
+        self._backed_up: Work | None = None
+        self._recovering: tuple[Experiment, Path] | None = None
         self._backup = folder / f"unsaved-{secrets.token_hex(6)}.clab"
         self._lock = _lock_on(self._backup)
         self._timer = QTimer(self, interval=BACKUP_MS)
         self._timer.timeout.connect(self._back_up)
         self._timer.start()
-        controller.arrived.connect(self._notice_opened_file)
+        controller.opened.connect(self._opened)
 
     @property
     def _experiment(self) -> Experiment:
-        assert self._controller.experiment is not None
-        return self._controller.experiment
+        return self._controller.settled
 
     @property
     def has_unsaved_work(self) -> bool:
         work = _work(self._experiment)
-        return any(work) and work != self._saved
+        return any(work) and work not in self._on_disk.values()
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        """Other data makes another experiment, which must not replace the last one's file."""
-        if self._file is not None and self._file[1] is self._experiment.dataset:
-            self._write(self._file[0], then)
+        """Each opened source is an experiment of its own, which must not replace another's file."""
+        if (path := self._files.get(self._experiment.document)) is not None:
+            self._write(path, then)
         else:
             self.save_as(then)
 
@@ -77,7 +75,8 @@ class Keeping(QObject):
         if not self.has_unsaved_work:
             go_on()
             return
-        self._ask(
+        ask(
+            self._window,
             _("Your drawing or notes have not been saved."),
             (_("Save…"), Role.AcceptRole, partial(self.save, go_on)),
             (_("Discard them"), Role.DestructiveRole, go_on),
@@ -89,13 +88,14 @@ class Keeping(QObject):
         for backup in sorted(self._backup.parent.glob("unsaved-*.clab")):
             if (lock := _lock_on(backup)).tryLock(0):
                 lock.unlock()
-                self._ask(
+                ask(
+                    self._window,
                     _("Centroid Lab ended with an unsaved drawing or notes."),
                     (_("Bring them back"), Role.AcceptRole, partial(self._recover, backup)),
                     (
                         _("Discard them"),
                         Role.DestructiveRole,
-                        partial(backup.unlink, missing_ok=True),
+                        partial(_remove, backup),
                     ),
                     (_("Later"), Role.RejectRole, lambda: None),
                 )
@@ -107,24 +107,11 @@ class Keeping(QObject):
         self._backer.close()
         self._drop_backup()
 
-    def _ask(
-        self, text: str, *answers: tuple[str, QMessageBox.ButtonRole, Callable[[], object]]
-    ) -> None:
-        box = QMessageBox(QMessageBox.Icon.Question, "Centroid Lab", text, parent=self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for title, role, do in answers:
-            answer = box.addButton(title, role)
-            answer.setObjectName(role.name)
-            answer.clicked.connect(lambda checked=False, do=do: do())
-        box.open()
-
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         experiment = self._experiment
-        if path.suffix.lower() != ".clab":  # So it opens as one, and never replaces a data file.
-            path = path.with_name(f"{path.name}.clab")
 
         def written(nothing: None) -> None:
-            self._file, self._saved = (path, experiment.dataset), _work(experiment)
+            self._remember(experiment, path)
             self._controller.remarked.emit(_("Saved {files}.").format(files=path.name))
             self.saved.emit(path)
             if then is not None:
@@ -134,23 +121,22 @@ class Keeping(QObject):
             Job(partial(write_experiment, experiment, path), written, self._controller.tell)
         )
 
-    def _notice_opened_file(self) -> None:
-        experiment = self._experiment
-        if experiment.origin is not self._origin:
-            self._origin = experiment.origin
-            if (path := experiment.saved_file) is not None:
-                self._file, self._saved = (path, experiment.dataset), _work(experiment)
+    def _remember(self, experiment: Experiment, path: Path) -> None:
+        self._files[experiment.document], self._on_disk[path.resolve()] = path, _work(experiment)
+
+    def _opened(self, experiment: Experiment) -> None:
+        if experiment.saved_file is not None:
+            self._remember(experiment, experiment.saved_file)
+        elif self._recovering is not None and self._recovering[0] is experiment:
+            self._lock.tryLock(0)
+            with suppress(OSError):  # From here on the work is this window's to back up.
+                self._recovering[1].replace(self._backup)
 
     def _recover(self, backup: Path) -> None:
-        """The old backup goes only once this window's own holds the same work."""
-
         def read() -> Experiment:
-            experiment = replace(open_source(backup), origin=None)
-            write_experiment(experiment, self._backup)
-            backup.unlink(missing_ok=True)
-            return experiment
+            self._recovering = replace(open_source(backup), origin=None), backup
+            return self._recovering[0]
 
-        self._lock.tryLock(0)
         self._controller.open(read)
 
     def _back_up(self) -> None:
@@ -171,10 +157,15 @@ class Keeping(QObject):
             self._backer.submit(Job(write, lambda nothing: None, self._controller.tell))
 
     def _drop_backup(self) -> None:
-        self._backed_up = (), ""
+        self._backed_up = None
         if self._lock.isLocked():
-            self._backup.unlink(missing_ok=True)
+            _remove(self._backup)
             self._lock.unlock()
+
+
+def _remove(backup: Path) -> None:
+    with suppress(OSError):  # On Windows a scanner may hold it. It is then offered once more.
+        backup.unlink()
 
 
 def _lock_on(backup: Path) -> QLockFile:

@@ -170,6 +170,10 @@ class Menus(QObject):
     def _edit_menu(self, menu: QMenu) -> None:
         window, controller, add = self._window, self._controller, partial(self._add, menu)
         editing = window.editing
+
+        def in_turn(do: Callable[..., None], *arguments: int) -> Callable[[], None]:
+            return partial(controller.once_arrived, partial(do, *arguments))
+
         add("undo", _("Undo"), "Ctrl+Z", self._paused(controller.undo))
         add("redo", _("Redo"), "Ctrl+Shift+Z Ctrl+Y", self._paused(controller.redo))
         add("copy", _("Copy the picture"), "Ctrl+C", window.saving.copy_picture)
@@ -180,9 +184,9 @@ class Menus(QObject):
             "type_start", _("Type the start…"), "", partial(TypingDialog, window, controller, False)
         )
         menu.addSeparator()
-        add("next_row", _("Explain the next point"), ".", partial(editing.next_row, 1))
-        add("last_row", _("Explain the previous point"), ",", partial(editing.next_row, -1))
-        add("next_centroid", _("Explain the next centroid"), "C", editing.next_centroid)
+        add("next_row", _("Explain the next point"), ".", in_turn(editing.next_row, 1))
+        add("last_row", _("Explain the previous point"), ",", in_turn(editing.next_row, -1))
+        add("next_centroid", _("Explain the next centroid"), "C", in_turn(editing.next_centroid))
         nudges = menu.addMenu(_("Move that centroid"))
         for key, text, move in (
             ("Left", _("Move it left"), (-1, 0)),
@@ -191,13 +195,21 @@ class Menus(QObject):
             ("Down", _("Move it down"), (0, -1)),
         ):
             self._add(
-                nudges, f"nudge_{key.lower()}", text, f"Alt+{key}", partial(editing.nudge, *move)
+                nudges, f"nudge_{key.lower()}", text, f"Alt+{key}", in_turn(editing.nudge, *move)
             )
         add(
-            "make_centroid", _("Make that point its cluster's centroid"), "K", editing.make_centroid
+            "make_centroid",
+            _("Make that point its cluster's centroid"),
+            "K",
+            in_turn(editing.make_centroid),
         )
-        add("add_centroid", _("Add a centroid"), "+ Ins", editing.add_centroid)
-        add("remove_centroid", _("Remove a centroid"), "- Del", editing.remove_centroid)
+        add("add_centroid", _("Add a centroid"), "+ Ins", in_turn(editing.add_centroid))
+        add(
+            "remove_centroid",
+            _("Remove a centroid"),
+            "- Del Backspace",
+            in_turn(editing.remove_centroid),
+        )
         add("escape", _("Cancel"), "Esc", window.escape)
 
     def _run_menu(self, menu: QMenu) -> None:

@@ -13,7 +13,7 @@ from centroidlab.gui.dialogs.base import ask_for_path
 from centroidlab.gui.dialogs.reading import ReadingDialog
 from centroidlab.gui.preferences import Preferences
 from centroidlab.resources.choices import with_possible_k
-from centroidlab.resources.experiment import Origin
+from centroidlab.resources.experiment import Origin, is_saved_file
 from centroidlab.resources.language import _
 from centroidlab.resources.reading import SUFFIXES, Pasted
 from centroidlab.resources.reading.formats import PICTURES
@@ -67,7 +67,7 @@ class Opening(QObject):
 
     def open(self, source: Path | Pasted) -> None:
         read = partial(self._read, Origin(source))
-        if isinstance(source, Path) and source.suffix.lower() == ".clab":
+        if isinstance(source, Path) and is_saved_file(source):
             self._unless_unsaved(read)  # It brings its own drawing and notes.
         else:
             read()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms import InputError
 from centroidlab.gui.controller import Controller
-from centroidlab.gui.dialogs.base import ask_for_path
+from centroidlab.gui.dialogs.base import Role, ask, ask_for_path
 from centroidlab.gui.dialogs.export import ExportDialog
 from centroidlab.gui.figures import FigureFolder
 from centroidlab.gui.pictures import FILMS, USUAL_SIZE, Film, every_step, still
@@ -98,7 +98,7 @@ class Saving(QObject):
         """The run is shown again from its start, so that no iteration is missed."""
         self.figures = FigureFolder(folder)
         self._controller.pause_at = self.figures.next_needed
-        self._controller.adjust(lambda experiment: experiment)
+        self._controller.adjust()
         self._controller.remarked.emit(
             _("Each iteration will be saved in {folder}.").format(folder=folder)
         )
@@ -109,6 +109,19 @@ class Saving(QObject):
             self.figures.close()
         self.figures, self._controller.pause_at = None, lambda experiment: END
         self.changed.emit()
+
+    def unless_exporting(self, go_on: Callable[[], object]) -> None:
+        """Do what would end an export, once none is under way or the user agrees."""
+        if not self.worker.is_busy:
+            go_on()
+            return
+        stop = _("Give it up"), Role.DestructiveRole, go_on
+        ask(
+            self._window,
+            _("An export is not finished yet."),
+            stop,
+            (_("Wait"), Role.RejectRole, lambda: None),
+        )
 
     def cancel(self) -> None:
         self._queue.clear()
@@ -123,7 +136,7 @@ class Saving(QObject):
 
     def _record(self, scene: Scene) -> None:
         try:
-            if self.figures is not None:
+            if self.figures is not None and not self._controller.is_previewing:
                 self.figures.take(scene)
         except InputError as error:
             self.stop_recording()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from centroidlab.gui.activity import Activity
 from centroidlab.gui.appearance import NO_JAPANESE_FONT, Appearance
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.dialogs.help import show_crash
@@ -18,18 +19,17 @@ from centroidlab.gui.guard import guarded
 from centroidlab.gui.keeping import Keeping
 from centroidlab.gui.menus import Menus
 from centroidlab.gui.opening import Opening, source_in
-from centroidlab.gui.panels.toast import Progress, ProgressToast
+from centroidlab.gui.panels.toast import ProgressToast
 from centroidlab.gui.player import Player
 from centroidlab.gui.preferences import Preferences
 from centroidlab.gui.saving import Saving
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.studies.board import Board
+from centroidlab.gui.studies.page import StudyPage
 from centroidlab.gui.theme import dress, icon
 from centroidlab.gui.worker import Worker
 from centroidlab.gui.workspace import Workspace
-from centroidlab.resources.experiment import END
-from centroidlab.resources.language import _
 from centroidlab.resources.names import title_of
 
 USUAL_SIZE = QSize(1440, 900)
@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.keeping.saved.connect(self.preferences.add_recent)
         self.opening = Opening(self, self.controller, self.preferences, self.keeping.unless_unsaved)
         self.saving = Saving(self, self.controller, lambda: self.workspace)
+        self.activity = Activity(self.controller, self.player, self.keeping, self.saving)
         self.appearance.restyled.connect(self._restyle)
         self.appearance.reworded.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
         self.controller.crashed.connect(self.report_crash)
@@ -72,8 +73,11 @@ class MainWindow(QMainWindow):
 
     def escape(self) -> None:
         """Give up the innermost thing in hand."""
-        if self._progress() is not None and not self.controller.is_previewing:
-            self._cancel()
+        page = self.workspace.page
+        if self.activity.progress() is not None and not self.controller.is_previewing:
+            self.activity.cancel()
+        elif isinstance(page, StudyPage) and page.worker.is_busy:
+            page.stop()
         elif not self.editing.escape():
             self.workspace.toast.clear()
             if self.appearance.is_presenting:
@@ -112,7 +116,7 @@ class MainWindow(QMainWindow):
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        self.keeping.unless_unsaved(self.shut)
+        self.saving.unless_exporting(lambda: self.keeping.unless_unsaved(self.shut))
         event.setAccepted(self.isHidden())
 
     def shut(self) -> None:
@@ -147,7 +151,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.controller, self.player, self.editing, self.menus.actions)
         self.setMenuBar(self.menus.bar)
         self.setCentralWidget(self.workspace)
-        ProgressToast(self.workspace, self._progress, self._cancel)
+        ProgressToast(self.workspace, self.activity.progress, self.activity.cancel)
         self.workspace.sidebar.wants_file.connect(self.opening.choose_file)
         self.workspace.sidebar.wants_preview.connect(self.opening.check_reading)
         self.workspace.cards.wants_table.connect(self.menus.actions["table"].trigger)
@@ -166,7 +170,7 @@ class MainWindow(QMainWindow):
         self.menus.deleteLater()
         self._build()
         self._restyle()
-        self.controller.adjust(lambda experiment: experiment)
+        self.controller.adjust()
         self.controller.show_again()
 
     def _restyle(self) -> None:
@@ -179,31 +183,3 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{title_of(scene.experiment.dataset, scene.experiment.source)} – Centroid Lab"
         )
-
-    def _progress(self) -> Progress | None:
-        controller = self.controller
-        if self.keeping.worker.is_busy:
-            return _("Saving…"), self.keeping.worker.fraction
-        if self.saving.worker.is_busy:
-            return _("Exporting…"), self.saving.worker.fraction
-        if not controller.is_working or controller.scene is None or controller.experiment is None:
-            return None
-        if controller.is_opening:
-            return _("Opening…"), controller.worker.fraction
-        if controller.experiment.position == END and (
-            reached := controller.scene.longest.state.iteration
-        ):
-            limit = controller.scene.longest.settings.iterations
-            return _("Iteration {number:,} of at most {limit:,}").format(
-                number=reached, limit=limit
-            ), reached / limit
-        return _("Working…"), controller.worker.fraction
-
-    def _cancel(self) -> None:
-        self.player.pause()
-        if self.keeping.worker.is_busy:
-            self.keeping.worker.cancel()
-        elif self.saving.worker.is_busy:
-            self.saving.cancel()
-        else:
-            self.controller.cancel()

@@ -44,9 +44,7 @@ def with_possible_k(experiment: Experiment) -> Experiment:
 
 
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:
-    """Other data leaves the user's drawing and notes alone. A saved file brings its own."""
-    if new.saved_file is not None:
-        return new
+    """Other data leaves the user's drawing and notes alone."""
     kept = replace(new, drawing=new.drawing or old.drawing, notes=new.notes or old.notes)
     return kept.viewed(
         recipe=new.view.recipe or old.view.recipe, notes=new.view.notes or old.view.notes

@@ -97,6 +97,10 @@ class Rival:
     edits: tuple[Edit, ...] = ()
 
 
+def is_saved_file(path: Path) -> bool:
+    return path.suffix.lower() == ".clab"
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where the user's data came from, and how it was read. It is never saved."""
@@ -124,12 +128,19 @@ class Experiment:
     notes: str = ""
     origin: Origin | None = None
     lesson: Progress | None = None
+    document: object = field(default_factory=object, compare=False)
+    """Shared by all that the user makes of one opened source. Save remembers its file by this."""
 
     @property
     def saved_file(self) -> Path | None:
         """The .clab file that this was opened from."""
         source = self.origin.source if self.origin else None
-        return source if isinstance(source, Path) and source.suffix.lower() == ".clab" else None
+        return source if isinstance(source, Path) and is_saved_file(source) else None
+
+    @property
+    def run_key(self) -> tuple[Dataset, Settings]:
+        """Equal for two experiments whose main runs have the same start."""
+        return self.dataset, self.settings
 
     @property
     def open_question(self) -> Question | None:

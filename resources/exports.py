@@ -1,13 +1,15 @@
 """Which files an export makes, and those of them that need no drawing."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
 from centroidlab.algorithms import InputError, State, Step
+from centroidlab.algorithms.preparation import sample_for
 from centroidlab.algorithms.problems import N_
 from centroidlab.resources import csv_export
-from centroidlab.resources.experiment import Experiment
-from centroidlab.resources.photos import write_reduced
+from centroidlab.resources.experiment import Experiment, is_saved_file
+from centroidlab.resources.photos import is_reduction, write_reduced
 
 KINDS = {
     ".png": N_("Picture (PNG)"),
@@ -38,15 +40,23 @@ def check_export(experiment: Experiment, path: Path, kinds: Collection[str] = KI
         )
     source = experiment.origin and experiment.origin.source
     for file in files_of(path):
-        if isinstance(source, Path) and _is_same_file(file, source):
+        if isinstance(source, Path) and _is_part_of(file, source):
             raise InputError(
                 N_("Cannot export “{file}”: the data was read from that file."), file=file.name
             )
+        # Whoever names a table that exists means to replace it, and the two beside it.
+        if os.path.lexists(file) and not os.path.lexists(path):
+            raise InputError(
+                N_("Cannot export “{file}”: it would replace “{other}”. Choose another name."),
+                file=path.name,
+                other=file.name,
+            )
 
 
-def _is_same_file(a: Path, b: Path) -> bool:
+def _is_part_of(file: Path, source: Path) -> bool:
+    """Whether a file is the source itself, or is among the images in a source folder."""
     try:
-        return a.samefile(b)
+        return file.samefile(source) or file.resolve().is_relative_to(source.resolve())
     except OSError:
         return False
 
@@ -55,6 +65,7 @@ def needs_drawing(experiment: Experiment, path: Path) -> bool:
     """A photo's PNG is the reduced photo itself, rather than a picture of the window's."""
     kind, is_run = path.suffix.lower(), experiment.view.tab == "run"
     is_photo = kind == ".png" and is_run and experiment.dataset.photo is not None
+    is_photo = is_photo and is_reduction(sample_for(*experiment.run_key))
     return kind not in (".csv", ".clab") and not is_photo
 
 
@@ -67,7 +78,7 @@ def write_experiment(experiment: Experiment, path: Path) -> None:
 def write_undrawn(
     experiment: Experiment, state: State, steps: tuple[Step, ...], path: Path
 ) -> None:
-    if path.suffix.lower() == ".clab":
+    if is_saved_file(path):
         write_experiment(experiment.at(state.position), path)
         return
     if path.suffix.lower() == ".png":

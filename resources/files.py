@@ -25,12 +25,15 @@ def written(path: Path) -> Iterator[Path]:
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
-        raise InputError(
-            N_("Cannot write “{file}”: {cause}."), file=str(path), cause=error.strerror or error
-        ) from error
+        raise cannot_write(path, error) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def cannot_write(path: Path, error: OSError) -> InputError:
+    template = N_("Cannot write “{file}”: {cause}.")
+    return InputError(template, file=str(path), cause=error.strerror or error)
 
 
 def _check_target(target: Path, name: str) -> None:

@@ -1,6 +1,7 @@
 """The language of everything that users read."""
 
 import gettext
+import locale
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,11 +24,13 @@ def language() -> str:
 def system_language() -> str:
     """The language that the environment asks of terminal programs, if there is a catalogue."""
     names = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return known_language(next(filter(None, names), ""))
+    return known_language(next(filter(None, names), locale.getlocale()[0] or ""))
 
 
-def known_language(locale: str) -> str:
-    return locale[:2] if (CATALOGUES / f"{locale[:2]}.po").is_file() else "en"
+def known_language(name: str) -> str:
+    """From a locale's name, such as `ja_JP` or Windows' `Japanese_Japan`."""
+    code = name[:2].lower()
+    return code if code in LANGUAGES else "en"
 
 
 def set_language(code: str) -> None:

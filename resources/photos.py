@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import InputError, State
-from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms import Sample, State
+
+
+def is_reduction(data: Sample) -> bool:
+    """Whether the centres are colours: the sample is a photo's red, green and blue, in order."""
+    return data.dataset.photo is not None and data.columns == data.dataset.columns
 
 
 def palette_of(state: State) -> NDArray[np.uint8]:
     """(k, 3) the centres as colours."""
-    if state.centres.shape[1] != 3:
-        raise InputError(N_("A reduced photo needs all three colours to be clustered."))
     return np.clip(state.centres.round(), 0, 255).astype(np.uint8)
 
 

@@ -55,7 +55,9 @@ def nouns(data: Sample) -> dict[str, str]:
     return {"row": _("point"), "rows": _("points")}
 
 
-def error_text(error: InputError) -> str:
+def error_text(error: InputError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return _("There is not enough memory for this. Try fewer rows.")
     values = {
         name: error_text(value) if isinstance(value, InputError) else value
         for name, value in error.values.items()

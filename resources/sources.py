@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms import Dataset, InputError
 from centroidlab.algorithms.problems import N_
 from centroidlab.resources.builtin import BUILTINS, builtin
-from centroidlab.resources.experiment import Experiment, Origin
+from centroidlab.resources.experiment import Experiment, Origin, is_saved_file
 from centroidlab.resources.language import _
 from centroidlab.resources.lessons import course
 from centroidlab.resources.reading import Pasted, ReadOptions, read
@@ -23,7 +23,10 @@ Source = str | os.PathLike[str] | Pasted
 def load(source: Source, options: ReadOptions | None = None, **settings: Any) -> Dataset:
     """The data of a source. A `Run` on it takes the source's settings, and any given here."""
     experiment = open_source(source, options)
-    return replace(experiment.dataset, defaults=experiment.settings.changed(**settings))
+    edits = () if settings else experiment.edits
+    return replace(
+        experiment.dataset, defaults=experiment.settings.changed(**settings), edits=edits
+    )
 
 
 def experiment_of(source: Source | Dataset | Experiment | ArrayLike) -> Experiment:
@@ -34,7 +37,8 @@ def experiment_of(source: Source | Dataset | Experiment | ArrayLike) -> Experime
         return open_source(source)
     dataset = source if isinstance(source, Dataset) else Dataset.of(source)
     is_builtin = dataset.name in BUILTINS and dataset.values is builtin(dataset.name).values
-    return Experiment(dataset, dataset.defaults, source=dataset.name if is_builtin else "")
+    name = dataset.name if is_builtin else ""
+    return Experiment(replace(dataset, edits=()), dataset.defaults, name, edits=dataset.edits)
 
 
 def open_source(source: Source, options: ReadOptions | None = None) -> Experiment:
@@ -69,7 +73,7 @@ def open_data(source: Source, options: ReadOptions | None = None) -> Experiment:
     origin = Origin(
         source if isinstance(source, Pasted) else Path(source), options or ReadOptions()
     )
-    if isinstance(origin.source, Path) and origin.source.suffix.lower() == ".clab":
+    if isinstance(origin.source, Path) and is_saved_file(origin.source):
         from centroidlab.resources.saved import open_saved
 
         return open_saved(origin.source)

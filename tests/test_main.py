@@ -207,3 +207,28 @@ def test_ctrl_c_ends_the_program_quietly(monkeypatch, capsys):
 
     monkeypatch.setattr("centroidlab.algorithms.Run.finish", interrupted)
     assert (main(["run", "iris"]), *capsys.readouterr()) == (130, "", "")
+
+
+def test_an_export_replaces_no_file_that_was_not_named_and_no_source_image(capsys, tmp_path):
+    (tmp_path / "images").mkdir()
+    for shade in range(4):
+        Image.new("L", (4, 4), 20 * shade).save(tmp_path / "images" / f"{shade}.png")
+    (tmp_path / "x-trace.csv").write_text("mine", encoding="utf-8")
+    for name, cause in [
+        ("images/0.png", "read from that file"),
+        ("x.csv", "replace “x-trace.csv”"),
+    ]:
+        assert main(["run", str(tmp_path / "images"), "--export", str(tmp_path / name)]) == 2
+        assert cause in capsys.readouterr().err
+
+
+def test_a_photo_is_reduced_only_where_its_centres_are_colours(printed, qapp, tmp_path):
+    for columns, size in [("0,1,2", (451, 300)), ("2,1,0", (1920, 1080))]:
+        printed("run", "chelsea", "-k", 2, "--columns", columns, "--export", tmp_path / "x.png")
+        with Image.open(tmp_path / "x.png") as picture:
+            assert picture.size == size
+    assert (
+        main(["run", "chelsea", "--threshold", "100"])
+        == main(["run", "chelsea", "--rows", "20"])
+        == 2
+    )

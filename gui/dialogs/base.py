@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidget
 
 from centroidlab.gui.widgets import Part, button, column, row
 from centroidlab.resources.language import _
+
+Role = QMessageBox.ButtonRole
 
 
 class Dialog(QDialog):
@@ -24,6 +26,18 @@ class Dialog(QDialog):
         box.setStretch(0, 1)
         self.setLayout(box)
         self.show()
+
+
+def ask(parent: QWidget, text: str, *answers: tuple[str, Role, Callable[[], object]]) -> None:
+    """A question that cannot wait. Each answer is its words, its role and what it does."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Centroid Lab", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for title, role, do in answers:
+        answer = box.addButton(title, role)
+        answer.setObjectName(role.name)
+        answer.clicked.connect(lambda checked=False, do=do: do())
+    box.open()
 
 
 def ask_for_path(
@@ -44,6 +58,18 @@ def ask_for_path(
         dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(save_as).suffix)
         dialog.selectFile(save_as)
-    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+
+    def accept() -> None:
+        path, suffix = Path(dialog.selectedFiles()[0]), Path(save_as or "").suffix
+        if suffix and path.suffix.lower() != suffix:  # As in `talk.v2`, which the dialog lets by.
+            path = path.with_name(path.name + suffix)
+            if path.exists():
+                question = _("“{file}” already exists.").format(file=path.name)
+                replace = _("Replace it"), Role.DestructiveRole, lambda: chosen(path)
+                ask(parent, question, replace, (_("Cancel"), Role.RejectRole, lambda: None))
+                return
+        chosen(path)
+
+    dialog.accepted.connect(accept)
     dialog.open()
     return dialog

@@ -116,6 +116,9 @@ class LessonPanel(QWidget):
         self._next.setText(_("Next") if progress.number + 1 < count else _("Done"))
 
     def turn(self, by: int) -> None:
+        self._controller.once_arrived(partial(self._turn, by))
+
+    def _turn(self, by: int) -> None:
         if (progress := self._progress) is None or self.isHidden():
             return
         if progress.number + by == len(progress.lesson.script.pages):

@@ -1,7 +1,5 @@
 """The user's own notes, saved with the experiment."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -26,10 +24,9 @@ class Notes(QPlainTextEdit):
     def follow(self) -> None:
         """The wanted experiment's notes, since the scene's may be some keys behind."""
         wanted = self._controller.experiment
-        if wanted and not self._controller.is_opening and wanted.notes != self.toPlainText():
+        if wanted and wanted.notes != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(wanted.notes)
 
     def _report(self) -> None:
-        text = self.toPlainText()
-        self._controller.adjust(lambda now: replace(now, notes=text))
+        self._controller.write_notes(self.toPlainText())

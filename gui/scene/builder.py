@@ -24,14 +24,14 @@ from centroidlab.resources.comparison import rivals_of
 from centroidlab.resources.experiment import Experiment, Rival, View
 from centroidlab.resources.explain import explain
 from centroidlab.resources.lessons.answering import without_hints
-from centroidlab.resources.photos import palette_of
+from centroidlab.resources.photos import is_reduction, palette_of
 
 
 def picture_choices(data: Sample) -> list[str]:
     """The pictures that suit the data, its own kind first."""
     if data.image_shape:
         return ["tiles", "scatter"]
-    if data.dataset.photo and data.columns == data.dataset.columns:
+    if is_reduction(data):
         return ["photo", "scatter", "matrix"]
     return ["scatter", "matrix"] if len(data.columns) > 2 else ["scatter"]
 

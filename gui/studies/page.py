@@ -61,7 +61,7 @@ class StudyPage(Page):
         self._bar.setAccessibleName(_("Progress"))
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(120)
-        self._cancel = button(_("Cancel"), "cancel_study", self._stop)
+        self._cancel = button(_("Cancel"), "cancel_study", self.stop)
         self._again = button(_("Start again"), "restart_study", self._begin)
         self.status_row = row(self._status, self._bar, self._cancel, self._again)
         self.status_row.setStretch(0, 1)
@@ -102,7 +102,7 @@ class StudyPage(Page):
         self._refresh()
         self._ask_for_more()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self.worker.cancel()
         self._pending = None
         self._refresh()
@@ -119,7 +119,7 @@ class StudyPage(Page):
         self._ask_for_more()
 
     def _fail(self, error: Exception) -> None:
-        self._stop()
+        self.stop()
         if isinstance(error, InputError):
             self._status.setText(error_text(error))
         else:

@@ -33,7 +33,9 @@ def test_an_ellipse_is_one_standard_deviation_out():
 def test_densities_and_contours_agree_with_scipy():
     normal, mean = multivariate_normal([1, 2], SPREAD[0]), np.array([[1.0, 2]])
     lines = geometry.density_contours(np.ones(1), mean, SPREAD)
-    assert np.allclose(geometry.weighted_densities(lines[0], np.ones(1), mean, SPREAD), normal.pdf(lines[0]))
+    assert np.allclose(
+        geometry.weighted_densities(lines[0], np.ones(1), mean, SPREAD), normal.pdf(lines[0])
+    )
     # For one Gaussian in the plane, the density at a contour is the peak times the mass outside.
     outside = [normal.pdf(line).mean() / normal.pdf([1, 2]) for line in lines]
     assert np.allclose(outside, [0.01, 0.08, 0.2, 0.4, 0.6, 0.8], atol=0.005)

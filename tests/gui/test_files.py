@@ -180,3 +180,20 @@ def test_each_iterations_picture_lands_in_the_folder_even_during_finish(launch, 
     ]
     log = (folder / "run-01-log.txt").read_text(encoding="utf-8")
     assert all(part in log for part in ("class-means", "88.7%", "Converged", "Time: "))
+
+
+def test_a_drag_while_recording_saves_one_new_run(launch, tmp_path):
+    user = launch()
+    user.window.saving.record_into(tmp_path / "figures")
+    user.click("step")
+    start = user.pixel(*user.state.centres[2])
+    user.drag(user.pane.viewport(), *(start + QPoint(20 * i, 0) for i in range(5)))
+    assert {path.name[:6] for path in (tmp_path / "figures").iterdir()} == {"run-01", "run-02"}
+
+
+def test_closing_during_an_export_asks_first(launch, tmp_path):
+    user = launch("mnist", rows=20_000)
+    user.window.saving.export(tmp_path / "run.gif")
+    assert not user.window.close()
+    user.click("DestructiveRole")
+    assert not user.window.isVisible()

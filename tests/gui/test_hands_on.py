@@ -243,3 +243,11 @@ def test_a_drawn_digit_goes_to_the_cluster_of_its_kind(launch):
     ]
     user.drag(pad, *ring)
     assert user.reads("verdict") == "Cluster 0 takes it"
+
+
+def test_quick_keys_each_build_on_the_one_before(launch):
+    user = launch("mnist", rows=20_000)
+    for name in ("step", "step", "add_centroid", "add_centroid", "add_centroid"):
+        user.window.menus.actions[name].trigger()
+    user.wait()
+    assert (user.state.position, len(user.state.ids)) == (5, 13)

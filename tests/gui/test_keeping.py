@@ -1,10 +1,14 @@
 """Saving an experiment, and never losing a drawing or notes."""
 
 import shutil
+import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
 
+from centroidlab.resources.choices import with_flags
+from centroidlab.resources.saved import save
 from centroidlab.resources.sources import open_source
 
 
@@ -77,3 +81,54 @@ def test_after_a_crash_the_work_is_offered_back(writer, launch):
     assert user.window.keeping.has_unsaved_work
     user.window.shut()
     assert not list(folder.glob("unsaved-*"))
+
+
+def test_undo_neither_carries_notes_between_files_nor_marks_them_saved(writer, tmp_path):
+    first, second = tmp_path / "a.clab", tmp_path / "b.clab"
+    for path in (first, second):
+        writer.find("notes").setPlainText(path.stem)
+        writer.press("Ctrl+Shift+S")
+        writer.answer_file_dialog(path)
+    writer.window.opening.open(first)
+    writer.wait()
+    writer.press("Ctrl+Z", "Ctrl+S")
+    assert [open_source(path).notes for path in (first, second)] == ["a", "b"]
+    writer.find("notes").setPlainText("more")
+    writer.choose("data", "Wine")
+    writer.press("Ctrl+Z")
+    assert writer.window.keeping.has_unsaved_work
+
+
+def test_save_never_replaces_another_experiments_file_or_stores_a_preview(user, tmp_path):
+    user.press("P", "Ctrl+S")
+    user.answer_file_dialog(tmp_path / "talk.v2")
+    assert open_source(tmp_path / "talk.v2.clab").settings.start == "partition"
+    user.window.opening.open_named("lesson-fit-and-accuracy")
+    user.wait()
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "talk.v2")
+    user.click("RejectRole")
+    assert open_source(tmp_path / "talk.v2.clab").settings.start == "partition"
+
+
+def test_notes_typed_while_a_file_fails_to_open_are_kept(writer, tmp_path):
+    may_fail = threading.Event()
+    writer.controller.open(lambda: may_fail.wait(30) and open_source(tmp_path / "none.csv"))
+    writer.find("notes").appendPlainText("meanwhile")
+    may_fail.set()
+    writer.wait()
+    assert writer.sees("message")
+    assert writer.controller.experiment.notes == "ask about k\nmeanwhile"
+
+
+def test_a_cancelled_recovery_keeps_the_drawing(launch):
+    folder = launch().window.preferences.folder
+    folder.mkdir(exist_ok=True)
+    slow = with_flags(open_source("mnist"), rows=30_000).at(40)
+    save(replace(slow, drawing=((1.0, 1.0, 0),)), folder / "unsaved-0.clab")
+    user = launch()
+    user.click("AcceptRole", wait=False)
+    user.until(lambda: not user.controller.is_opening)
+    user.controller.cancel()
+    assert user.controller.experiment.drawing == ((1.0, 1.0, 0),)
+    assert [open_source(path).drawing for path in folder.glob("*.clab")] == [((1.0, 1.0, 0),)]

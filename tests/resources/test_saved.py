@@ -10,9 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from centroidlab.algorithms import Edit, InputError
+from centroidlab.algorithms import Edit, InputError, Run
 from centroidlab.gui.scene.builder import SceneBuilder
-from centroidlab.resources import saved
+from centroidlab.resources import load, saved
 from centroidlab.resources.experiment import END, Focus, Rival
 from centroidlab.resources.sources import experiment_of, open_source
 
@@ -95,6 +95,11 @@ def test_a_file_of_format_1_opens_whole():
     assert (len(opened.rivals), len(opened.edits), opened.drawing[1]) == (1, 1, (3.0, 4.5, 5))
     assert opened.dataset.columns == ("身長", "b")
     assert numbers_of(opened)[0] == pytest.approx(14.51982765)
+
+
+def test_python_callers_get_the_hand_edits_unless_they_change_a_setting():
+    data = load(HERE / "format-1.clab")
+    assert (Run(data).finish().ids, Run(data, seed=1).finish().ids) == ((0, 1, 2), (0, 1))
 
 
 @pytest.mark.parametrize(
