@@ -1,6 +1,7 @@
 """Axes to plot along: a column of the data, or a principal component of the clustered ones."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,5 +95,6 @@ def _leading(data: Sample, mean: Floats, size: float) -> tuple[Floats, Floats]:
             return total(in_order(lambda chunk: scatter(chunk, vector), chunks))
 
         start = np.random.default_rng(0).normal(size=d)
-        values, vectors = eigsh(LinearOperator((d, d), times, dtype=float), 2, v0=start, tol=1e-6)
+        operator: Any = LinearOperator  # Its type stubs differ from one SciPy to the next.
+        values, vectors = eigsh(operator((d, d), times, dtype=float), 2, v0=start, tol=1e-6)
     return values[:-3:-1] / data.total, vectors[:, :-3:-1]

@@ -17,3 +17,8 @@ def algorithm_named(name: str) -> type[Algorithm]:
     if name not in ALGORITHMS:
         raise unknown("algorithm", name, ALGORITHMS)
     return ALGORITHMS[name]
+
+
+def all_options() -> set[str]:
+    """The settings that only some algorithms read."""
+    return {name for kind in ALGORITHMS.values() for name in kind.options}

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms import Dataset
 from centroidlab.gui.app import application
 from centroidlab.gui.scene.builder import SceneBuilder
-from centroidlab.resources.choices import from_data_menu, with_flags
+from centroidlab.resources.choices import from_data_menu, with_flags, with_possible_k
 from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.sources import Source, experiment_of
 
@@ -33,7 +33,7 @@ def open_window(
     """
     experiment = from_data_menu("iris") if source is None else experiment_of(source)
     builder = SceneBuilder()
-    scene = builder.build(with_flags(experiment, **settings))
+    scene = builder.build(with_possible_k(with_flags(experiment, **settings)))
     application()
     from centroidlab.gui.window import MainWindow
 

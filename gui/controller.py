@@ -18,7 +18,7 @@ from centroidlab.resources.comparison import with_next_seed, with_pane_choice
 from centroidlab.resources.experiment import END, Experiment
 from centroidlab.resources.language import _
 from centroidlab.resources.lessons.answering import check_no_peeking
-from centroidlab.resources.report import error_text
+from centroidlab.resources.report import error_text, without_flags
 
 PATIENCE = 0.25
 """Seconds of computing between the frames of a long Finish."""
@@ -253,7 +253,7 @@ class Controller(QObject):
     def tell(self, error: Exception) -> None:
         """Report a failure, in plain words if it is one that was foreseen."""
         if isinstance(error, InputError | MemoryError):
-            self.refuse(error_text(error))
+            self.refuse(without_flags(error_text(error)))
         else:
             self.show_again()
             self.crashed.emit(error)

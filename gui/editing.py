@@ -29,8 +29,9 @@ class Editing(QObject):
     def __init__(self, controller: Controller, player: Player) -> None:
         super().__init__(controller)
         self._controller, self._player = controller, player
-        self._placed: list[Floats] = []
-        self._to_place = 0
+        self._centres: Floats | None = None
+        """While the start is being placed: its centres, of which the first `_placed` are."""
+        self._placed = 0
         self.gestures = Gestures(self)
         self.gestures.focused.connect(self._focus)
         self.gestures.dragging.connect(self._preview)
@@ -57,18 +58,11 @@ class Editing(QObject):
 
     def start_placing(self) -> None:
         self._player.pause()
-        k, picture = len(self._frame.numbers), self._frame.view.picture
-
-        def blank(now: Experiment) -> Experiment:
-            """A watched start with no pick made yet is a plot with no centroids."""
-            return with_choice(now, start="farthest").viewed(pick=0).at(0)
-
-        picture = "scatter" if self._frame.picture == "tiles" else picture
+        frame = self._frame
+        picture = "scatter" if frame.picture == "tiles" else frame.view.picture
         self._controller.set_view(tab="run", picture=picture, focus=None)
-        self._controller.preview(blank)
-        if self._controller.is_previewing:
-            self._placed, self._to_place, self.gestures.is_placing = [], k, True
-            self._ask_for_next()
+        self._centres, self._placed = frame.state.centres.copy(), 0
+        self._show_placed()
 
     def watch_start(self) -> None:
         """Go back to the start, and take its picks one Step at a time."""
@@ -163,28 +157,33 @@ class Editing(QObject):
         return change
 
     def _place(self, centre: Floats) -> None:
-        if not self._to_place:
+        if self._centres is None:
             self._controller.adjust(partial(with_answer, answer=tuple(centre.tolist())))
             return
-        self._placed.append(centre)
-        change = partial(with_choice, start_centres=np.array(self._placed))
-        if len(self._placed) < self._to_place:
-            self._controller.preview(change)
-            self._ask_for_next()
+        self._centres[self._placed] = centre
+        self._placed += 1
+        if self._placed < len(self._centres):
+            self._show_placed()
         else:
+            change = partial(with_choice, start_centres=self._centres)
             self._stop_placing()
             self._controller.commit(change)
 
-    def _ask_for_next(self) -> None:
-        self.instructed.emit(
-            _("Click the plot to place centroid {number} ({left} to go). Esc gives up.").format(
-                number=len(self._placed), left=self._to_place - len(self._placed)
-            )
+    def _show_placed(self) -> None:
+        """The start, with the centres that are still to be placed kept out of sight."""
+        assert self._centres is not None
+        centres, placed = self._centres.copy(), self._placed
+        self._controller.preview(
+            lambda now: with_choice(now, start_centres=centres).viewed(pick=placed).at(0)
         )
+        if self._controller.is_previewing:
+            self.gestures.is_placing = True
+            text = _("Click the plot to place centroid {number} ({left} to go). Esc gives up.")
+            self.instructed.emit(text.format(number=placed, left=len(centres) - placed))
 
     def _stop_placing(self) -> None:
-        if self._to_place:
-            self._to_place, self.gestures.is_placing = 0, False
+        if self._centres is not None:
+            self._centres, self.gestures.is_placing = None, False
             self.instructed.emit("")
 
     def _follow(self, scene: Scene) -> None:
@@ -192,4 +191,4 @@ class Editing(QObject):
         if not self._controller.is_previewing:
             self._stop_placing()
         question = scene.experiment.open_question
-        self.gestures.is_placing = bool(self._to_place or (question and question.target))
+        self.gestures.is_placing = self._centres is not None or bool(question and question.target)

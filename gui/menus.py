@@ -21,6 +21,7 @@ from centroidlab.gui.widgets import literal
 from centroidlab.resources import report
 from centroidlab.resources.experiment import END
 from centroidlab.resources.language import LANGUAGES, _
+from centroidlab.resources.lessons.progress import GAVE_UP
 from centroidlab.resources.replays import REPLAYS
 from centroidlab.resources.sources import catalogue
 
@@ -112,7 +113,9 @@ class Menus(QObject):
         is_settled = wanted == scene.experiment and not self._controller.is_opening
         at_start = scene.experiment.position == 0 and not frame.picked
         for name in ("step", "iterate", "finish"):
-            self.actions[name].setEnabled(not (is_settled and scene.is_at_end))
+            self.actions[name].setEnabled(
+                not (is_settled and scene.is_at_end) or self._presents_lesson(scene)
+            )
         for name in ("back", "reset"):
             self.actions[name].setEnabled(not (is_settled and at_start))
 
@@ -179,7 +182,7 @@ class Menus(QObject):
         add("copy", _("Copy the picture"), "Ctrl+C", window.saving.copy_picture)
         add("paste", _("Paste a table"), "Ctrl+V", window.opening.paste)
         menu.addSeparator()
-        add("place", _("Place the start by clicking"), "P", editing.start_placing)
+        add("place", _("Place the start by clicking"), "P", in_turn(editing.start_placing))
         add(
             "type_start", _("Type the start…"), "", partial(TypingDialog, window, controller, False)
         )
@@ -215,7 +218,7 @@ class Menus(QObject):
     def _run_menu(self, menu: QMenu) -> None:
         window, controller, add = self._window, self._controller, partial(self._add, menu)
         for name, text, keys, do, hint in (
-            ("step", _("Step"), "Right PgDown", controller.step, _("Take the next half-step")),
+            ("step", _("Step"), "Right PgDown", self._step, _("Take the next half-step")),
             (
                 "iterate",
                 _("Iterate"),
@@ -307,6 +310,19 @@ class Menus(QObject):
         from centroidlab.gui.dialogs.lessons import LessonsDialog  # A launch need not wait.
 
         LessonsDialog(self._window, self._controller, self._window.opening.open_named)
+
+    def _step(self) -> None:
+        """A presenter has only the clicker, so it also reveals an answer and turns the page."""
+        lesson, scene = self._window.workspace.lesson, self._controller.scene
+        if lesson and scene and self._presents_lesson(scene):
+            if scene.experiment.open_question is not None:
+                return lesson.answer(GAVE_UP)
+            if scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
+                return lesson.turn(1)
+        return self._controller.step()
+
+    def _presents_lesson(self, scene: Scene) -> bool:
+        return self._window.appearance.is_presenting and scene.experiment.lesson is not None
 
     def _new_seed(self) -> None:
         panel = self._window.workspace.lesson

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.readouts import Readouts
@@ -52,7 +52,12 @@ def lay_out_now() -> None:
 
 def paint(widget: QWidget, painter: QPainter) -> None:
     painter.fillRect(widget.rect(), QColor(theme().surface))
+    tools = [tool for tool in widget.findChildren(QToolButton) if tool.isVisible()]
+    for tool in tools:  # Buttons mean nothing in a picture.
+        tool.hide()
     widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    for tool in tools:
+        tool.show()
 
 
 def image_of(widget: QWidget, width: int, height: int | None = None) -> QImage:

@@ -25,6 +25,7 @@ from centroidlab.gui.preferences import Preferences
 from centroidlab.gui.saving import Saving
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.slide import lay_out_now
 from centroidlab.gui.studies.board import Board
 from centroidlab.gui.studies.page import StudyPage
 from centroidlab.gui.theme import dress, icon
@@ -74,6 +75,7 @@ class MainWindow(QMainWindow):
     def escape(self) -> None:
         """Give up the innermost thing in hand."""
         page = self.workspace.page
+        (page or self.workspace.stage).setFocus()  # Out of any field, so that the keys step again.
         if self.activity.progress() is not None and not self.controller.is_previewing:
             self.activity.cancel()
         elif isinstance(page, StudyPage) and page.worker.is_busy:
@@ -86,12 +88,13 @@ class MainWindow(QMainWindow):
     def toggle_presenting(self) -> None:
         is_on = not self.appearance.is_presenting
         self._remember_size()
-        self.setWindowState(
-            self.windowState() ^ Qt.WindowState.WindowFullScreen
-            if is_on != self.isFullScreen()
-            else self.windowState()
-        )
         self.appearance.present(is_on)
+        lay_out_now()  # Or the large type would hold the window at a size that it no longer needs.
+        if is_on:
+            self.showFullScreen()
+        else:
+            self.showNormal()
+            self._restore_size()
 
     def report_crash(self, error: BaseException) -> None:
         self.player.pause()

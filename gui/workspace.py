@@ -113,10 +113,10 @@ class Workspace(QWidget):
         self._arrange(scene)
         self.sidebar.show_scene(scene)
         self.transport.show_scene(scene)
-        self._caption.show_frame(frame if tab == "run" else scene.longest)
         if tab in ("run", "compare"):
             self._toolbar.show_frame(scene.frames[0])
         if tab == "run":
+            self._caption.show_frame(frame)
             self.cards.show_scene(scene)
             self.stage.show_frame(frame)
         if self._big_readouts is not None:
@@ -170,11 +170,11 @@ class Workspace(QWidget):
             (self.lesson, progress is not None),
             (self.sidebar, at_desk and tab != "draw" and progress is None),
             (self._tab_row, at_desk),
-            (self.transport, at_desk),
+            (self.transport, at_desk and tab != "draw"),
             (self._picture, len(pictures) > 1 and tab in ("run", "compare")),
             (self._toolbar, at_desk and tab in ("run", "compare")),
             (self.cards, at_desk and tab == "run"),
-            (self._caption, tab in ("run", "pairs") or (tab == "compare" and not at_desk)),
+            (self._caption, tab == "run"),
             (self._big_readouts, not at_desk and tab == "run"),
         )
         # Hide first. Showing first would stretch the window to hold both for a moment.

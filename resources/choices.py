@@ -31,7 +31,13 @@ def from_data_menu(name: str) -> Experiment:
 def with_possible_k(experiment: Experiment) -> Experiment:
     """Tiny data opens with a lower k than usual. Refused, it would leave no way to choose one."""
     settings = experiment.settings
-    if settings.k or settings.given_k or experiment.lesson or experiment.saved_file:
+    if (
+        settings.k
+        or settings.given_k
+        or experiment.source
+        or experiment.lesson
+        or experiment.saved_file
+    ):
         return experiment
     data = sample_for(experiment.dataset, settings)
     usual = cluster_count(data, settings)
@@ -122,7 +128,7 @@ def scale_hog(data: Sample, settings: Settings) -> str | None:
         return None
     variances = data.moments[1]
     rest = np.delete(variances, variances.argmax()).sum()
-    return data.columns[variances.argmax()] if variances.max() > 50 * rest > 0 else None
+    return data.columns[variances.argmax()] if variances.max() > 20 * rest > 0 else None
 
 
 def shows_majority_scores(experiment: Experiment) -> bool:

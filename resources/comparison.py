@@ -8,6 +8,7 @@ from typing import Any
 from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings
 from centroidlab.algorithms.preparation import sample_for
 from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.registry import all_options
 from centroidlab.algorithms.settings import COVARIANCES, GIVEN_STARTS, NAMES
 from centroidlab.algorithms.studies import pair_settings
 from centroidlab.resources.choices import follow_suit, with_choice
@@ -153,7 +154,7 @@ def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
 
     def differs(name: str) -> bool:
         """An option counts only among the runs that have it, and a floor only within a family."""
-        is_option = any(name in kind.options for kind in ALGORITHMS.values())
+        is_option = name in all_options()
         groups = (
             [[s for s in settings if s.algorithm == m] for m in methods]
             if is_option
@@ -164,7 +165,8 @@ def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
     names = list(filter(differs, NAMES))
     found = []
     for each, is_edited in zip(settings, edited, strict=True):
-        parts = [describe(each, name) for name in names]
+        foreign = all_options() - {*ALGORITHMS[each.algorithm].options}
+        parts = [describe(each, name) for name in names if name not in foreign]
         parts += [_("Edited by hand")] * (is_edited and not all(edited))
         found.append(" · ".join(filter(None, parts)) or describe(each, "algorithm"))
     return found

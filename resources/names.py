@@ -152,6 +152,8 @@ def describe(settings: Settings, name: str) -> str:
         return _("Grey") if value is None else _("Black and white")
     if name.startswith("start_"):
         return ""
+    if name == "underflow" and not value:
+        return _("Logarithms")
     if isinstance(value, bool):
         return _(SETTINGS[name].name) if value else ""
     if value is None and name in ("tolerance", "floor"):

@@ -1,5 +1,6 @@
 """A run in words. The window, the terminal, JSON and the logs all say what this says."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -67,6 +68,11 @@ def error_text(error: InputError | MemoryError) -> str:
     return _(error.template).format(**values)
 
 
+def without_flags(text: str) -> str:
+    """The window has controls where a message names flags, as in `(--sheet)`."""
+    return re.sub(r" ?[(（]--[^)）]*[)）]", "", text)
+
+
 def notice_text(notice: Notice, data: Sample) -> str:
     values: dict[str, Any] = nouns(data) | dict(notice.values)
     if clusters := notice.values.get("clusters"):
@@ -91,6 +97,8 @@ def sentence(algorithm: Algorithm, steps: Sequence[Step], position: int) -> str:
     step, words, settings = steps[position], nouns(algorithm.data), algorithm.settings
     if step.phase == "start":
         is_noise = settings.start == "class-means" and settings.per_class == 0
+        if settings.start_rows and all(len(rows) == 1 for rows in settings.start_rows):
+            return _("Each centroid starts on its chosen {row}.").format(**words)
         return _(_STARTS["noise" if is_noise else settings.start]).format(**words)
     before = steps[position - 1]
     if step.phase == "update":
@@ -117,6 +125,8 @@ def sentence(algorithm: Algorithm, steps: Sequence[Step], position: int) -> str:
 def pick_sentence(algorithm: Algorithm, picked: int) -> str:
     """What comes next, while a start is watched pick by pick."""
     words = nouns(algorithm.data)
+    if algorithm.settings.start == "centres":
+        return _(_STARTS["centres"])
     if picked == 0:
         return _("No centroids yet. Any {row} is as likely as any other to be the first.").format(
             **words

@@ -18,7 +18,7 @@ from centroidlab.gui.worker import Job, Worker
 from centroidlab.resources.experiment import Origin
 from centroidlab.resources.language import _
 from centroidlab.resources.reading import Preview, preview
-from centroidlab.resources.report import error_text
+from centroidlab.resources.report import error_text, without_flags
 
 MOST_COLUMNS = 250
 ROLES = {
@@ -133,7 +133,7 @@ class ReadingDialog(Dialog):
         if not isinstance(error, InputError):
             self._controller.tell(error)
             return
-        say(self._problem, error_text(error))
+        say(self._problem, without_flags(error_text(error)))
         self._use.setEnabled(False)
         self._show_options(None)
 

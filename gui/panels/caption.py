@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import column, label, row, say, set_role, tip
 from centroidlab.resources import numbers, report
 from centroidlab.resources.language import _
@@ -45,7 +46,7 @@ class Caption(QFrame):
 
     def _hold_height(self, frame: Frame) -> None:
         """Within a run the caption never shrinks, so that the picture above it holds still."""
-        run = frame.algorithm, self.width(), self._sentence.fontMetrics().height()
+        run = frame.algorithm, self.width(), theme()
         lines = (
             2 * self._sentence.fontMetrics().lineSpacing()
             + self._iteration.sizeHint().height()

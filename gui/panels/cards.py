@@ -98,7 +98,7 @@ class Cards(QWidget):
         whole = icon_button(
             "expand", _("Open the whole table"), "whole_table", self.wants_table.emit, "flat"
         )
-        self._notes = Notes(controller)
+        self._notes, self._document = Notes(controller), object()
         self._cards = {
             "notes": Card("notes", _("Notes"), self._notes, self._closer("notes", False)),
             "recipe": Card("recipe", "", self._recipe, self._closer("recipe", False)),
@@ -138,8 +138,14 @@ class Cards(QWidget):
             "objective": True,
             "table": frame.shows_classes,
         }
+        asks_for_notes = self.isVisible() and view.notes and cards["notes"].isHidden()
         for name, card in cards.items():
             card.setVisible(applies[name])
+        if (
+            asks_for_notes and scene.experiment.document is self._document
+        ):  # Or typing would fire the shortcuts.
+            self._notes.setFocus()
+        self._document = scene.experiment.document
         cards["recipe"].set_title(_(frame.algorithm.title))
         cards["objective"].set_title(_(frame.algorithm.objective_name))
         for part in (self._scores, self._objective, self._table):

@@ -42,7 +42,7 @@ class Curve(Chart):
     def __init__(self, name: str, title: str) -> None:
         super().__init__(name, title)
         self.steps: Sequence[Step] = ()
-        self.x_title = _("iteration")
+        self.x_title, self.x_text = _("iteration"), lambda x: str(int(x))
         self.clicked.connect(self._seek)
 
     def _seek(self, x: float) -> None:
@@ -52,7 +52,7 @@ class Curve(Chart):
 class ScoreCurves(Curve):
     def __init__(self) -> None:
         super().__init__("score_curves", _("Accuracy and F-value"))
-        self.y_text = lambda y: f"{y:.2f}"
+        self.y_text = lambda y: f"{y:.3f}"
         self.setToolTip(tip(_("Blue: accuracy. Grey: F-value. Click to go to an iteration.")))
 
     def show_frame(self, frame: Frame) -> None:

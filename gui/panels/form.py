@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from centroidlab.algorithms import ALGORITHMS, Sample, Settings, limits
 from centroidlab.algorithms.preparation import THRESHOLD
+from centroidlab.algorithms.registry import all_options
 from centroidlab.algorithms.settings import STARTS
 from centroidlab.gui.panels.fields import ColumnList, CountChoice, NumberField, SubsetButton
 from centroidlab.gui.widgets import (
@@ -43,7 +44,7 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     dataset, kind = data.dataset, ALGORITHMS[settings.algorithm]
     is_table = not dataset.image_shape and not dataset.photo
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
-    applies = {name: name in kind.options for each in ALGORITHMS.values() for name in each.options}
+    applies = {name: name in kind.options for name in all_options()}
     applies |= {
         "columns": is_table,
         "scale": is_table and not kind.needs_binary,

@@ -61,7 +61,7 @@ class LessonPanel(QWidget):
             label(name="then", wrap=True),
         )
         self._grid, self._choices = QGridLayout(), list[ChoiceButton]()
-        self._give_up = button(_("Show me"), "show_me", partial(self._answer, GAVE_UP), "flat")
+        self._give_up = button(_("Show me"), "show_me", partial(self.answer, GAVE_UP), "flat")
         leave = icon_button(
             "close", _("Leave the lesson, and explore freely"), "leave_lesson", self._leave, "flat"
         )
@@ -97,7 +97,8 @@ class LessonPanel(QWidget):
         def words(text: str) -> str:
             return filled(_(text), progress.figures)
 
-        self._lesson.setText(_(progress.lesson.script.title))
+        # A title such as "Better fit, lower accuracy" would answer the question.
+        self._lesson.setText(_("Your prediction") if is_open else _(progress.lesson.script.title))
         self._title.setText(words(page.title))
         self._text.setText(words(page.text))
         say(self._question, words(page.question))
@@ -139,7 +140,7 @@ class LessonPanel(QWidget):
         self._choices = [ChoiceButton(text, f"choice_{place}") for place, text in enumerate(texts)]
         across = 4 if all(len(text) <= 3 for text in texts) else 1
         for place, choice in enumerate(self._choices):
-            choice.clicked.connect(partial(self._answer, place))
+            choice.clicked.connect(partial(self.answer, place))
             if progress.question is not None and progress.answer is not None:
                 is_right = progress.question.is_right(place)
                 set_role(choice, "right" if is_right else "wrong" * (place == progress.answer))
@@ -149,7 +150,7 @@ class LessonPanel(QWidget):
         assert self._progress is not None
         self._controller.open(partial(open_page, self._progress.lesson, number, flags))
 
-    def _answer(self, choice: int, *unused: object) -> None:
+    def answer(self, choice: int, *unused: object) -> None:
         self._controller.adjust(partial(with_answer, answer=choice))
 
     def _leave(self) -> None:

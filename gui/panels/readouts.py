@@ -38,7 +38,10 @@ class Readout(QWidget):
 
     def show_steps(self, step: Step | None, before: Step | None) -> None:
         value = reading(step, self._name)
-        set_role(self._value, "figure" if len(value) <= 8 else "long-figure")
+        set_role(
+            self._value,
+            "figure" if len(value) <= 8 else "long-figure" if len(value) <= 11 else "title",
+        )
         self._value.setText(value)
         self._change.setText(numbers.change(value, reading(before, self._name)) or " ")
         self._value.setAccessibleDescription(value)
@@ -55,7 +58,7 @@ class Readouts(QWidget):
         box = column(*parts, None, spacing=18) if upright else row(*parts, spacing=6)
         if not upright:
             # Fixed shares, so that nothing shifts as the digits change.
-            for place, (part, share) in enumerate(zip(parts, (30, 28, 42), strict=True)):
+            for place, (part, share) in enumerate(zip(parts, (29, 27, 44), strict=True)):
                 part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 box.setStretch(place, share)
         self.setLayout(box)

@@ -60,10 +60,14 @@ class Sidebar(QWidget):
         )
         # Shown again, the same scene undoes whatever the user set and was refused.
         is_again = self._shown and self._shown[0] is scene
-        if not is_again and self._shown[1:] == (frame.algorithm, experiment.replay):
+        if not is_again and self._shown[1:] == (
+            frame.algorithm,
+            experiment.replay,
+            len(frame.numbers),
+        ):
             self._shown = scene, *self._shown[1:]
             return
-        self._shown = scene, frame.algorithm, experiment.replay
+        self._shown = scene, frame.algorithm, experiment.replay, len(frame.numbers)
         options = [(name, _(each.title), _(each.summary)) for name, each in BUILTINS.items()]
         if not experiment.source:
             options.insert(0, ("", title_of(experiment.dataset, ""), ""))
@@ -80,7 +84,9 @@ class Sidebar(QWidget):
             notes.append(
                 _("“{column}” has so wide a scale that it drowns the rest.").format(column=hog)
             )
-        say(self._notes, "\n".join(notes))
+        if (k := len(frame.numbers)) != frame.settings.k:
+            notes.append(_("After your edits, k is {k}.").format(k=k))
+        say(self._notes, report.without_flags("\n".join(notes)))
         is_table = not experiment.dataset.image_shape and not experiment.dataset.photo
         self._check.setVisible(bool(experiment.origin) and is_table and not experiment.saved_file)
         self._standardise.setVisible(bool(hog))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from centroidlab.gui.guard import guarded
+from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import button, icon_button, label, row, set_role
 from centroidlab.resources.language import _
 
@@ -35,7 +36,9 @@ class _Floating(QFrame):
         width = min(self.wanted_width(), self._over.width() - 40)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
         left = (self._over.width() - width) // 2
-        self.setGeometry(left, self._over.height() - self._lift - height, width, height)
+        self.setGeometry(
+            left, self._over.height() - round(self._lift * theme().scale) - height, width, height
+        )
         self.show()
         self.raise_()
 

@@ -139,7 +139,8 @@ def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ())
 def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     """The frame with its picture."""
     run, state, view = live.run, frame.state, frame.view
-    picked = view.pick if view.pick is not None and state.position == 0 and live.picks else None
+    is_picked = run.settings.start in (*PICKERS, "centres")
+    picked = view.pick if is_picked and state.position == 0 else None
     for line in run.algorithm.recipe if view.recipe else ():
         typeset(line.formula)
     frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)

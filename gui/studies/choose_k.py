@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from centroidlab.algorithms.studies import criterion_picks, sweep_k
 from centroidlab.gui.controller import Controller
@@ -27,7 +27,8 @@ class ChooseKPage(StudyPage):
         self._chosen = Count(_("Silhouettes for k"), "silhouette_k", 1, 100, self._choose_k)
         self.charts = {name: Chart(f"{name}_chart", _(CRITERIA[name].name)) for name in CRITERIA}
         self.silhouettes, self.table = Silhouettes(), Sheet("k_table", _("The best run for each k"))
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setMinimumSectionSize(64)
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectRows)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open)
@@ -46,7 +47,7 @@ class ChooseKPage(StudyPage):
         lower.setHorizontalSpacing(18)
         lower.addLayout(row(label(_("Silhouettes for k"), "title"), self._chosen, None), 0, 0)
         lower.addWidget(label(_("The best run for each k; click one to open it"), "title"), 0, 1)
-        for place, (part, share) in enumerate(((self.silhouettes, 2), (self.table, 3))):
+        for place, (part, share) in enumerate(((self.silhouettes, 1), (self.table, 2))):
             lower.addWidget(part, 1, place)
             lower.setColumnStretch(place, share)
         box = column(charts, lower, spacing=12)

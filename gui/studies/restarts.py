@@ -138,7 +138,7 @@ class RestartsPage(StudyPage):
         times = ngettext("{count:,} run", "{count:,} runs", optimum.count).format(
             count=optimum.count
         )
-        title = f"{times} ({numbers.percent(optimum.count / len(self.results), 0)})"
+        title = f"{times} ({numbers.percent(optimum.count / len(self.results))})"
         parts = [numbers.number(best.objective, 5)]
         parts += [numbers.percent(frame.scores.accuracy)] if frame.scores else []
         parts += [_("collapsed")] * best.collapsed

@@ -63,7 +63,7 @@ class Dots:
         self._cover = csc_array((amounts, places.take(pixels), starts), shape=shape)
 
     def image(self, paint: Paint) -> QImage:
-        colours = self._cover @ paint
+        colours = np.asarray(self._cover @ paint)
         # A lone dot is a little transparent, and a crowded pixel is solid.
         scales = 255 / np.maximum(colours[:, 3], 255 / 0.8)
         for channel in colours.T:

@@ -1,7 +1,7 @@
 """The rows of a plot. They are painted once for each step and zoom, and then faded between."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from centroidlab.algorithms.arrays import Floats
@@ -45,9 +45,9 @@ class RowLayer:
             self._images[keys[0]] = self._image(frame, plane, mapping, size, ratio)
         if fade < 1 and len(self._images) > 1:
             painter.setOpacity(1 - fade**3)
-            painter.drawImage(0, 0, self._images[keys[1]])
+            _lay_on(painter, self._images[keys[1]])
             painter.setOpacity(fade)
-        painter.drawImage(0, 0, self._images[keys[0]])
+        _lay_on(painter, self._images[keys[0]])
         painter.setOpacity(1)
 
     def _paint_of(self, frame: Frame) -> Paint:
@@ -97,6 +97,11 @@ class RowLayer:
         changed, wrong = (marked[inside[marked]] for marked in (points.changed, points.wrong))
         draw_marks(painter, at[changed], RING, 1.9 * radius, ink.rgba(), edge)
         draw_marks(painter, at[wrong], CROSS, 1.5 * radius, QColor(look.wrong).rgba(), edge)
+
+
+def _lay_on(painter: QPainter, image: QImage) -> None:
+    """Left to itself, Qt ignores a pixel ratio below 1."""
+    painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
 
 
 def row_pixels(ground: Ground, mapping: Mapping, rows: slice | list[int]) -> Floats:

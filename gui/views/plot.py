@@ -67,6 +67,22 @@ class Plot:
             centres[self.held[0]] = self.held[1]
         return centres[: self.frame.picked]
 
+    def badges(self, mapping: Mapping) -> Floats:
+        """(k, 2) pixels. A few centroids in one place step aside, so that each number shows."""
+        at: Floats = mapping.pixels(self.centres())
+        if not 1 < len(at) <= 12:
+            return at
+        turns = 2.4 * np.arange(len(at))
+        at += 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])  # Parts equal ones.
+        for _round in range(8):
+            apart = at[:, None] - at
+            gaps = np.hypot(*apart.T)[:, :, None] + np.eye(len(at))[:, :, None] * 1e9
+            overlap = np.maximum(1.6 * self.badge_radius() - gaps, 0)
+            if not overlap.any():
+                break
+            at += (apart / np.maximum(gaps, 1e-9) * overlap / 3).sum(axis=1)
+        return np.asarray(at)
+
     def badge_radius(self) -> float:
         crowding = float(np.interp(len(self.frame.numbers), [10, 50], [1, 0.72]))
         return 12 * crowding * self.size * theme().scale
@@ -119,7 +135,9 @@ class Plot:
             draw(painter, mapping, centres, spreads, colours)
         self._draw_trails(painter, mapping, at, colours)
         self._draw_focus(painter, mapping, at)
-        for (x, y), colour, number in zip(at.tolist(), colours, frame.numbers, strict=False):
+        for (x, y), colour, number in zip(
+            self.badges(mapping).tolist(), colours, frame.numbers, strict=False
+        ):
             draw_badge(painter, QPointF(x, y), self.badge_radius(), colour, str(number))
 
     def _draw_regions(

@@ -29,8 +29,8 @@ class TileLayout:
     """From one member to the next."""
     groups: tuple[int, ...]
     """How many members each group, such as the typical and the odd, shows."""
-    has_room: bool
-    """For two lines of caption."""
+    caption: float
+    """Its height: for two lines, for one, or none."""
 
     @property
     def note_height(self) -> float:
@@ -61,7 +61,7 @@ class TileLayout:
     def group_top(self, group: int) -> float:
         """From the cell's top to a group's note."""
         lines = [math.ceil(count / self.across) for count in self.groups[:group] if count]
-        head = 7 + self.tile + (CAPTION if self.has_room else SHORT_CAPTION)
+        head = 7 + self.tile + self.caption
         return head + sum(self.note_height + count * self.pitch for count in lines)
 
     def member_boxes(self, cluster: int, group: int) -> Iterator[QRectF]:
@@ -75,7 +75,7 @@ class TileLayout:
 
 def lay_out(k: int, width: float, height: float, groups: int, count: int | None) -> TileLayout:
     """With a `count` of members for each cluster, the height grows; without, they fill it."""
-    widest = max(int(width // 36), 1)
+    widest = max(int(width // (18 if count == 0 else 36)), 1)
     candidates = {math.ceil(k / bands) for bands in range(1, k + 1)}
     options = [_fitted(k, c, width, height, groups, count) for c in candidates if c <= widest]
     return max(options, key=lambda layout: _merit(layout, height, count))
@@ -101,13 +101,14 @@ def _fitted(
     across = max(int((inner - 10) // 38 if bands == 1 else inner // 23), 1)
     pitch = min((inner - 10 * (bands == 1 and across > 1)) / across, 40)
 
-    has_room = cell_width >= 52 and room >= 170
-    bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), has_room)
+    caption = CAPTION if cell_width >= 52 and room >= 170 else SHORT_CAPTION
+    caption *= count != 0 or height >= 150  # A thumbnail has room for the tiles alone.
+    bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), caption)
     largest = min(inner, LARGEST_TILE)
     if count is not None:
         wanted = replace(bare, groups=_shared(count, groups))
         return replace(
-            wanted, tile=min(largest, max(room - wanted.cell_height, 64 if count else 30))
+            wanted, tile=min(largest, max(room - wanted.cell_height, 64 if count else 12))
         )
     free = room - bare.cell_height
     notes = groups * bare.note_height

@@ -27,7 +27,7 @@ from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.markers import is_vector
 from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
-from centroidlab.gui.views.tile_layout import NOTE, lay_out
+from centroidlab.gui.views.tile_layout import CAPTION, NOTE, lay_out
 from centroidlab.gui.views.touch import row_summary
 from centroidlab.gui.widgets import Canvas, column, scrolling, tip
 from centroidlab.resources import edits
@@ -117,7 +117,7 @@ class TileSheet(Canvas):
             if exposed.intersects(cell.toAlignedRect()):
                 self._draw_tile(painter, frame, cluster, pixels)
                 cell.setTop(layout.tile_box(cluster).bottom() + 3)
-                if exposed.intersects(cell.toAlignedRect()):
+                if layout.caption and exposed.intersects(cell.toAlignedRect()):
                     self._draw_caption(painter, frame, cluster)
                     self._draw_members(painter, frame, cluster, exposed.boundingRect())
         self._draw_notes(painter, frame)
@@ -150,7 +150,7 @@ class TileSheet(Canvas):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRoundedRect(QRectF(box.left(), box.top() - 6.5, box.width(), 4.5), 2, 2)
-        if frame.scores is not None and frame.scores.members[cluster]:
+        if frame.scores is not None and frame.scores.members[cluster] and box.width() >= 28:
             name = frame.data.classes[frame.scores.stands_for[cluster]]
             draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
 
@@ -159,7 +159,7 @@ class TileSheet(Canvas):
         cell, number = layout.cell(cluster), frame.numbers[cluster]
         line = QRectF(cell.left(), layout.tile_box(cluster).bottom() + 2, cell.width(), 16)
         size = "" if state.sizes is None else f"{state.sizes[cluster]:,}"
-        if not layout.has_room:
+        if layout.caption < CAPTION:
             text = f"{number}: {size}" if size else str(number)
             self._write(painter, line, text, min(11, 1.75 * line.width() / len(text)), look.muted)
             return
@@ -169,7 +169,7 @@ class TileSheet(Canvas):
         )
         weight = "" if state.weights is None else f"π {state.weights[cluster]:.2f}"
         detail = " · ".join(filter(None, (size, weight)))
-        fitting = min(11.5, 1.9 * line.width() / max(len(detail), 1))
+        fitting = min(11.5, 1.75 * line.width() / max(len(detail), 1))
         self._write(painter, line.translated(0, 17), detail, fitting, look.muted)
 
     def _draw_members(self, painter: QPainter, frame: Frame, cluster: int, exposed: QRect) -> None:

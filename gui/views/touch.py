@@ -181,7 +181,7 @@ class Touch(QObject):
 
     def _centroid_at(self, at: QPointF) -> int | None:
         plot = self._pane.plot
-        gaps = np.hypot(*(self._pane.mapping().pixels(plot.centres()) - at.toTuple()).T)
+        gaps = np.hypot(*(plot.badges(self._pane.mapping()) - at.toTuple()).T)
         # Of centroids on top of each other, the last is the one that shows.
         hits = np.flatnonzero(gaps <= max(gaps.min(initial=0), plot.badge_radius()))
         return int(hits[-1]) if len(hits) else None

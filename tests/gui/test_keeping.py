@@ -15,10 +15,8 @@ from centroidlab.resources.sources import open_source
 @pytest.fixture
 def writer(user):
     user.press("O")
-    user.find("notes").setFocus()
-    QTest.keyClicks(user.find("notes"), "ask about k")
-    user.wait()
-    user.find("stage").setFocus()
+    QTest.keyClicks(user.window.focusWidget(), "ask about k")
+    user.press("Esc")
     return user
 
 

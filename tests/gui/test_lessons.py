@@ -81,3 +81,11 @@ def test_without_a_japanese_font_the_window_stays_english_and_says_what_to_insta
     monkeypatch.setattr(QFontDatabase, "families", lambda system: [])
     user.menu("language_ja")
     assert (user.reads("step"), "fonts-noto-cjk" in user.reads("message")) == ("Assign", True)
+
+
+def test_in_presenter_mode_a_clicker_alone_gives_a_lesson(launch):
+    user = launch("lesson-fit-and-accuracy")
+    user.press("F5", "PgDown")
+    assert (user.reads("accuracy"), user.sees("then")) == ("88.7%", True)
+    user.press("PgDown")
+    assert user.reads("page_number") == "2 / 3"

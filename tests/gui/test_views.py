@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 
 from centroidlab import gui
@@ -34,6 +35,22 @@ def test_points_take_their_clusters_colour_and_those_that_changed_are_marked(lau
     assert user.frame.points.changed.tolist() == [1]
     plane = user.pane.plot.plane
     assert np.array_equal(plane.trails, plane.ground.place(np.array([[-2, 3], [6, 3]])))
+
+
+@pytest.mark.parametrize("rows", [100, 3000, 10_000, 30_000, 200_000])
+def test_at_every_size_points_are_drawn_where_they_are(launch, rows):
+    corners = np.array([[0.0, 0], [8, 0], [0, 6], [8, 6]])
+    x = corners[np.arange(rows) % 4] + np.random.default_rng(0).uniform(-0.05, 0.05, (rows, 2))
+    user = launch(x, start=[[2, 3], [6, 3]])
+    user.press("Right", "R")
+    seen = [colour_at(user, user.pixel(*corner)) for corner in corners]
+    assert np.allclose(seen, [BLUE, ORANGE] * 2, atol=100)  # A mark has a pale rim.
+
+
+def test_centroids_in_one_place_all_show_their_numbers(launch):
+    user = launch("iris", columns=[2, 3], start=[[4, 1], [4, 1], [4.01, 1]])
+    plot = user.pane.plot
+    assert pdist(plot.badges(user.pane.mapping())).min() > 1.4 * plot.badge_radius()
 
 
 def test_em_blends_colours_by_responsibility(launch):
@@ -246,6 +263,7 @@ def test_presenter_mode_leaves_the_picture_readouts_and_sentence_and_follows_a_c
     assert user.reads("iteration") == "1 · Move centroids"
     user.press("Esc")
     assert (user.window.isFullScreen(), user.sees("step")) == (False, True)
+    assert user.window.size().toTuple() == (1440, 900)
 
 
 def test_the_window_remembers_its_preferences(launch):

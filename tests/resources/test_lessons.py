@@ -72,10 +72,9 @@ def test_no_names_the_matching_gets_144_and_two_clusters_only_two_thirds(seed):
 
 
 def test_on_iris_the_error_falls_and_so_does_the_accuracy():
-    assert (
-        answer(page("fit-and-accuracy", 1)) == answer(page("fit-and-accuracy", 2)) == ["It falls"]
-    )
-    assert figure(page("fit-and-accuracy", 2), "end.accuracy") == 88.7
+    first, second = page("fit-and-accuracy", 1), page("fit-and-accuracy", 2)
+    assert (answer(first), figure(first, "end.accuracy")) == (["It falls"], 88.7)
+    assert figure(second, "end.objective") < figure(second, "objective")
 
 
 @any_seed
@@ -119,7 +118,8 @@ def test_soft_assignments_are_shared_and_full_covariances_fit_best(seed):
         first.view.focus.row
     ]
     assert 0.5 < shares[int(answer(first)[0])] < 0.9
-    assert answer(page("soft-assignments", 2, seed)) == ["It rises"]
+    second = page("soft-assignments", 2, seed)
+    assert figure(second, "then.objective") > figure(second, "objective")
     fits = ends(page("soft-assignments", 3, seed))
     assert (
         np.argmax([end.objective for end in fits])
