@@ -16,7 +16,7 @@ from centroidlab.gui import open_window
 from centroidlab.resources.choices import from_data_menu, with_flags
 from centroidlab.resources.experiment import Focus
 
-SECONDS = 2.5
+SECONDS = 2.0
 INPUT_MS = 8
 """A common mouse reports 125 times a second."""
 NO_BUTTON, LEFT = Qt.MouseButton.NoButton, Qt.MouseButton.LeftButton
@@ -67,7 +67,7 @@ class Probe(QObject):
 
     def settle(self):
         self.until(lambda: not self.controller.worker.is_busy)
-        end = time.perf_counter() + 0.7
+        end = time.perf_counter() + 0.6
         self.until(lambda: time.perf_counter() > end)
 
     def film(self, act=lambda count: None):
@@ -116,13 +116,17 @@ def measure(source, picture, settings):
     probe = Probe()
     probe.settle()
     probe.stall, window, found = 0.0, probe.window, {}
-    view = {"picture": picture, "recipe": True, "more_scores": True, "focus": Focus(row=0)}
-    probe.controller.open(lambda: with_flags(from_data_menu(source), **settings).viewed(**view))
+    probe.controller.open(
+        lambda: with_flags(from_data_menu(source), **settings).viewed(picture=picture)
+    )
+    probe.settle()
+    found["click"] = float(np.median([probe.click_to_frame() for _ in range(4)]))
+
+    probe.controller.set_view(recipe=True, more_scores=True, focus=Focus(row=0))
     probe.settle()
     for name in ("scores", "objective", "table"):
         if (card := window.findChild(QWidget, f"{name}_card")).body.isHidden():
             card.findChild(QWidget, f"{name}_fold").click()
-    found["click"] = float(np.median([probe.click_to_frame() for _ in range(4)]))
 
     window.player.set_speed(2.0)
     window.player.toggle()

@@ -23,7 +23,7 @@ class Player(QObject):
         self.is_playing = False
         self.speed = 1.0
         self.reduced_motion = False
-        self._began = 0.0
+        self._began, self._seconds = 0.0, STEP_SECONDS
         self._is_gliding = False
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -33,7 +33,11 @@ class Player(QObject):
     def glide(self) -> None:
         """A new step is on screen: bring the views to it."""
         # A head start of one frame, so that the very first picture has already moved.
-        self._began, self._is_gliding = perf_counter() - FRAME_MS / 1000, True
+        began, usual = perf_counter() - FRAME_MS / 1000, STEP_SECONDS / self.speed
+        # When steps come quickly, as in scrubbing, each glide lasts only until the next is due.
+        hurried = min(0.7 * usual, began - self._began + 2 * FRAME_MS / 1000)
+        self._began, self._is_gliding = began, True
+        self._seconds = usual if self.is_playing else hurried
         self._timer.start()
         self._move_views()
 
@@ -69,8 +73,7 @@ class Player(QObject):
             self.changed.emit()
 
     def _move_views(self) -> None:
-        seconds = STEP_SECONDS / self.speed * (1 if self.is_playing else 0.7)
-        done = min((perf_counter() - self._began) / seconds, 1.0)
+        done = min((perf_counter() - self._began) / self._seconds, 1.0)
         if self.reduced_motion or self._controller.is_previewing:
             done = 1.0
         self._is_gliding = done < 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
@@ -18,6 +18,8 @@ from centroidlab.resources.language import _
 
 HANDLE = 18
 DIAMOND = 3
+SCRUB_MS = 45
+"""A drag asks for a step this often. The views glide between them at the full frame rate."""
 
 
 class Timeline(QSlider):
@@ -120,6 +122,12 @@ class Transport(QFrame):
         buttons["play"].setMinimumWidth(92)
         self.timeline = Timeline()
         self.timeline.valueChanged.connect(self._seek)
+        self.timeline.sliderReleased.connect(self._send)
+        self._unsought: int | None = None
+        self._pace = QTimer(
+            self, singleShot=True, interval=SCRUB_MS, timerType=Qt.TimerType.PreciseTimer
+        )
+        self._pace.timeout.connect(self._send)
         self._speed = Choice(_("Speed"), "speed", player.set_speed)
         self._speed.setFixedWidth(82)
         speed = label(_("Speed"), "muted"), self._speed
@@ -139,7 +147,15 @@ class Transport(QFrame):
 
     def _seek(self, position: int) -> None:
         self._player.pause()
-        self._controller.seek(position)
+        self._unsought = position
+        if not (self.timeline.isSliderDown() and self._pace.isActive()):
+            self._send()
+
+    def _send(self) -> None:
+        position, self._unsought = self._unsought, None
+        if position is not None:
+            self._pace.start()
+            self._controller.seek(position)
 
     def _show_speed(self) -> None:
         self._speed.offer([(speed, f"{speed:g}×") for speed in SPEEDS], self._player.speed)

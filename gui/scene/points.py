@@ -14,7 +14,7 @@ from centroidlab.gui.palette import UNASSIGNED, Colours, class_colours
 from centroidlab.resources.experiment import View
 from centroidlab.resources.explain import rows_in_focus
 
-MARKER_ROWS = 2500
+MARKER_ROWS = 1200
 """Up to this many rows get a shape each. More are drawn as one image of dots."""
 
 Paint = NDArray[np.float32]

@@ -22,7 +22,7 @@ def dot_style(count: int, size: float, ratio: float) -> tuple[float, float]:
         return 0.5 / ratio, ratio
     if count > 20_000:  # On an ordinary screen, one pixel of a coarser image is dot enough.
         return (1.0, 0.5) if ratio == 1 and size < 1.3 else (0.95 * size, ratio)
-    return (2.0 if count <= 8000 else 1.5) * size, ratio
+    return (2.6 if count <= 3000 else 2.0 if count <= 8000 else 1.5) * size, ratio
 
 
 @cache

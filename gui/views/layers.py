@@ -15,7 +15,7 @@ from centroidlab.gui.views.markers import CROSS, RING, Mapping, blank, draw_mark
 
 
 def marker_radius(count: int, size: float) -> float:
-    return float(np.interp(count, [12, 150, 600, MARKER_ROWS], [7, 4.6, 3.7, 2.6])) * size
+    return float(np.interp(count, [12, 150, 600, MARKER_ROWS], [7, 4.6, 3.7, 3.1])) * size
 
 
 class RowLayer:
