@@ -26,7 +26,7 @@ class Activity:
             return _("Saving…"), self.keeping.worker.fraction
         if self.saving.worker.is_busy:
             return _("Exporting…"), self.saving.worker.fraction
-        if not controller.is_working or controller.scene is None:
+        if not controller.is_working:
             return None
         if controller.is_opening:
             return _("Opening…"), controller.worker.fraction

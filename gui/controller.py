@@ -39,28 +39,27 @@ class Controller(QObject):
     remarked = Signal(str)
     crashed = Signal(Exception)
 
-    def __init__(self, parent: QObject, builder: SceneBuilder) -> None:
+    def __init__(self, parent: QObject, builder: SceneBuilder, scene: Scene) -> None:
+        """`scene` is the first, which `builder` has made."""
         super().__init__(parent)
         self.worker = Worker(self)
-        self.scene: Scene | None = None
+        self.scene = scene
         self.pause_at: Callable[[Experiment], int] = lambda experiment: END
         """The furthest position that the next scene may show. A recorder uses it to see all."""
         self._builder = builder
-        self._wanted: Session | None = None
-        self._on_screen: Session | None = None
+        self._wanted = self._on_screen = Session(scene.experiment)
         self._deferred: list[Callable[[], None]] | None = None
         """While data is being opened, what the user has asked for since."""
         self._awaiting: deque[Callable[[], None]] = deque()
 
     @property
-    def experiment(self) -> Experiment | None:
+    def experiment(self) -> Experiment:
         """As the user wants it. The scene may still be catching up."""
-        return self._wanted.experiment if self._wanted else None
+        return self._wanted.experiment
 
     @property
     def settled(self) -> Experiment:
         """The same, without any preview: what is to be saved."""
-        assert self._wanted is not None
         return self._wanted.settled
 
     @property
@@ -70,33 +69,25 @@ class Controller(QObject):
     @property
     def is_working(self) -> bool:
         """The scene is behind what the user asked for, and a Finish or a slow step is to blame."""
-        wanted = self.experiment
-        is_finishing = wanted is not None and wanted.position == END
+        is_finishing = self.experiment.position == END
         return self.worker.is_busy and (is_finishing or self.worker.seconds > 0.1)
 
     @property
     def is_previewing(self) -> bool:
-        return self._wanted is not None and self._wanted.before_preview is not None
+        return self._wanted.before_preview is not None
 
     @property
     def can_undo(self) -> bool:
-        return self._wanted is not None and bool(self._wanted.past)
+        return bool(self._wanted.past)
 
     @property
     def can_redo(self) -> bool:
-        return self._wanted is not None and bool(self._wanted.future)
-
-    def begin(self, scene: Scene) -> None:
-        """Show the first scene, which `builder` has made."""
-        self._wanted = Session(scene.experiment)
-        self.opened.emit(scene.experiment)
-        self._show(self._wanted, scene)
+        return bool(self._wanted.future)
 
     def open(self, read: Callable[[], Experiment]) -> None:
         """Replace the experiment with one that takes time to read."""
 
         def opened(experiment: Experiment) -> None:
-            assert self._wanted is not None
             deferred, self._deferred = self._deferred or [], None
             self.opened.emit(experiment)
             self._want(self._wanted.opening(experiment))
@@ -122,7 +113,6 @@ class Controller(QObject):
 
     def write_notes(self, notes: str) -> None:
         """They are taken at once, whatever is being computed, as no scene depends on them."""
-        assert self._wanted is not None
         self._wanted = self._wanted.having(notes)
         if not self.is_opening:
             self._want(self._wanted)
@@ -137,9 +127,9 @@ class Controller(QObject):
             self._awaiting.popleft()()
 
     def choose(self, **settings: Any) -> None:
-        was_replay = self.experiment is not None and bool(self.experiment.replay)
+        was_replay = bool(self.experiment.replay)
         self.commit(partial(with_pane_choice, **settings))
-        if was_replay and self.experiment is not None and not self.experiment.replay:
+        if was_replay and not self.experiment.replay:
             self.remarked.emit(
                 _("This is no longer the replay, so it uses the default arithmetic.")
             )
@@ -186,7 +176,7 @@ class Controller(QObject):
     def _moved(self, experiment: Experiment, by: int) -> Experiment:
         """Clicks add up on the wanted position, so none is lost while the scene catches up."""
         position, scene = experiment.position, self.scene
-        if scene is not None and _timeline(scene.experiment) == _timeline(experiment):
+        if _timeline(scene.experiment) == _timeline(experiment):
             if scene.main.picked is not None and (pick := experiment.view.pick) is not None:
                 if pick + by <= len(scene.main.numbers):
                     return experiment.viewed(pick=max(pick + by, 0))
@@ -200,7 +190,7 @@ class Controller(QObject):
     def _transform(self, transform: Callable[[Session], Session]) -> None:
         if self._deferred is not None:
             self._deferred.append(partial(self._transform, transform))
-        elif self._wanted is not None:
+        else:
             try:
                 session = transform(self._wanted)
                 check_no_peeking(self._wanted.experiment, session.experiment)
@@ -211,7 +201,7 @@ class Controller(QObject):
 
     def _want(self, session: Session) -> None:
         before, self._wanted = self._wanted, session
-        if before is not None and before.experiment.run_key != session.experiment.run_key:
+        if before.experiment.run_key != session.experiment.run_key:
             self.worker.cancel()
         experiment = session.experiment
         furthest = END if self.is_previewing else self.pause_at(experiment)
@@ -239,13 +229,10 @@ class Controller(QObject):
 
     def show_again(self) -> None:
         """The controls go back to what is really in force."""
-        if self.scene is not None:
-            self.shown.emit(self.scene)
+        self.shown.emit(self.scene)
 
     def _give_up(self) -> None:
         self.worker.cancel()
-        assert self._on_screen is not None
-        assert self._wanted is not None
         self._wanted = self._on_screen = self._on_screen.with_work_from(self._wanted)
         self._deferred = None
         self._awaiting.clear()

@@ -42,7 +42,6 @@ class Editing(QObject):
 
     @property
     def _frame(self) -> Frame:
-        assert self._controller.scene is not None
         return self._controller.scene.main
 
     def escape(self) -> bool:
@@ -148,7 +147,6 @@ class Editing(QObject):
 
     def _on_this_run(self, make: Callable[[], Edit]) -> Callable[[Experiment], Experiment]:
         """An edit belongs to the run on screen. If another is on its way, the edit is dropped."""
-        assert self._controller.scene is not None
         shown = self._controller.scene.experiment
 
         def change(now: Experiment) -> Experiment:

@@ -48,6 +48,7 @@ class Keeping(QObject):
         self._timer.timeout.connect(self._back_up)
         self._timer.start()
         controller.opened.connect(self._opened)
+        self._opened(controller.experiment)
 
     @property
     def _experiment(self) -> Experiment:

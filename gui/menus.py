@@ -8,17 +8,15 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from centroidlab.algorithms.state import phase_at
+from centroidlab.gui.command_states import CommandStates
 from centroidlab.gui.dialogs.digit_pad import DigitDialog
 from centroidlab.gui.dialogs.help import show_about, show_shortcuts
 from centroidlab.gui.dialogs.tables import TableDialog, WorksheetDialog
 from centroidlab.gui.dialogs.typing import TypingDialog
-from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.studies.tabs import TABS
 from centroidlab.gui.theme import icon
 from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.widgets import literal
-from centroidlab.resources import report
 from centroidlab.resources.experiment import END
 from centroidlab.resources.language import LANGUAGES, _
 from centroidlab.resources.lessons.progress import GAVE_UP
@@ -47,77 +45,7 @@ class Menus(QObject):
         )
         add("about", _("About Centroid Lab"), "", partial(show_about, window))
         window.addActions(list(self.actions.values()))  # Shortcuts work with the bar hidden too.
-        self._controller.asked.connect(self._enable_transport)
-        for signal in (
-            self._controller.shown,
-            self._player.changed,
-            window.saving.changed,
-            window.appearance.restyled,
-        ):
-            signal.connect(self.refresh)
-
-    def refresh(self) -> None:
-        """Set the state of every command."""
-        if (scene := self._controller.scene) is None:
-            return
-        actions, window, frame = self.actions, self._window, scene.frames[0]
-        self._refresh_transport(scene)
-        checked = {name: getattr(frame.view, name) for name in (*TOGGLES, "show_classes", "notes")}
-        checked |= {
-            "record": window.saving.figures is not None,
-            "present": window.appearance.is_presenting,
-            "motion": window.appearance.reduces_motion,
-        }
-        for name, is_checked in checked.items():
-            actions[name].setChecked(is_checked)
-        for name, toggle in TOGGLES.items():
-            actions[name].setVisible(toggle.applies(frame))
-        for name, is_enabled in {
-            "undo": self._controller.can_undo,
-            "redo": self._controller.can_redo,
-            "show_classes": bool(frame.data.classes),
-            "table": frame.shows_classes,
-            "digit": bool(frame.data.image_shape),
-            "check_reading": bool(scene.experiment.origin) and not scene.experiment.saved_file,
-            "worksheet": scene.experiment.open_question is None,
-            "next_page": scene.experiment.lesson is not None,
-            "previous_page": scene.experiment.lesson is not None,
-        }.items():
-            actions[name].setEnabled(is_enabled)
-
-    def _enable_transport(self) -> None:
-        """While a scene is on its way, no button is off: a quick click must not be lost."""
-        for name in ("step", "iterate", "finish", "back", "reset", "undo", "redo"):
-            self.actions[name].setEnabled(True)
-
-    def _refresh_transport(self, scene: Scene) -> None:
-        frame, wanted = scene.longest, self._controller.experiment or scene.experiment
-        upcoming = phase_at(frame.state.position + 1, scene.experiment.edits)
-        if frame.picked is not None and frame.picked < len(frame.numbers):
-            name = _("Pick centroid {number}").format(number=frame.picked)
-        elif scene.is_at_end:
-            name = _("Converged") if frame.state.stop == "converged" else _("Stopped")
-        elif len({each.algorithm.soft for each in scene.frames}) > 1:
-            name = _("Update") if upcoming == "update" else _("Assign")
-        else:
-            name = (
-                _("Your edit")
-                if upcoming == "edit"
-                else report.phase_name(frame.algorithm, upcoming)
-            )
-        self.actions["step"].setIconText(name)
-        play = self.actions["play"]
-        if play.iconText() != (text := _("Pause") if self._player.is_playing else _("Play")):
-            play.setIconText(text)
-            play.setIcon(icon("pause" if self._player.is_playing else "play"))
-        is_settled = wanted == scene.experiment and not self._controller.is_opening
-        at_start = scene.experiment.position == 0 and not frame.picked
-        for name in ("step", "iterate", "finish"):
-            self.actions[name].setEnabled(
-                not (is_settled and scene.is_at_end) or self._presents_lesson(scene)
-            )
-        for name in ("back", "reset"):
-            self.actions[name].setEnabled(not (is_settled and at_start))
+        CommandStates(window, self.actions, self)
 
     def _add(
         self, menu: QMenu, name: str, text: str, keys: str, do: Callable[[], object], hint: str = ""
@@ -314,15 +242,12 @@ class Menus(QObject):
     def _step(self) -> None:
         """A presenter has only the clicker, so it also reveals an answer and turns the page."""
         lesson, scene = self._window.workspace.lesson, self._controller.scene
-        if lesson and scene and self._presents_lesson(scene):
+        if lesson and scene.experiment.lesson and self._window.appearance.is_presenting:
             if scene.experiment.open_question is not None:
                 return lesson.answer(GAVE_UP)
             if scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
                 return lesson.turn(1)
         return self._controller.step()
-
-    def _presents_lesson(self, scene: Scene) -> bool:
-        return self._window.appearance.is_presenting and scene.experiment.lesson is not None
 
     def _new_seed(self) -> None:
         panel = self._window.workspace.lesson

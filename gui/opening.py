@@ -74,7 +74,7 @@ class Opening(QObject):
 
     def check_reading(self) -> None:
         experiment = self._controller.experiment
-        if experiment is not None and experiment.origin is not None:
+        if experiment.origin is not None:
             self._correct(experiment.origin)
 
     def _offer_correction(self) -> None:

@@ -47,7 +47,7 @@ class Player(QObject):
             return
         scene = self._controller.scene
         self._set_playing(True)
-        if scene is not None and scene.is_at_end:
+        if scene.is_at_end:
             self._controller.seek(0)
         else:
             self._controller.step()
@@ -82,7 +82,7 @@ class Player(QObject):
     def _tick(self) -> None:
         scene = self._controller.scene
         is_due = perf_counter() - self._began >= STEP_SECONDS / self.speed
-        if self.is_playing and scene is not None and not self._controller.worker.is_busy:
+        if self.is_playing and not self._controller.worker.is_busy:
             if scene.is_at_end:
                 self.pause()
             elif is_due:

@@ -42,7 +42,6 @@ class Saving(QObject):
 
     @property
     def _scene(self) -> Scene:
-        assert self._controller.scene is not None
         return self._controller.scene
 
     def choose_export(self) -> None:

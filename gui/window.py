@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.preferences = Preferences()
         self.appearance = Appearance(self, self.preferences)
-        self.controller = Controller(self, builder)
+        self.controller = Controller(self, builder, scene)
         self.player = Player(self.controller)
         self.editing = Editing(self.controller, self.player)
         self.keeping = Keeping(self, self.controller, self.preferences.folder)
@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         dress(self)
         self._build()
         self._restore_size()
-        self.controller.begin(scene)
+        self.controller.show_again()
 
     def escape(self) -> None:
         """Give up the innermost thing in hand."""

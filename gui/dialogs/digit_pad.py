@@ -95,7 +95,6 @@ class DigitDialog(Dialog):
         self._judge()
 
     def _judge(self, scene: Scene | None = None) -> None:
-        assert self._controller.scene is not None
         frame = self._controller.scene.main
         data, threshold = frame.data, frame.settings.threshold
         self._inspector.setVisible(bool(self.pad.strokes and data.image_shape))

@@ -68,8 +68,7 @@ class WorksheetDialog(Dialog):
         self.fill(body, *steps, button(_("Copy"), "copy_worksheet", self._copy, "main"))
         controller.shown.connect(self._follow)
         self.finished.connect(self._worker.close)
-        if controller.scene is not None:
-            self._follow(controller.scene)
+        self._follow(controller.scene)
 
     def _follow(self, scene: Scene) -> None:
         if scene.experiment.open_question is not None:  # It would give the answer away.
@@ -126,8 +125,7 @@ class TableDialog(Dialog):
             column(self._title, self.table), button(_("Copy"), "copy_table", self._copy, "main")
         )
         controller.shown.connect(self._follow)
-        if controller.scene is not None:
-            self._follow(controller.scene)
+        self._follow(controller.scene)
 
     def _follow(self, scene: Scene) -> None:
         frame, lines = scene.main, []

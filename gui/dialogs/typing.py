@@ -29,7 +29,7 @@ class TypingDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller, with_points: bool) -> None:
         super().__init__(parent, "typing", _("Type points") if with_points else _("Type the start"))
         self._controller, self._is_waiting = controller, False
-        origin = controller.experiment and controller.experiment.origin
+        origin = controller.experiment.origin
         last = origin.source.text if origin and isinstance(origin.source, Pasted) else ""
         self._points = QPlainTextEdit(last if 0 < len(last) < 10_000 else EXAMPLE)
         self._points.setObjectName("typed_points")

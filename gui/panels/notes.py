@@ -24,7 +24,7 @@ class Notes(QPlainTextEdit):
     def follow(self) -> None:
         """The wanted experiment's notes, since the scene's may be some keys behind."""
         wanted = self._controller.experiment
-        if wanted and wanted.notes != self.toPlainText():
+        if wanted.notes != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(wanted.notes)
 

@@ -102,8 +102,7 @@ class Toolbar(QWidget):
     def _choose_up(self, key: str | int) -> None:
         """Choosing the other axis's column swaps the two. A component brings its partner."""
         across, up = self._axes[0], self._axes[-1]
-        scene = self._controller.scene
-        if key == across and scene is not None and len(scene.main.data.columns) > 1:
+        if key == across and len(self._controller.scene.main.data.columns) > 1:
             across = up
         elif isinstance(key, int) != isinstance(across, int):
             across = 1 - key if isinstance(key, int) else None

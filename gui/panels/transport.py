@@ -140,8 +140,8 @@ class Transport(QFrame):
     def show_scene(self, scene: Scene) -> None:
         """While later positions are on their way, the handle stays where the user put it."""
         wanted, steps = self._controller.experiment, scene.longest.steps
-        is_same = wanted is not None and wanted.settings == scene.experiment.settings
-        position = wanted.position if wanted and is_same else scene.experiment.position
+        is_same = wanted.settings == scene.experiment.settings
+        position = wanted.position if is_same else scene.experiment.position
         position = position if position < len(steps) else scene.experiment.position
         self.timeline.show_steps(steps, None if self.timeline.isSliderDown() else position)
 

@@ -150,7 +150,7 @@ class BoardPage(Page):
         self.fill(head, column(self.board))
 
     def show_scene(self, scene: Scene) -> None:
-        wanted = self.controller.experiment or scene.experiment
+        wanted = self.controller.experiment
         count = len(wanted.drawing)
         self.board.show_drawing(wanted.drawing)
         self._count.setText(

@@ -21,7 +21,7 @@ def finished_study(builder: SceneBuilder, scene: Scene, shape: float) -> Iterato
     """The scene's tab, once all its results are in. `shape` is the width over the height."""
     holder, make = QWidget(), TABS[scene.experiment.view.tab][1]
     assert make is not None
-    page = make(Controller(holder, builder))
+    page = make(Controller(holder, builder, scene))
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setLayout(column(page))
     dress(holder)
