@@ -57,7 +57,7 @@ def write_trace(steps: Sequence[Step], path: Path) -> None:
     scores = SCORE_NAMES if any(step.scores for step in traced) else ()
     records = [
         [step.iteration, step.objective, step.changed]
-        + [getattr(step.scores, name, None) for name in scores]
+        + [step.scores and getattr(step.scores, name) for name in scores]
         for step in traced
     ]
     rows = (_cells(np.array(record, dtype=np.float64)) for record in records)

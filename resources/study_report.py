@@ -98,7 +98,9 @@ def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> l
         line += [
             numbers.number(getattr(result, n), 3 if n == "silhouette" else 5) for n in criteria
         ]
-        line += [numbers.score(n, getattr(result.scores, n, None)) for n in scores]
+        line += [
+            numbers.score(n, getattr(result.scores, n) if result.scores else None) for n in scores
+        ]
         lines.append([*line, str(result.iterations or numbers.DASH)])
     return lines
 

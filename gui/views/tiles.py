@@ -1,5 +1,6 @@
 """Tiles: each cluster's centre as an image, with some of its members under it."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFontMetricsF,
     QHelpEvent,
     QImage,
     QMouseEvent,
@@ -131,7 +133,12 @@ class TileSheet(Canvas):
         colour: str,
         bold: bool = False,
     ) -> None:
-        painter.setFont(theme().font(size / theme().scale, bold))
+        """The text shrinks from `size` to keep clear of the next tile's, in any language."""
+        look = theme()
+        metrics = QFontMetricsF(look.font(size / look.scale, bold))
+        width = metrics.horizontalAdvance(re.sub(r"\d", "0", text))  # Neighbours shrink alike.
+        size *= min(1, 0.92 * box.width() / max(width, 1))
+        painter.setFont(look.font(max(int(size), 1) / look.scale, bold))
         painter.setPen(QColor(colour))
         painter.drawText(box, CENTRED, text)
 
@@ -161,16 +168,13 @@ class TileSheet(Canvas):
         size = "" if state.sizes is None else f"{state.sizes[cluster]:,}"
         if layout.caption < CAPTION:
             text = f"{number}: {size}" if size else str(number)
-            self._write(painter, line, text, min(11, 1.75 * line.width() / len(text)), look.muted)
+            self._write(painter, line, text, 11, look.muted)
             return
         name = _("Cluster {number}").format(number=number)
-        self._write(
-            painter, line.translated(0, 2), name, min(12, line.width() / 5.3), look.ink, bold=True
-        )
+        self._write(painter, line.translated(0, 2), name, 12, look.ink, bold=True)
         weight = "" if state.weights is None else f"π {state.weights[cluster]:.2f}"
         detail = " · ".join(filter(None, (size, weight)))
-        fitting = min(11.5, 1.75 * line.width() / max(len(detail), 1))
-        self._write(painter, line.translated(0, 17), detail, fitting, look.muted)
+        self._write(painter, line.translated(0, 17), detail, 12, look.muted)
 
     def _draw_members(self, painter: QPainter, frame: Frame, cluster: int, exposed: QRect) -> None:
         look, data, focus, scores = theme(), frame.data, frame.view.focus, frame.scores

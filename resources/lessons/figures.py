@@ -45,8 +45,10 @@ def measured(step: Step, measure: str) -> float:
         return sum(notice.values["count"] for notice in step.notices if notice.code == measure)
     if measure == "right":
         value = step.scores.right.sum() if step.scores else None
+    elif measure in SCORE_NAMES:
+        value = step.scores and getattr(step.scores, measure)
     else:
-        value = getattr(step.scores if measure in SCORE_NAMES else step, measure, None)
+        value = getattr(step, measure)
     if value is None:
         raise InputError(N_("There is no {measure} at that step."), measure=measure)
     return float(value)
