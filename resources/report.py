@@ -163,7 +163,7 @@ def stop_text(algorithm: Algorithm, step: Step) -> str:
     if step.stop is None:
         return ""
     if algorithm.soft:
-        return _("Converged: {name} changed by less than {tolerance:g} per {row}.").format(
+        return _("Converged: {name} moved < {tolerance:g} per {row}.").format(
             name=_(algorithm.objective_name).lower(), tolerance=settings.tolerance, **words
         )
     return _("Converged: no further step would change anything.")

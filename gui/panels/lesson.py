@@ -1,9 +1,7 @@
 """A lesson's page, in the sidebar's place: its text, its question, and the way on."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
@@ -63,7 +61,11 @@ class LessonPanel(QWidget):
         self._grid, self._choices = QGridLayout(), list[ChoiceButton]()
         self._give_up = button(_("Show me"), "show_me", partial(self.answer, GAVE_UP), "flat")
         leave = icon_button(
-            "close", _("Leave the lesson, and explore freely"), "leave_lesson", self._leave, "flat"
+            "close",
+            _("Leave the lesson, and explore freely"),
+            "leave_lesson",
+            partial(_leave, controller),
+            "flat",
         )
         head = row(self._lesson, leave)
         head.setStretch(0, 1)
@@ -117,21 +119,12 @@ class LessonPanel(QWidget):
         self._next.setText(_("Next") if progress.number + 1 < count else _("Done"))
 
     def turn(self, by: int) -> None:
-        self._controller.once_arrived(partial(self._turn, by))
-
-    def _turn(self, by: int) -> None:
-        if (progress := self._progress) is None or self.isHidden():
-            return
-        if progress.number + by == len(progress.lesson.script.pages):
-            self._leave()
-        else:
-            self._open(max(progress.number + by, 0), progress.flags)
+        self._controller.once_arrived(partial(_turn, self._controller, by))
 
     def new_exercise(self) -> None:
         if (progress := self._progress) is not None:
-            self._open(
-                progress.number, {**progress.flags, "seed": progress.flags.get("seed", 0) + 1}
-            )
+            flags = {**progress.flags, "seed": progress.flags.get("seed", 0) + 1}
+            self._controller.open(partial(open_page, progress.lesson, progress.number, flags))
 
     def _show_choices(self, progress: Progress, texts: list[str]) -> None:
         for choice in self._choices:
@@ -146,12 +139,20 @@ class LessonPanel(QWidget):
                 set_role(choice, "right" if is_right else "wrong" * (place == progress.answer))
             self._grid.addWidget(choice, place // across, place % across)
 
-    def _open(self, number: int, flags: Mapping[str, Any]) -> None:
-        assert self._progress is not None
-        self._controller.open(partial(open_page, self._progress.lesson, number, flags))
-
     def answer(self, choice: int, *unused: object) -> None:
         self._controller.adjust(partial(with_answer, answer=choice))
 
-    def _leave(self) -> None:
-        self._controller.commit(lambda now: replace(now, lesson=None))
+
+def _turn(controller: Controller, by: int) -> None:
+    """A turn can wait longer than the panel lasts, so it depends on the controller alone."""
+    if (progress := controller.scene.experiment.lesson) is None:
+        return
+    number = max(progress.number + by, 0)
+    if number == len(progress.lesson.script.pages):
+        _leave(controller)
+    else:
+        controller.open(partial(open_page, progress.lesson, number, progress.flags))
+
+
+def _leave(controller: Controller) -> None:
+    controller.commit(lambda now: replace(now, lesson=None))

@@ -129,7 +129,7 @@ class Plot:
         painter.setPen(look.pen(look.muted, 0.9 * self.size))
         for line in plane.contours:
             painter.drawPolyline(polyline(mapping.pixels(line)))
-        if plane.spreads is not None and view.ellipses:
+        if plane.spreads is not None and view.ellipses and len(centres):
             spreads = self._blended(plane.spreads, self._frames[-1][1].spreads)[: len(centres)]
             draw = self._draw_curves if plane.ground.is_histogram else self._draw_ellipses
             draw(painter, mapping, centres, spreads, colours)

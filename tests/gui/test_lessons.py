@@ -1,5 +1,6 @@
 """Taking a lesson in the window."""
 
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QFontDatabase
 
 from centroidlab.resources.lessons import course
@@ -89,3 +90,12 @@ def test_in_presenter_mode_a_clicker_alone_gives_a_lesson(launch):
     assert (user.reads("accuracy"), user.sees("then")) == ("88.7%", True)
     user.press("PgDown")
     assert user.reads("page_number") == "2 / 3"
+
+
+def test_page_turns_that_wait_outlast_a_change_of_language(launch):
+    user = launch("lesson-no-names")
+    user.click("next_page", "next_page", wait=False)
+    user.window.menus.actions["language_ja"].trigger()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.wait()
+    assert user.reads("page_number") == "3 / 4"

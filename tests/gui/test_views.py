@@ -306,3 +306,14 @@ def test_every_event_handler_is_guarded():
     sources = (path.read_text("utf-8") for path in Path(gui.__file__).parent.rglob("*.py"))
     lines_before = re.findall(r"(.*)\n    def (?:\w+Event|event|eventFilter)\(", "".join(sources))
     assert set(lines_before) == {"    @guarded"}
+
+
+def test_a_histogram_has_no_curves_before_the_first_mean_is_picked(launch):
+    user = launch("faithful", columns=[0], algorithm="gaussian", k=2, start="kmeans++")
+    user.press("S")
+    counts = []
+    for _ in range(3):
+        user.pane.grab()
+        counts.append(len(user.pane.plot.centres()))
+        user.click("step")
+    assert counts == [0, 1, 2]
