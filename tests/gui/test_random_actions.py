@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QWidget,
 )
+from shiboken6 import isValid
 
 from centroidlab.gui.widgets import Canvas
 from centroidlab.resources.lessons import course
@@ -120,6 +121,8 @@ class Monkey:
             for _ in range(3):
                 QTest.mouseMove(widget, at := self.point_in(widget))
                 self.random.choice([self.transport, QCoreApplication.processEvents])()
+                if not isValid(widget):  # The window has replaced it meanwhile.
+                    return
             QTest.mouseRelease(widget, LEFT, pos=at)
         else:
             QTest.mouseClick(widget, LEFT, pos=at)
