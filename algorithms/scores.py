@@ -130,6 +130,11 @@ class Scores:
         return 1.0 if apart == 0 else max(2 * (apart - _entropy(self.table)) / apart, 0.0)
 
 
+def score_named(scores: Scores | None, name: str) -> float | None:
+    """One of `SCORE_NAMES`, or None where nothing was scored."""
+    return None if scores is None else float(getattr(scores, name))
+
+
 def _pairs(counts: Ints) -> int:
     return int((counts * (counts - 1)).sum()) // 2
 

@@ -10,7 +10,7 @@ import numpy as np
 from centroidlab.algorithms.arrays import Rows
 from centroidlab.algorithms.chunks import checkpoint, slices
 from centroidlab.algorithms.dataset import Text
-from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.algorithms.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.state import State, Step
 from centroidlab.resources.files import written
 
@@ -57,7 +57,7 @@ def write_trace(steps: Sequence[Step], path: Path) -> None:
     scores = SCORE_NAMES if any(step.scores for step in traced) else ()
     records = [
         [step.iteration, step.objective, step.changed]
-        + [step.scores and getattr(step.scores, name) for name in scores]
+        + [score_named(step.scores, name) for name in scores]
         for step in traced
     ]
     rows = (_cells(np.array(record, dtype=np.float64)) for record in records)

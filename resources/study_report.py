@@ -6,6 +6,7 @@ from typing import Any
 from centroidlab.algorithms import ALGORITHMS
 from centroidlab.algorithms.dataset import without_unit
 from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.scores import score_named
 from centroidlab.algorithms.studies import Result, criterion_picks, distinct_optima
 from centroidlab.resources import numbers
 from centroidlab.resources.language import _, ngettext
@@ -98,9 +99,7 @@ def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> l
         line += [
             numbers.number(getattr(result, n), 3 if n == "silhouette" else 5) for n in criteria
         ]
-        line += [
-            numbers.score(n, getattr(result.scores, n) if result.scores else None) for n in scores
-        ]
+        line += [numbers.score(n, score_named(result.scores, n)) for n in scores]
         lines.append([*line, str(result.iterations or numbers.DASH)])
     return lines
 

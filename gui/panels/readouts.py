@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Step
-from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.algorithms.scores import SCORE_NAMES, score_named
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import column, label, row, set_role, tip
@@ -17,7 +17,7 @@ def reading(step: Step | None, name: str) -> str:
     """A score or the objective, as the readouts print it."""
     if name == "objective":
         return numbers.number(step.objective if step else None)
-    return numbers.score(name, getattr(step.scores, name) if step and step.scores else None)
+    return numbers.score(name, score_named(step.scores, name) if step else None)
 
 
 class Readout(QWidget):

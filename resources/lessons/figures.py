@@ -6,7 +6,7 @@ from functools import cached_property
 
 from centroidlab.algorithms import InputError, Run, Step
 from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.scores import SCORE_NAMES
+from centroidlab.algorithms.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.settings import unknown
 from centroidlab.algorithms.studies import criterion_picks, sweep_k
 from centroidlab.resources import numbers
@@ -46,7 +46,7 @@ def measured(step: Step, measure: str) -> float:
     if measure == "right":
         value = step.scores.right.sum() if step.scores else None
     elif measure in SCORE_NAMES:
-        value = step.scores and getattr(step.scores, measure)
+        value = score_named(step.scores, measure)
     else:
         value = getattr(step, measure)
     if value is None:
