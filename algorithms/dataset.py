@@ -117,6 +117,10 @@ class Dataset:
         )
 
     @property
+    def is_table(self) -> bool:
+        return self.image_shape is None and self.photo is None
+
+    @property
     def names(self) -> tuple[str, ...]:
         """Every column's name, in the order that positions count."""
         return self.header or (*self.columns, *self.texts)

@@ -111,9 +111,8 @@ class Gaussian(Mixture):
             return ()  # In images that is every component: some pixel is blank in all its rows.
         if self._is_matrix:
             unit = np.sqrt(self._variances[live])
-            narrowest = np.linalg.eigvalsh(spreads[:, live][:, :, live] / np.outer(unit, unit))[
-                :, 0
-            ]
+            relative = spreads[:, live][:, :, live] / np.outer(unit, unit)
+            narrowest = np.linalg.eigvalsh(relative)[:, 0]
         else:
             narrowest = (spreads[:, live] / self._variances[live]).min(axis=1)
         if (narrowest + floor).min() < 1e-13:

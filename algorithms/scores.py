@@ -75,10 +75,8 @@ class Scores:
         Of matchings that get equally many rows right, the one with the best F-value is taken,
         so that no score depends on how the clusters happen to be numbered.
         """
-        clusters, classes = _best_pairs(self.table + self._f1 / (self.table.shape[1] + 1))
-        matched = np.full(len(self.table), -1)
-        matched[clusters] = np.where(self.table[clusters, classes] > 0, classes, -1)
-        return matched
+        matched = best_matching(self.table + self._f1 / (self.table.shape[1] + 1))
+        return np.where(self.table[np.arange(len(matched)), matched] > 0, matched, -1)
 
     def _matched(self, values: Floats | Ints) -> Floats | Ints:
         return values[np.arange(len(values)), self.matching] * (self.matching >= 0)
@@ -144,20 +142,15 @@ def _entropy(counts: Ints) -> float:
     return float(-(shares * np.log(shares)).sum())
 
 
-def _best_pairs(gains: Floats) -> tuple[Ints, Ints]:
-    """The one-to-one pairs of rows and columns with the greatest total."""
-    rows, columns = gains.shape
-    if rows == columns <= 3:  # Six orders at most: the first window need not wait for SciPy.
-        orders = np.array(list(permutations(range(rows))))
-        return np.arange(rows), orders[gains[np.arange(rows), orders].sum(axis=1).argmax()]
+def best_matching(gains: Floats | Ints) -> Ints:
+    """The column matched with each row, or -1: one to one, for the greatest total."""
+    k = len(gains)
+    if k == gains.shape[1] <= 3:  # Six orders at most: the first window need not wait for SciPy.
+        orders = np.array(list(permutations(range(k))))
+        return np.asarray(orders[gains[np.arange(k), orders].sum(axis=1).argmax()])
     from scipy.optimize import linear_sum_assignment
 
-    return linear_sum_assignment(gains, maximize=True)
-
-
-def best_matching(table: Ints) -> Ints:
-    """For any table of counts, the column matched with each row, or -1."""
-    rows, columns = _best_pairs(table.astype(np.float64))
-    matched = np.full(len(table), -1)
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    matched = np.full(k, -1)
     matched[rows] = columns
     return matched

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from centroidlab.algorithms import Edit
 from centroidlab.algorithms.arrays import Floats
 from centroidlab.algorithms.starts import PICKERS
+from centroidlab.gui import teaching
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.player import Player
 from centroidlab.gui.scene.frame import Frame, Scene
@@ -17,7 +18,6 @@ from centroidlab.resources import edits
 from centroidlab.resources.choices import with_choice
 from centroidlab.resources.experiment import Experiment, Focus
 from centroidlab.resources.language import _
-from centroidlab.resources.lessons.answering import with_answer
 
 NUDGE = 0.04
 """Of half the data's extent, for one press of a key."""
@@ -156,7 +156,7 @@ class Editing(QObject):
 
     def _place(self, centre: Floats) -> None:
         if self._centres is None:
-            self._controller.adjust(partial(with_answer, answer=tuple(centre.tolist())))
+            teaching.answer(self._controller, tuple(centre.tolist()))
             return
         self._centres[self._placed] = centre
         self._placed += 1

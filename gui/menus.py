@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from centroidlab.gui import teaching
 from centroidlab.gui.command_states import CommandStates
 from centroidlab.gui.dialogs.digit_pad import DigitDialog
 from centroidlab.gui.dialogs.help import show_about, show_shortcuts
@@ -19,7 +20,6 @@ from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.widgets import literal
 from centroidlab.resources.experiment import END
 from centroidlab.resources.language import LANGUAGES, _
-from centroidlab.resources.lessons.progress import GAVE_UP
 from centroidlab.resources.replays import REPLAYS
 from centroidlab.resources.sources import catalogue
 
@@ -162,7 +162,9 @@ class Menus(QObject):
             action = add(name, text, keys, do if name == "play" else self._paused(do), hint)
             if name != "step":
                 action.setIcon(icon(name))
-        add("new_seed", _("New seed"), "N", self._new_seed).setIcon(icon("dice"))
+        add("new_seed", _("New seed"), "N", partial(teaching.new_seed, controller)).setIcon(
+            icon("dice")
+        )
         menu.addSeparator()
         add("faster", _("Faster"), "]", partial(self._player.change_speed, 1))
         add("slower", _("Slower"), "[", partial(self._player.change_speed, -1))
@@ -218,10 +220,7 @@ class Menus(QObject):
             group.addAction(action)
 
     def _lessons_menu(self, menu: QMenu) -> None:
-        def turn(by: int) -> None:
-            if (panel := self._window.workspace.lesson) is not None:
-                panel.turn(by)
-
+        turn = partial(teaching.turn, self._controller)
         self._add(menu, "lessons", _("All lessons…"), "Ctrl+L", self._show_lessons)
         self._add(menu, "next_page", _("Next page"), "Ctrl+Right", partial(turn, 1))
         self._add(menu, "previous_page", _("Previous page"), "Ctrl+Left", partial(turn, -1))
@@ -240,21 +239,10 @@ class Menus(QObject):
         LessonsDialog(self._window, self._controller, self._window.opening.open_named)
 
     def _step(self) -> None:
-        """A presenter has only the clicker, so it also reveals an answer and turns the page."""
-        lesson, scene = self._window.workspace.lesson, self._controller.scene
-        if lesson and scene.experiment.lesson and self._window.appearance.is_presenting:
-            if scene.experiment.open_question is not None:
-                return lesson.answer(GAVE_UP)
-            if scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
-                return lesson.turn(1)
-        return self._controller.step()
-
-    def _new_seed(self) -> None:
-        panel = self._window.workspace.lesson
-        if panel is not None and not panel.isHidden():
-            panel.new_exercise()
+        if self._controller.scene.experiment.lesson and self._window.appearance.is_presenting:
+            teaching.click_on(self._controller)
         else:
-            self._controller.new_seed()
+            self._controller.step()
 
     def _replays_menu(self, menu: QMenu) -> None:
         for name, replay in REPLAYS.items():

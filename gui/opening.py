@@ -99,10 +99,7 @@ class Opening(QObject):
     def _opened(self) -> None:
         attempt, self._attempt = self._attempt, None
         experiment = self._controller.experiment
-        if (
-            attempt
-            and experiment
-            and (experiment.lesson or experiment.origin == attempt)
-            and isinstance(attempt.source, Path)
-        ):
+        if attempt is None or not isinstance(attempt.source, Path):
+            return
+        if experiment.lesson or experiment.origin == attempt:
             self._preferences.add_recent(attempt.source)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -167,10 +166,9 @@ class Pdf(Film):
         )
         self._writer.setPageMargins(QMarginsF())
         self._painter = QPainter(self._writer)
-        self._pages = count()
 
     def _take(self, scene: Scene) -> Callable[[], None]:
-        if next(self._pages):
+        if scene.main.state.position:
             self._writer.newPage()
         self._painter.setWindow(self.slide.rect())
         self._painter.drawPicture(0, 0, _recording(self.slide))

@@ -91,7 +91,7 @@ class Saving(QObject):
             ask_for_path(
                 self._window, _("A folder for each iteration's picture"), self._try_recording, None
             )
-        self.stop_recording()
+        self.stop_recording()  # Until a folder is chosen, the menu's tick is off.
 
     def record_into(self, folder: Path) -> None:
         """The run is shown again from its start, so that no iteration is missed."""

@@ -19,11 +19,11 @@ class Slide(QWidget):
     def __init__(self, shape: float = 16 / 9) -> None:
         """`shape` is the width over the height."""
         super().__init__()
-        size = slide_size(shape)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.stage, self._readouts, self._caption = Stage(), Readouts(upright=True), Caption()
-        self._size, self._dressed = size, list[Theme]()
+        self._size = slide_size(shape)
+        self._look: Theme | None = None
         upper = row(self.stage, self._readouts, spacing=20)
         upper.setStretch(0, 1)
         box = column(upper, self._caption, margin=(16, 12))
@@ -31,8 +31,8 @@ class Slide(QWidget):
         self.setLayout(box)
 
     def show_frame(self, frame: Frame) -> None:
-        if self._dressed != [theme()]:
-            self._dressed = [theme()]
+        if self._look != theme():
+            self._look = theme()
             dress(self)
             self.setFixedSize(self._size * theme().scale)
             self.show()

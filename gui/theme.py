@@ -51,12 +51,34 @@ def _mixed(paint: tuple[int, int, int], paper: str, strength: float) -> QColor:
 
 
 LIGHT = Theme(
-    *("#f4f5f7", "#ffffff", "#e6e9ee", "#d9dde5", "#aab2c0", "#5d687c", "#1b212c"),
-    *("#2456d6", "#2456d6", "#e6edfd", "#c9291b", "#935800", "#0a7550"),
+    window="#f4f5f7",
+    surface="#ffffff",
+    line="#e6e9ee",
+    edge="#d9dde5",
+    faint="#aab2c0",
+    muted="#5d687c",
+    ink="#1b212c",
+    accent="#2456d6",
+    link="#2456d6",
+    glow="#e6edfd",
+    wrong="#c9291b",
+    notice="#935800",
+    good="#0a7550",
 )
 DARK = Theme(
-    *("#14171d", "#1e222b", "#2d333f", "#3a4150", "#616b7f", "#a3adbf", "#edf0f5"),
-    *("#3d6fee", "#8fb0ff", "#28365a", "#ff7b6e", "#f0b557", "#55d0a0"),
+    window="#14171d",
+    surface="#1e222b",
+    line="#2d333f",
+    edge="#3a4150",
+    faint="#616b7f",
+    muted="#a3adbf",
+    ink="#edf0f5",
+    accent="#3d6fee",
+    link="#8fb0ff",
+    glow="#28365a",
+    wrong="#ff7b6e",
+    notice="#f0b557",
+    good="#55d0a0",
 )
 _current = LIGHT
 

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -43,6 +43,13 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def keys_of(action: QAction) -> str:
+    """Its shortcuts, as this system writes them."""
+    return ", ".join(
+        key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
+    )
+
+
 def set_role(widget: QWidget, role: str) -> None:
     """Choose the style sheet's rule for a widget."""
     if widget.property("role") != role:
@@ -66,7 +73,7 @@ def say(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-def _clickable(made: B, name: str, title: str, clicked: Callable[[], object] | None) -> B:
+def clickable(made: B, name: str, title: str, clicked: Callable[[], object] | None) -> B:
     made.setObjectName(name)
     made.setAccessibleName(title)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves Space and the arrows to the run.
@@ -78,7 +85,7 @@ def _clickable(made: B, name: str, title: str, clicked: Callable[[], object] | N
 def button(
     text: str, name: str, clicked: Callable[[], object] | None = None, role: str = ""
 ) -> QPushButton:
-    made = _clickable(QPushButton(literal(text)), name, text, clicked)
+    made = clickable(QPushButton(literal(text)), name, text, clicked)
     made.setAutoDefault(False)
     set_role(made, role)
     return made
@@ -89,7 +96,7 @@ class MenuButton(QPushButton):
 
     def __init__(self, text: str, name: str, menu: QMenu) -> None:
         super().__init__(text)
-        _clickable(self, name, text, lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
+        clickable(self, name, text, lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
         menu.setParent(self, Qt.WindowType.Popup)
         set_role(self, "menu")
         self.choices = menu
@@ -101,7 +108,7 @@ class MenuButton(QPushButton):
 def icon_button(
     picture: str, title: str, name: str, clicked: Callable[[], object], role: str = ""
 ) -> QToolButton:
-    made = _clickable(QToolButton(), name, title, clicked)
+    made = clickable(QToolButton(), name, title, clicked)
     made.setIcon(icon(picture))
     made.setToolTip(tip(title))
     set_role(made, role)
@@ -109,7 +116,7 @@ def icon_button(
 
 
 def checkbox(text: str, name: str, clicked: Callable[[bool], object]) -> QCheckBox:
-    made = _clickable(QCheckBox(literal(text)), name, text, None)
+    made = clickable(QCheckBox(literal(text)), name, text, None)
     made.toggled.connect(clicked)
     return made
 

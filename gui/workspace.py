@@ -58,7 +58,7 @@ class Workspace(QWidget):
         self._toolbar = Toolbar(controller, [actions[name] for name in TOGGLES])
         self.transport = Transport(controller, player, actions)
         self._big_readouts: Readouts | None = None
-        self.lesson: LessonPanel | None = None
+        self._lesson: LessonPanel | None = None
 
         self._tabs = QTabBar()
         self._tabs.setObjectName("tabs")
@@ -132,9 +132,6 @@ class Workspace(QWidget):
         if self._big_readouts is None and is_on:
             self._big_readouts = Readouts(upright=True)
             self._inside.addWidget(self._big_readouts)
-        self.restyle()
-
-    def restyle(self) -> None:
         if self._scene is not None:
             self.show_scene(self._scene)
         self.update()
@@ -158,16 +155,16 @@ class Workspace(QWidget):
             self._tabs.resize(self._tabs.sizeHint())  # Or it would scroll to reach a new tab.
             self._tabs.setCurrentIndex(list(TABS).index(tab))
         if (progress := scene.experiment.lesson) is not None:
-            if self.lesson is None:
+            if self._lesson is None:
                 from centroidlab.gui.panels.lesson import LessonPanel  # A launch need not wait.
 
-                self.lesson = LessonPanel(self._controller)
-                self._upper.insertWidget(0, self.lesson)
-            self.lesson.show_progress(progress)
+                self._lesson = LessonPanel(self._controller)
+                self._upper.insertWidget(0, self._lesson)
+            self._lesson.show_progress(progress)
         pictures = picture_choices(scene.main.data)
         self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
         parts = (
-            (self.lesson, progress is not None),
+            (self._lesson, progress is not None),
             (self.sidebar, at_desk and tab != "draw" and progress is None),
             (self._tab_row, at_desk),
             (self.transport, at_desk and tab != "draw"),

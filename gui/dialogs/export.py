@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from centroidlab.algorithms import InputError
 from centroidlab.gui.dialogs.base import Dialog
+from centroidlab.gui.pictures import USUAL_SIZE
 from centroidlab.gui.widgets import Choice, button, column, label, panel, row, say
 from centroidlab.resources.exports import KINDS, STILLS
 from centroidlab.resources.language import _
@@ -19,7 +20,7 @@ class ExportDialog(Dialog):
         self._chosen, self._suffix = chosen, ".png"
         self._kind = Choice(_("Kind"), "export_kind", self._choose_kind)
         self._kind.offer([(suffix, _(title)) for suffix, title in KINDS.items()], self._suffix)
-        self._size = QLineEdit("1920 × 1080")
+        self._size = QLineEdit("{} × {}".format(*USUAL_SIZE))
         self._size.setObjectName("export_size")
         self._size.setAccessibleName(_("Size in pixels"))
         self._size_row = panel(row(label(_("Size in pixels"), "muted"), self._size))
@@ -32,10 +33,11 @@ class ExportDialog(Dialog):
     def _choose_kind(self, suffix: str) -> None:
         self._suffix = suffix
         self._size_row.setVisible(suffix in STILLS)
+        self._problem.hide()
 
     def _confirm(self) -> None:
         try:
-            size = typed_size(self._size.text())
+            size = typed_size(self._size.text()) if self._suffix in STILLS else USUAL_SIZE
         except InputError as error:
             say(self._problem, error_text(error))
         else:

@@ -5,21 +5,15 @@ import traceback
 from collections.abc import Iterable
 
 from PySide6.QtCore import qVersion
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QWidget
 
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.sheet import Sheet
-from centroidlab.gui.widgets import button, column, label
+from centroidlab.gui.widgets import button, column, keys_of, label
 from centroidlab.resources import VERSION
 from centroidlab.resources.builtin import BUILTINS
 from centroidlab.resources.language import _
-
-
-def keys_of(action: QAction) -> str:
-    return ", ".join(
-        key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-    )
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
@@ -31,10 +25,8 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         [_("Remove a centroid, or make an image one"), _("Right-click")],
         [_("Zoom"), _("Mouse wheel")],
     ]
-    dialog, sheet = (
-        Dialog(parent, "shortcuts", _("Shortcuts")),
-        Sheet("shortcut_list", _("Shortcuts")),
-    )
+    dialog = Dialog(parent, "shortcuts", _("Shortcuts"))
+    sheet = Sheet("shortcut_list", _("Shortcuts"))
     sheet.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
     sheet.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     dialog.resize(600, 640)

@@ -21,6 +21,7 @@ from centroidlab.resources.reading import Preview, preview
 from centroidlab.resources.report import error_text, without_flags
 
 MOST_COLUMNS = 250
+ENCODINGS = "utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "cp949", "cp1251", "cp1250"
 ROLES = {
     "cluster": N_("Clustered"),
     "label": N_("Label"),
@@ -40,23 +41,7 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
         },
     ),
     "decimal": (N_("Decimal mark"), {".": N_("Point (1.5)"), ",": N_("Comma (1,5)")}),
-    "encoding": (
-        N_("Encoding"),
-        {
-            name: name
-            for name in [
-                "utf-8",
-                "utf-16",
-                "cp932",
-                "cp1252",
-                "euc-jp",
-                "gb18030",
-                "cp949",
-                "cp1251",
-                "cp1250",
-            ]
-        },
-    ),
+    "encoding": (N_("Encoding"), {name: name for name in ENCODINGS}),
     "header": (N_("Header line (0: none)"), {}),
 }
 

@@ -51,10 +51,8 @@ class WorksheetDialog(Dialog):
         self._controller, self._worker = controller, Worker(self)
         self._sheet: Worksheet | None = None
         self._title, self._note = label(role="heading"), label(role="small", wrap=True)
-        self.rows, self.means = (
-            Sheet("worksheet_rows", _("Rows")),
-            Sheet("worksheet_means", _("New means")),
-        )
+        self.rows = Sheet("worksheet_rows", _("Rows"))
+        self.means = Sheet("worksheet_means", _("New means"))
         body = column(
             self._title, self._note, self.rows, label(_("New means"), "title"), self.means
         )
@@ -116,10 +114,8 @@ class WorksheetDialog(Dialog):
 class TableDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, "table_dialog", _("Clusters and true classes"))
-        self._title, self.table = (
-            label(role="heading"),
-            Sheet("whole_table_sheet", self.windowTitle()),
-        )
+        self._title = label(role="heading")
+        self.table = Sheet("whole_table_sheet", self.windowTitle())
         self.resize(900, 480)
         self.fill(
             column(self._title, self.table), button(_("Copy"), "copy_table", self._copy, "main")

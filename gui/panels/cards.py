@@ -141,10 +141,8 @@ class Cards(QWidget):
         asks_for_notes = self.isVisible() and view.notes and cards["notes"].isHidden()
         for name, card in cards.items():
             card.setVisible(applies[name])
-        if (
-            asks_for_notes and scene.experiment.document is self._document
-        ):  # Or typing would fire the shortcuts.
-            self._notes.setFocus()
+        if asks_for_notes and scene.experiment.document is self._document:
+            self._notes.setFocus()  # Or typing would fire the shortcuts.
         self._document = scene.experiment.document
         cards["recipe"].set_title(_(frame.algorithm.title))
         cards["objective"].set_title(_(frame.algorithm.objective_name))

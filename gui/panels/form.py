@@ -42,15 +42,14 @@ def _label_choices(data: Sample) -> list[str]:
 def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     """The settings that mean nothing for this data and method, or leave nothing to choose."""
     dataset, kind = data.dataset, ALGORITHMS[settings.algorithm]
-    is_table = not dataset.image_shape and not dataset.photo
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
     applies = {name: name in kind.options for name in all_options()}
     applies |= {
-        "columns": is_table,
-        "scale": is_table and not kind.needs_binary,
+        "columns": dataset.is_table,
+        "scale": dataset.is_table and not kind.needs_binary,
         "rows": not dataset.photo and (is_long or dataset.draw is not None),
         "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
-        "label": is_table and _label_choices(data) not in ([], [data.label]),
+        "label": dataset.is_table and _label_choices(data) not in ([], [data.label]),
         "threshold": bool(dataset.image_shape),
         "per_class": settings.start == "class-means",
     }

@@ -1,15 +1,17 @@
 """A lesson's page, in the sidebar's place: its text, its question, and the way on."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
+from centroidlab.gui import teaching
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import (
     button,
+    clickable,
     column,
     icon_button,
     label,
@@ -20,9 +22,7 @@ from centroidlab.gui.widgets import (
     set_role,
 )
 from centroidlab.resources.language import _
-from centroidlab.resources.lessons.answering import with_answer
 from centroidlab.resources.lessons.figures import filled
-from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.progress import GAVE_UP, Progress
 
 WIDTH = 286
@@ -31,11 +31,9 @@ WIDTH = 286
 class ChoiceButton(QPushButton):
     """A button whose text wraps."""
 
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, clicked: Callable[[], object]) -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(text)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        clickable(self, name, text, clicked)
         words = label(text, wrap=True)
         words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -48,23 +46,20 @@ class LessonPanel(QWidget):
         super().__init__()
         self._controller = controller
         self._progress: Progress | None = None
-        self._lesson, self._title = (
-            label(role="small", wrap=True),
-            label("", "heading", "page_title", True),
-        )
+        self._lesson = label(role="small", wrap=True)
+        self._title = label(role="heading", name="page_title", wrap=True)
         self._text = label(name="page_text", wrap=True)
-        self._question = label("", "title", "question", wrap=True)
-        self._verdict, self._then = (
-            label("", "done", "lesson_verdict", True),
-            label(name="then", wrap=True),
-        )
+        self._question = label(role="title", name="question", wrap=True)
+        self._verdict = label(role="done", name="lesson_verdict", wrap=True)
+        self._then = label(name="then", wrap=True)
         self._grid, self._choices = QGridLayout(), list[ChoiceButton]()
-        self._give_up = button(_("Show me"), "show_me", partial(self.answer, GAVE_UP), "flat")
+        give_up = partial(teaching.answer, controller, GAVE_UP)
+        self._give_up = button(_("Show me"), "show_me", give_up, "flat")
         leave = icon_button(
             "close",
             _("Leave the lesson, and explore freely"),
             "leave_lesson",
-            partial(_leave, controller),
+            partial(teaching.leave, controller),
             "flat",
         )
         head = row(self._lesson, leave)
@@ -78,10 +73,15 @@ class LessonPanel(QWidget):
             self._verdict,
             self._then,
         )
-        self._previous = button(_("Previous"), "previous_page", partial(self.turn, -1))
-        self._next = button(_("Next"), "next_page", partial(self.turn, 1))
+        self._previous = button(
+            _("Previous"), "previous_page", partial(teaching.turn, controller, -1)
+        )
+        self._next = button(_("Next"), "next_page", partial(teaching.turn, controller, 1))
         dice = icon_button(
-            "dice", _("Another exercise, from a new seed"), "new_exercise", self.new_exercise
+            "dice",
+            _("Another exercise, from a new seed"),
+            "new_exercise",
+            partial(teaching.new_seed, controller),
         )
         self._count = label(role="small", name="page_number")
         foot = row(self._previous, dice, None, self._count, None, self._next, spacing=5)
@@ -118,41 +118,17 @@ class LessonPanel(QWidget):
         self._previous.setEnabled(progress.number > 0)
         self._next.setText(_("Next") if progress.number + 1 < count else _("Done"))
 
-    def turn(self, by: int) -> None:
-        self._controller.once_arrived(partial(_turn, self._controller, by))
-
-    def new_exercise(self) -> None:
-        if (progress := self._progress) is not None:
-            flags = {**progress.flags, "seed": progress.flags.get("seed", 0) + 1}
-            self._controller.open(partial(open_page, progress.lesson, progress.number, flags))
-
     def _show_choices(self, progress: Progress, texts: list[str]) -> None:
         for choice in self._choices:
             choice.hide()
             choice.deleteLater()
-        self._choices = [ChoiceButton(text, f"choice_{place}") for place, text in enumerate(texts)]
+        self._choices = [
+            ChoiceButton(text, f"choice_{place}", partial(teaching.answer, self._controller, place))
+            for place, text in enumerate(texts)
+        ]
         across = 4 if all(len(text) <= 3 for text in texts) else 1
         for place, choice in enumerate(self._choices):
-            choice.clicked.connect(partial(self.answer, place))
             if progress.question is not None and progress.answer is not None:
                 is_right = progress.question.is_right(place)
                 set_role(choice, "right" if is_right else "wrong" * (place == progress.answer))
             self._grid.addWidget(choice, place // across, place % across)
-
-    def answer(self, choice: int, *unused: object) -> None:
-        self._controller.adjust(partial(with_answer, answer=choice))
-
-
-def _turn(controller: Controller, by: int) -> None:
-    """A turn can wait longer than the panel lasts, so it depends on the controller alone."""
-    if (progress := controller.scene.experiment.lesson) is None:
-        return
-    number = max(progress.number + by, 0)
-    if number == len(progress.lesson.script.pages):
-        _leave(controller)
-    else:
-        controller.open(partial(open_page, progress.lesson, number, progress.flags))
-
-
-def _leave(controller: Controller) -> None:
-    controller.commit(lambda now: replace(now, lesson=None))

@@ -28,7 +28,8 @@ class Sidebar(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._shown: tuple[object, ...] = ()
+        self._scene: Scene | None = None
+        self._subject: tuple[object, ...] = ()
         self._data = Choice(_("Data"), "data", self._choose_data)
         self._summary = label(role="small", name="data_summary", wrap=True)
         self._notes = label(role="note", name="data_notes", wrap=True)
@@ -59,15 +60,14 @@ class Sidebar(QWidget):
             else scene.main
         )
         # Shown again, the same scene undoes whatever the user set and was refused.
-        is_again = self._shown and self._shown[0] is scene
-        if not is_again and self._shown[1:] == (
-            frame.algorithm,
-            experiment.replay,
-            len(frame.numbers),
-        ):
-            self._shown = scene, *self._shown[1:]
+        subject, is_again = (
+            (frame.algorithm, experiment.replay, len(frame.numbers)),
+            scene is self._scene,
+        )
+        self._scene = scene
+        if subject == self._subject and not is_again:
             return
-        self._shown = scene, frame.algorithm, experiment.replay, len(frame.numbers)
+        self._subject = subject
         options = [(name, _(each.title), _(each.summary)) for name, each in BUILTINS.items()]
         if not experiment.source:
             options.insert(0, ("", title_of(experiment.dataset, ""), ""))
@@ -87,8 +87,8 @@ class Sidebar(QWidget):
         if (k := len(frame.numbers)) != frame.settings.k:
             notes.append(_("After your edits, k is {k}.").format(k=k))
         say(self._notes, report.without_flags("\n".join(notes)))
-        is_table = not experiment.dataset.image_shape and not experiment.dataset.photo
-        self._check.setVisible(bool(experiment.origin) and is_table and not experiment.saved_file)
+        was_read = experiment.origin is not None and not experiment.saved_file
+        self._check.setVisible(was_read and experiment.dataset.is_table)
         self._standardise.setVisible(bool(hog))
         self.form.display(frame.data, frame.settings)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
 from centroidlab.algorithms import Step
@@ -13,7 +13,7 @@ from centroidlab.gui.player import SPEEDS, Player
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.theme import theme
 from centroidlab.gui.views.markers import draw_shape
-from centroidlab.gui.widgets import Choice, label, row, set_role, tip
+from centroidlab.gui.widgets import Choice, clickable, keys_of, label, row, set_role, tip
 from centroidlab.resources.language import _
 
 HANDLE = 18
@@ -90,10 +90,8 @@ class ActionButton(QPushButton):
     def __init__(self, action: QAction) -> None:
         super().__init__()
         self._action = action
-        self.setObjectName(action.data())
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        clickable(self, action.data(), action.iconText(), action.trigger)
         set_role(self, "transport")
-        self.clicked.connect(action.trigger)
         action.changed.connect(self._follow)
         self._follow()
 
@@ -103,10 +101,7 @@ class ActionButton(QPushButton):
         self.setAccessibleName(action.iconText())
         self.setIcon(action.icon())
         self.setEnabled(action.isEnabled())
-        keys = ", ".join(
-            key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-        )
-        self.setToolTip(tip(f"{action.statusTip()} ({keys})"))
+        self.setToolTip(tip(f"{action.statusTip()} ({keys_of(action)})"))
 
 
 class Transport(QFrame):

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from centroidlab.algorithms.studies import criterion_picks, sweep_k
+from centroidlab.algorithms import criterion_picks, sweep_k
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.panels.chart import Chart, Mark, Series
 from centroidlab.gui.scene.frame import Scene
@@ -73,11 +73,9 @@ class ChooseKPage(StudyPage):
         )
 
     def summary(self) -> str:
-        assert self.scene is not None
         return k_summary(self.results, self.scene.main.view.k_restarts, len(self.scene.main.data))
 
     def show_results(self) -> None:
-        assert self.scene is not None
         frame, picks = self.scene.main, criterion_picks(self.results)
         self._most.display(frame.view.k_max)
         self._titles["elbow"].setText(_(frame.algorithm.objective_name))

@@ -52,7 +52,7 @@ class StudyPage(Page):
         super().__init__(controller)
         self.worker = Worker(self)
         self.results: list[Any] = []
-        self.scene: Scene | None = None
+        self.scene = controller.scene
         self._question: Hashable = None
         self._pending: Iterator[Any] | None = None
         self._expected = 1
@@ -95,7 +95,6 @@ class StudyPage(Page):
             self._ask_for_more()
 
     def _begin(self) -> None:
-        assert self.scene is not None
         self.worker.cancel()
         self._expected, produce = self.plan(self.scene)
         self.results, self._pending = [], _lazily(produce)

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.studies import Result, feature_pairs
+from centroidlab.algorithms import Result, feature_pairs, limits
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.panels.fields import SubsetButton
 from centroidlab.gui.panels.readouts import reading
@@ -43,14 +42,12 @@ class PairsPage(StudyPage):
         self.gallery.set_fade(fade)
 
     def summary(self) -> str:
-        assert self.scene is not None
         if settings_for_pairs(self.scene.experiment) is None:
             return _("Pairs need a table with two columns or more.")
         order = _("Ranked by final accuracy, then F-value.") * self.scene.main.shows_classes
         return f"{order} {_('The buttons below step them all.')} {failures(self.results)}"
 
     def show_results(self) -> None:
-        assert self.scene is not None
         scene, settings = self.scene, settings_for_pairs(self.scene.experiment)
         offered = pairable_columns(scene.experiment)[:300]
         chosen = [str(name) for name in settings.columns or ()] if settings else []
@@ -62,7 +59,6 @@ class PairsPage(StudyPage):
         self.gallery.show_exhibits([_exhibit(f, endings.get(f.data.columns)) for f in frames])
 
     def _choose(self, columns: list[str] | None) -> None:
-        assert self.scene is not None
         columns = pairable_columns(self.scene.experiment) if columns is None else columns
         if 2 <= len(columns) <= limits.PAIRED_COLUMNS:
             self.controller.set_view(paired=tuple(columns))

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from centroidlab.algorithms import ALGORITHMS, Settings
-from centroidlab.algorithms.studies import Optimum, Result, distinct_optima, restarts
+from centroidlab.algorithms import ALGORITHMS, Optimum, Result, Settings, distinct_optima, restarts
 from centroidlab.gui.controller import Controller
 from centroidlab.gui.panels.chart import Chart, Mark, Series
 from centroidlab.gui.panels.fields import CountChoice
@@ -67,11 +66,9 @@ class RestartsPage(StudyPage):
         return runs * len(starts), in_turn
 
     def summary(self) -> str:
-        assert self.scene is not None
         return restarts_summary(self.results, self.scene.main.shows_classes)
 
     def show_results(self) -> None:
-        assert self.scene is not None
         frame = self.scene.main
         self._runs.offer_counts((20, 50, 200, 500, 1000), (None, _("Usual")), frame.view.restarts)
         by_start: dict[str, list[Result]] = {}
@@ -103,7 +100,6 @@ class RestartsPage(StudyPage):
 
     def _show_optima(self) -> None:
         """Each picture takes a run of its own, so they too fill in one at a time."""
-        assert self.scene is not None
         experiment, main = self.scene.experiment, self.scene.main
         view = replace(
             View(),

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from centroidlab.algorithms.studies import Result
+from centroidlab.algorithms import Result
 from centroidlab.gui.palette import cluster_colours
 from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.views.plot import polyline

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from centroidlab.algorithms.studies import Optimum, Result, distinct_optima
+from centroidlab.algorithms import Optimum, Result, distinct_optima
 from centroidlab.gui.guard import guarded
 from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import Canvas, tip

@@ -61,12 +61,9 @@ class MatrixView(FrameView):
             grid.addWidget(foot, last, i + 1)
             grid.setRowStretch(i, 1)
             grid.setColumnStretch(i + 1, 1)
-        notes = []
         if len(columns) > len(shown):
-            notes.append(
-                _("These are the first {count} clustered columns.").format(count=len(shown))
-            )
-        note = label(" ".join(notes), "small", wrap=True)
-        note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(note, 0, 2, 1, last - 1)
+            text = _("These are the first {count} clustered columns.").format(count=len(shown))
+            note = label(text, "small", wrap=True)
+            note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(note, 0, 2, 1, last - 1)
         self._box.addWidget(self._grid, 1)

@@ -32,9 +32,8 @@ def framed_image(data: Sample, x: Rows, side: int, ratio: float, colour: str, ta
         painter.scale(ratio, ratio)
         painter.drawImage(box, ink_image(data.own_units(x), data.image_shape, data.ink))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(
-            QPen(QColor(colour), 2 if colour == look.line else 3.2)
-        )  # Half falls outside.
+        width = 2 if colour == look.line else 3.2  # Half of it falls outside the image.
+        painter.setPen(QPen(QColor(colour), width))
         painter.drawRect(box)
         if tag:
             draw_tag(painter, box, tag, QColor(look.wrong), 0.34 * box.height())

@@ -183,7 +183,7 @@ class Touch(QObject):
         plot = self._pane.plot
         gaps = np.hypot(*(plot.badges(self._pane.mapping()) - at.toTuple()).T)
         # Of centroids on top of each other, the last is the one that shows.
-        hits = np.flatnonzero(gaps <= max(gaps.min(initial=0), plot.badge_radius()))
+        hits = np.flatnonzero(gaps <= plot.badge_radius())
         return int(hits[-1]) if len(hits) else None
 
     def _row_at(self, at: QPointF, reach: float = 10) -> int | None:
