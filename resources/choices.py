@@ -31,22 +31,14 @@ def from_data_menu(name: str) -> Experiment:
 def with_possible_k(experiment: Experiment) -> Experiment:
     """Tiny data opens with a lower k than usual. Refused, it would leave no way to choose one."""
     settings = experiment.settings
-    if (
-        settings.k
-        or settings.given_k
-        or experiment.source
-        or experiment.lesson
-        or experiment.saved_file
-    ):
+    is_prepared = experiment.source or experiment.lesson or experiment.saved_file
+    if is_prepared or settings.k or settings.given_k:
         return experiment
     data = sample_for(experiment.dataset, settings)
     usual = cluster_count(data, settings)
-    possible = len(data.distinct_rows(usual))
-    return (
-        experiment
-        if possible == usual
-        else replace(experiment, settings=settings.changed(k=possible))
-    )
+    if (possible := len(data.distinct_rows(usual))) == usual:
+        return experiment
+    return replace(experiment, settings=settings.changed(k=possible))
 
 
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:

@@ -3,6 +3,7 @@
 import csv
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,18 @@ from centroidlab.algorithms.chunks import checkpoint, slices
 from centroidlab.algorithms.dataset import Text
 from centroidlab.algorithms.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.state import State, Step
+from centroidlab.resources import numbers
 from centroidlab.resources.files import written
+from centroidlab.resources.reading.notices import stray_words
+
+
+def write_tables(state: State, steps: Sequence[Step], paths: Sequence[Path]) -> None:
+    """The rows, the trace and the centres. No file is replaced until all three are complete."""
+    rows, trace, centres = paths
+    with ExitStack() as drafts:
+        write_trace(steps[: state.position + 1], drafts.enter_context(written(trace)))
+        write_centres(state, drafts.enter_context(written(centres)))
+        write_rows(state, drafts.enter_context(written(rows)))
 
 
 def write_rows(state: State, path: Path) -> None:
@@ -32,16 +44,21 @@ def _rows(state: State, names: list[str]) -> Iterator[Sequence[str]]:
     data, labels, shares = state.algorithm.data, state.labels, state.responsibilities
     dataset, count = data.dataset, len(data.dataset.values)
     places = {name: place for place, name in enumerate(dataset.columns)}
+    strays = stray_words(dataset.notices)
     in_sample = np.full(count, -1)
     in_sample[data.rows] = np.arange(len(data))
     for chunk in slices(count, max(2**15 // (len(names) + len(state.ids)), 16)):
         checkpoint(chunk.start / count)
         columns = [_cells(np.arange(chunk.start, chunk.stop) + 1)] if dataset.image_shape else []
         for name in names:
-            text = dataset.texts.get(name)
-            columns.append(
-                _words(text, chunk) if text else _cells(dataset.values[chunk, places[name]])
-            )
+            if text := dataset.texts.get(name):
+                columns.append(_words(text, chunk))
+                continue
+            cells = _cells(dataset.values[chunk, places[name]])
+            if words := strays.get(name):
+                numbered = enumerate(cells, chunk.start)
+                cells = [cell or inert(words.get(row, "")) for row, cell in numbered]
+            columns.append(cells)
         if dataset.weights is not None:
             columns.append(_cells(dataset.weights[chunk]))
         at = in_sample[chunk]
@@ -77,7 +94,7 @@ def write_centres(state: State, path: Path) -> None:
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     # Without a byte-order mark, Excel reads UTF-8 in the system's legacy encoding.
-    with written(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, header))
         writer.writerows(rows)
@@ -96,8 +113,7 @@ def _apart(added: Iterable[str], taken: Sequence[str]) -> list[str]:
 
 
 def _cells(values: Rows) -> list[str]:
-    """The shortest digits that give each value back exactly, and nothing for NaN."""
-    return ["" if text == "nan" else text.removesuffix(".0") for text in map(repr, values.tolist())]
+    return numbers.in_full(values.tolist())
 
 
 def _words(text: Text, chunk: slice) -> list[str]:

@@ -17,6 +17,8 @@ from centroidlab.algorithms.em import Mixture
 from centroidlab.resources import numbers, report
 from centroidlab.resources.experiment import View
 from centroidlab.resources.language import _
+from centroidlab.resources.photos import hex_code
+from centroidlab.resources.reading.notices import listed
 
 MOST_LINES = 5
 WRITTEN_COLUMNS = 4
@@ -85,7 +87,7 @@ def row_title(data: Sample, row: int, show_class: bool) -> str:
     """Such as `Point 5 · setosa`."""
     name = data.row_name(row)
     if data.dataset.photo:
-        name = f"#{data.dataset.values[data.rows[row]].tobytes().hex().upper()}"
+        name = hex_code(data.dataset.values[data.rows[row]])
     elif name.isdecimal():
         name = (_("Image {name}") if data.image_shape else _("Point {name}")).format(name=name)
     known = show_class and data.truth[row] < len(data.classes)
@@ -253,8 +255,8 @@ def _explain_centroid(state: State, cluster: int) -> Explanation:
     lines = []
     for j, name in enumerate(data.columns[: MOST_LINES + 1]):
         terms = data.dataset.values[data.rows[members[:5]], data.dataset.columns.index(name)]
-        listed = terms if is_plain and len(members) <= 4 and data.x.dtype == terms.dtype else None
-        working, result = _quotient(float(own[j]), size, listed)
+        spelled = terms if is_plain and len(members) <= 4 and data.x.dtype == terms.dtype else None
+        working, result = _quotient(float(own[j]), size, spelled)
         lines.append(Sum(cluster, f"{without_unit(name)}: {working}", result))
     return Explanation(title, method, tuple(lines), (), footnote, mean)
 
@@ -276,5 +278,5 @@ def _explain_cell(data: Sample, chosen: Flags, number: int, true_class: int) -> 
     rows = np.flatnonzero(chosen)
     title = _("Cluster {number}").format(number=number) + f" · {data.classes[true_class]}"
     method = _("Members of this class in this cluster: {count:,}").format(count=len(rows))
-    names = ", ".join(map(data.row_name, rows[:24])) + (", …" if len(rows) > 24 else "")
+    names = listed([data.row_name(row) for row in rows[:25]], 24)
     return Explanation(title, method, footnote=names)

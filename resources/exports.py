@@ -19,8 +19,6 @@ KINDS = {
     ".csv": N_("Rows with their clusters, the trace and the centres (CSV)"),
     ".clab": N_("The whole experiment (.clab)"),
 }
-
-
 STILLS = (".png", ".svg")
 
 
@@ -56,8 +54,10 @@ def check_export(experiment: Experiment, path: Path, kinds: Collection[str] = KI
 def _is_part_of(file: Path, source: Path) -> bool:
     """Whether a file is the source itself, or is among the images in a source folder."""
     try:
-        return file.samefile(source) or file.resolve().is_relative_to(source.resolve())
-    except OSError:
+        real = file.resolve(strict=True)
+        # Not by name, as macOS and Windows take two spellings for one.
+        return any(each.samefile(source) for each in (real, *real.parents))
+    except (OSError, RuntimeError):  # The second is for a loop of links, before Python 3.13.
         return False
 
 
@@ -80,11 +80,7 @@ def write_undrawn(
 ) -> None:
     if is_saved_file(path):
         write_experiment(experiment.at(state.position), path)
-        return
-    if path.suffix.lower() == ".png":
+    elif path.suffix.lower() == ".png":
         write_reduced(state, path)
-        return
-    rows, trace, centres = files_of(path)
-    csv_export.write_rows(state, rows)
-    csv_export.write_trace(steps[: state.position + 1], trace)
-    csv_export.write_centres(state, centres)
+    else:
+        csv_export.write_tables(state, steps, files_of(path))

@@ -32,13 +32,21 @@ def written(path: Path) -> Iterator[Path]:
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:
+    if isinstance(error, PermissionError):
+        template = N_(
+            "Cannot write “{file}”: permission is denied, or another program has it open."
+        )
+        return InputError(template, file=str(path))
     template = N_("Cannot write “{file}”: {cause}.")
     return InputError(template, file=str(path), cause=error.strerror or error)
 
 
 def _check_target(target: Path, name: str) -> None:
     """A rename would replace even a read-only file, a pipe or a device."""
-    if target.exists() and not target.is_file():
+    if not target.exists():
+        return
+    if not target.is_file():
         raise InputError(N_("Cannot write “{file}”: it is a folder or a device."), file=name)
-    if target.exists() and not os.access(target, os.W_OK):
+    if not os.access(target, os.W_OK):
         raise InputError(N_("Cannot write “{file}”: it is read-only."), file=name)
+    target.open("r+b").close()  # On Windows this fails now, not at the rename, if Excel has it.

@@ -24,7 +24,8 @@ def language() -> str:
 def system_language() -> str:
     """The language that the environment asks of terminal programs, if there is a catalogue."""
     names = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    return known_language(next(filter(None, names), locale.getlocale()[0] or ""))
+    # With no name, `setlocale` only asks. `getlocale` raises on names such as Windows' `en-DE`.
+    return known_language(next(filter(None, names), locale.setlocale(locale.LC_CTYPE)))
 
 
 def known_language(name: str) -> str:

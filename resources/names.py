@@ -130,13 +130,9 @@ def choices_of(setting: str) -> dict[str, Term]:
 
 
 def title_of(dataset: Dataset, source: str) -> str:
-    return (
-        _(BUILTINS[source].title)
-        if source
-        else _(dataset.name)
-        if dataset.name == PASTED
-        else dataset.name
-    )
+    if source:
+        return _(BUILTINS[source].title)
+    return _(PASTED) if dataset.name == PASTED else dataset.name
 
 
 def describe(settings: Settings, name: str) -> str:

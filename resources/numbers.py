@@ -1,6 +1,7 @@
 """How numbers are written, in the window and the terminal alike."""
 
 import math
+from collections.abc import Iterable
 from decimal import Decimal
 
 DASH = "–"
@@ -35,6 +36,11 @@ def plain(value: float, decimals: int) -> str:
         return f"{value:.{min(decimals, 15) if abs(value) >= 1 else 6}g}"
     text = f"{round(value, decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").removesuffix(".") if "." in text else text
+
+
+def in_full(values: Iterable[float]) -> list[str]:
+    """The shortest digits that give each value back exactly, and nothing for NaN."""
+    return ["" if text == "nan" else text.removesuffix(".0") for text in map(repr, values)]
 
 
 def percent(share: float | None, decimals: int = 1) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import Sample, State
+from centroidlab.resources.files import written
 
 
 def is_reduction(data: Sample) -> bool:
@@ -35,7 +36,6 @@ def write_reduced(state: State, path: Path) -> None:
     """The reduced photo at full size."""
     from PIL import Image
 
-    from centroidlab.resources.files import written
     from centroidlab.resources.reading.photo import reduced_picture
 
     photo = state.algorithm.data.dataset.photo

@@ -9,6 +9,7 @@ from centroidlab.algorithms.problems import N_
 from centroidlab.resources import numbers
 from centroidlab.resources.language import _, ngettext
 from centroidlab.resources.reading.notices import NOTICES as READING_NOTICES
+from centroidlab.resources.reading.notices import listed
 
 _NOTICES = {
     "empty-relocate": N_("{clusters}: empty, so moved onto the {row} farthest from any centroid."),
@@ -76,9 +77,8 @@ def without_flags(text: str) -> str:
 def notice_text(notice: Notice, data: Sample) -> str:
     values: dict[str, Any] = nouns(data) | dict(notice.values)
     if clusters := notice.values.get("clusters"):
-        listed = ", ".join(map(str, clusters[:12])) + (", …" if len(clusters) > 12 else "")
-        values["clusters"] = ngettext("Cluster {numbers}", "Clusters {numbers}", len(clusters))
-        values["clusters"] = values["clusters"].format(numbers=listed)
+        subject = ngettext("Cluster {numbers}", "Clusters {numbers}", len(clusters))
+        values["clusters"] = subject.format(numbers=listed(clusters, 12))
     return _(_NOTICES[notice.code]).format(**values)
 
 

@@ -2,7 +2,6 @@
 
 import math
 import zipfile
-import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Dataset, Edit, InputError, Notice, Settings, limits
 from centroidlab.algorithms.arrays import frozen
-from centroidlab.algorithms.chunks import checkpoint, slices
+from centroidlab.algorithms.chunks import Cancelled, checkpoint, slices
 from centroidlab.algorithms.dataset import Photo, Text
 from centroidlab.algorithms.problems import N_
 from centroidlab.resources import drawing
@@ -22,13 +21,13 @@ from centroidlab.resources.builtin import BUILTINS, builtin
 from centroidlab.resources.experiment import END, Experiment, Origin, Rival, View
 from centroidlab.resources.files import written
 from centroidlab.resources.reading.notices import NOTICES
+from centroidlab.resources.reading.refusals import naming
+from centroidlab.resources.reading.streams import PIECE
 from centroidlab.resources.replays import REPLAYS
 
 VERSION = 1
 RECORD = "experiment.json"
 LARGEST_RECORD = 2**30
-PIECE = 2**20
-"""Bytes read or written at a time, between chances to cancel."""
 
 Count = Annotated[int, Meta(ge=1)]
 DrawnPoint = tuple[
@@ -130,16 +129,17 @@ def _taken_apart(dataset: Dataset) -> tuple[_Data, dict[str, NDArray[Any]]]:
 
 
 def open_saved(path: Path) -> Experiment:
+    with naming(path.name):
+        file = path.open("rb")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with file, zipfile.ZipFile(file) as archive:
             _require(archive.getinfo(RECORD).file_size <= LARGEST_RECORD, RECORD)
             text = archive.read(RECORD)
             if (version := msgspec.json.decode(text, type=_Header).version) <= VERSION:
                 return replace(_experiment(archive, text), origin=Origin(path))
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        template = N_("Cannot read “{file}”. {problem}")
-        raise InputError(template, file=path.name, problem=error.strerror) from error
-    except (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, *_BROKEN) as error:
+    except (Cancelled, MemoryError):
+        raise
+    except Exception as error:  # Each way of packing a zip has errors of its own.
         raise InputError(
             N_("“{file}” is damaged, or is not a saved experiment ({cause})."),
             file=path.name,
@@ -150,10 +150,6 @@ def open_saved(path: Path) -> Experiment:
         file=path.name,
         version=version,
     )
-
-
-_BROKEN = (EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError)
-"""What zipfile and the checks below raise on a file that is not as it should be."""
 
 
 def _require(condition: object, part: str) -> None:
@@ -181,7 +177,9 @@ def _put_together(archive: zipfile.ZipFile, data: _Data) -> Dataset:
     _require(data.row_names in (None, *data.texts), "row names")
     _require(data.image_shape is None or math.prod(data.image_shape) == d, "image shape")
     for notice in data.notices:
-        NOTICES[notice.code].format(**notice.values)
+        _require(NOTICES[notice.code].format(**notice.values), "notice")
+        _require("clusters" not in notice.values, "notice")
+        msgspec.convert(notice.values.get("words", {}), dict[str, list[tuple[int, str]]])
 
     def whole_numbers(name: str, dtype: str, shape: tuple[int, ...], low: int, end: int) -> Any:
         array = _array(archive, name, dtype, shape)

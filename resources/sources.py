@@ -43,16 +43,13 @@ def experiment_of(source: Source | Dataset | Experiment | ArrayLike) -> Experime
 
 def open_source(source: Source, options: ReadOptions | None = None) -> Experiment:
     """Data, a replay, a saved experiment or a lesson."""
-    if isinstance(source, Pasted):
+    lesson = course().get(source, source) if isinstance(source, str) else source
+    if isinstance(lesson, Pasted) or Path(lesson).suffix.lower() != ".lesson":
         return open_data(source, options)
-    if (path := course().get(source) if isinstance(source, str) else None) or Path(
-        source
-    ).suffix.lower() == ".lesson":
-        from centroidlab.resources.lessons.pages import open_page
-        from centroidlab.resources.lessons.script import read_lesson
+    from centroidlab.resources.lessons.pages import open_page
+    from centroidlab.resources.lessons.script import read_lesson
 
-        return open_page(read_lesson(path or Path(source)), 0, {})
-    return open_data(source, options)
+    return open_page(read_lesson(Path(lesson)), 0, {})
 
 
 def open_data(source: Source, options: ReadOptions | None = None) -> Experiment:

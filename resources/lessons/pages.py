@@ -1,6 +1,6 @@
 """From a page of a lesson to the experiment that it sets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -8,13 +8,13 @@ import msgspec
 
 from centroidlab.algorithms import InputError, Run, Settings
 from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.settings import unknown
+from centroidlab.algorithms.settings import NAMES, unknown
 from centroidlab.algorithms.studies import distinct_optima, restarts
 from centroidlab.resources.experiment import Experiment, Rival, View
 from centroidlab.resources.lessons.figures import Figures, position_of
 from centroidlab.resources.lessons.progress import Progress
 from centroidlab.resources.lessons.questions import ask
-from centroidlab.resources.lessons.script import Lesson, Page, Table
+from centroidlab.resources.lessons.script import Lesson, Page, Scope, Table
 from centroidlab.resources.sources import open_data
 from centroidlab.resources.typed import typed_points
 
@@ -74,7 +74,7 @@ def _all_text(page: Page) -> str:
     return " ".join((page.title, page.text, page.question, *page.choices, page.then))
 
 
-def _data(lesson: Lesson, scope: Any) -> Experiment:
+def _data(lesson: Lesson, scope: Scope) -> Experiment:
     if scope.points:
         return open_data(typed_points(scope.points))
     if not scope.data:
@@ -90,13 +90,17 @@ def _keys(table: Table) -> Table:
 
 def _changed(settings: Settings, table: Table) -> Settings:
     """TOML has no None, so "default" stands for it."""
-    return settings.changed(
-        **{n: None if value == "default" else value for n, value in table.items()}
-    )
+    _check_names(N_("setting"), table, NAMES)
+    changes = {name: None if value == "default" else value for name, value in table.items()}
+    return settings.changed(**changes)
 
 
 def _view(table: Table) -> View:
-    names = [field.name for field in fields(View)]
-    for name in table.keys() - names:
-        raise unknown(N_("view option"), name, names)
+    _check_names(N_("view option"), table, [field.name for field in fields(View)])
     return msgspec.convert(table, View)
+
+
+def _check_names(kind: str, table: Table, names: Sequence[str]) -> None:
+    for name in table:
+        if name not in names:
+            raise unknown(kind, name, names)

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,11 +12,14 @@ from msgspec import Meta, Struct
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.problems import N_
 from centroidlab.resources.lessons import course
+from centroidlab.resources.reading.refusals import naming
 from centroidlab.resources.reading.text import encoding_of
 
 LARGEST_FILE = 10**6
 
-Table = dict[str, Any]
+_Value = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | bool | str
+Table = dict[str, _Value | list[_Value | list[_Value]] | dict[str, _Value]]
+"""Settings or view options. Whole numbers are held to TOML's own range."""
 Moment = Annotated[int, Meta(ge=0)] | str
 """A position, or `start`, `end`, `best`, `assign 2` or `update 2`."""
 
@@ -24,7 +27,7 @@ Moment = Annotated[int, Meta(ge=0)] | str
 class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
     """What a lesson can set for all its pages, and a page for itself."""
 
-    data: str = ""
+    data: Annotated[str, Meta(pattern=r"^[^\0]*$")] = ""  # No path can hold that character.
     points: str = ""
     run: Table = {}
     view: Table = {}
@@ -66,17 +69,17 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    try:
+    with naming(path.name):
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise InputError(N_("A lesson can have up to {most:,} bytes."), most=LARGEST_FILE)
-        text = content.decode(encoding_of(content)).removeprefix("\ufeff")
-        return Lesson(path, msgspec.convert(tomllib.loads(text), Script))
-    except (OSError, RecursionError, ValueError) as error:
-        problem = error.strerror if isinstance(error, OSError) else error
-        template = N_("Cannot read “{file}”. {problem}")
-        raise InputError(template, file=path.name, problem=problem) from error
+        encoding = encoding_of(content)
+        try:
+            text = content.decode(encoding).removeprefix("\ufeff")
+            return Lesson(path, msgspec.convert(tomllib.loads(text), Script))
+        except (RecursionError, ValueError) as error:
+            raise InputError("{slip}", slip=error) from error
 
 
 @cache

@@ -22,14 +22,9 @@ from centroidlab.resources.reading.grid import Grid, Row
 from centroidlab.resources.reading.images import image_set
 from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.options import ReadOptions
+from centroidlab.resources.reading.refusals import decoding
 from centroidlab.resources.reading.roles import are_classes, given_roles, is_label_name
-from centroidlab.resources.reading.streams import (
-    DEFLATE_RATIO,
-    decoding,
-    most_bytes,
-    opened,
-    read_array,
-)
+from centroidlab.resources.reading.streams import DEFLATE_RATIO, most_bytes, opened, read_array
 from centroidlab.resources.reading.table import Table, table_of
 
 
@@ -56,7 +51,16 @@ def _array(file: IO[bytes], available: int, most_rows: int | None = None) -> NDA
     if most_rows and shape and not by_column:
         shape = (min(shape[0], most_rows), *shape[1:])
     array = read_array(file, shape, dtype, available)
+    _check_text(array)
     return array.reshape(shape[::-1]).T if by_column else array
+
+
+def _check_text(array: NDArray[Any]) -> None:
+    """NumPy takes any four bytes for a letter, and fails only once the text is used."""
+    for name in array.dtype.names or ():
+        _check_text(array[name])
+    if array.dtype.kind == "U":
+        array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
 
 
 def read_npy(path: Path, options: ReadOptions, is_preview: bool) -> Table | Dataset:

@@ -1,7 +1,7 @@
 """Gathering a grid's cells into columns of numbers and of text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -34,8 +34,8 @@ class TextColumn:
         self.add_coded(list(places), np.array([places[cell] for cell in cells], dtype=np.int32))
 
     def add_coded(self, distinct: list[str], codes: Ints) -> None:
-        joined = "".join(distinct)
-        if " " in joined or not (joined.isascii() and joined.isprintable()):
+        joined = "|".join(distinct)  # One test of them all is several times as quick.
+        if tidy(joined) != joined or " |" in joined or "| " in joined:
             distinct = list(map(tidy, distinct))
         if not _NO_TEXT.isdisjoint(distinct):
             distinct = ["" if name in _NO_TEXT else name for name in distinct]
@@ -59,13 +59,12 @@ class TextColumn:
 
 
 @dataclass
-class Stray:
-    """The first word in a numeric column, and how many there are."""
+class Strays:
+    """The words in a numeric column."""
 
-    value: str
-    row: int
-    line: int
-    count: int = 0
+    first_line: int
+    words: dict[int, str] = field(default_factory=dict)
+    """By row."""
 
 
 class Columns:
@@ -75,7 +74,7 @@ class Columns:
         self.body, is_numeric = body, body.is_numeric
         self.numeric = [place for place, flag in enumerate(is_numeric) if flag]
         self.notices: list[Notice] = []
-        self.strays: dict[int, Stray] = {}
+        self.strays: dict[int, Strays] = {}
         self.height = 0
         texts = {place: TextColumn() for place, flag in enumerate(is_numeric) if not flag}
         parts = []
@@ -110,8 +109,8 @@ class Columns:
             cells = block.columns[place]
             values[column], words = numbers(cells, self.body.decimal or ".")
             if words:
-                first = Stray(tidy(cells[words[0]]), self.height + words[0], block.lines[words[0]])
-                self.strays.setdefault(place, first).count += len(words)
+                strays = self.strays.setdefault(place, Strays(block.lines[words[0]]))
+                strays.words |= {self.height + row: tidy(cells[row]) for row in words}
         return values.T
 
     def _decimal_in(self, block: Block, separator: str | None) -> str | None:

@@ -18,6 +18,7 @@ from centroidlab.resources.reading.cells import tidy
 from centroidlab.resources.reading.images import image_set
 from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.pictures import picture
+from centroidlab.resources.reading.refusals import naming
 
 LONGEST_SIDE = 128
 """Larger images are scaled down to this, which keeps them within the limit on columns."""
@@ -33,13 +34,8 @@ def read_folder(folder: Path, name: str, suffixes: Collection[str]) -> Dataset:
     sizes, in_colour, cells = [], False, 0
     for path in paths:
         checkpoint(len(images) / len(paths))
-        try:
+        with naming(_shown(path)):
             image = picture(folder / path)[0]
-        except (InputError, OSError) as error:
-            problem = error.strerror if isinstance(error, OSError) else error
-            raise InputError(
-                N_("Cannot read “{file}”. {problem}"), file=_shown(path), problem=problem
-            ) from error
         sizes.append(image.size)
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         if not in_colour and image.mode != "L":

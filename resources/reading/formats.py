@@ -5,7 +5,6 @@ it is needed, so that a launch waits for none of them.
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,24 +16,17 @@ import numpy as np
 from centroidlab.algorithms.chunks import row_chunks
 from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.resources import numbers
 from centroidlab.resources.reading.options import Pasted, Preview, ReadOptions
+from centroidlab.resources.reading.refusals import FILE_ERRORS, naming, problem_of
 
 if TYPE_CHECKING:
     from centroidlab.resources.reading.table import Table
     from centroidlab.resources.reading.text import TextSource
 
 PICTURES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".webp",
-    ".avif",
-    ".pgm",
-    ".ppm",
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".webp", ".avif", ".pgm", ".ppm"),
 )
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".gz"),
@@ -46,7 +38,8 @@ PREVIEW_ROWS = 50
 PASTED = N_("Pasted data")
 
 _PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}", re.S
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi[fs]|BM....\0{4}",
+    re.S,
 )
 _DOCUMENT = re.compile(rb"%PDF|PAR1|\x89HDF|MATLAB \d|SQLite|\s*(<[?!]|<html|\[?\s*\{\s*\")", re.I)
 _AUTOMATIC = ReadOptions()
@@ -92,8 +85,7 @@ def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview
 
 def _shown_rows(dataset: Dataset) -> Iterator[tuple[str, ...]]:
     for row, values in enumerate(dataset.values[:PREVIEW_ROWS].tolist()):
-        numbers = ("" if text == "nan" else text.removesuffix(".0") for text in map(repr, values))
-        cells = dict(zip(dataset.columns, numbers, strict=True))
+        cells = dict(zip(dataset.columns, numbers.in_full(values), strict=True))
         cells |= {name: text.at(row) for name, text in dataset.texts.items()}
         yield tuple(cells[name] for name in dataset.names)
 
@@ -101,29 +93,17 @@ def _shown_rows(dataset: Dataset) -> Iterator[tuple[str, ...]]:
 @contextmanager
 def _reading(source: Path | Pasted) -> Iterator[str]:
     """Gives the source's name, and puts it before every refusal."""
-    from centroidlab.resources.reading.streams import damaged
-
-    name = PASTED if isinstance(source, Pasted) else source.absolute().name or str(source)
-    name = name.encode(errors="replace").decode()  # A file's name may be in no encoding at all.
-    try:
-        yield name
+    if isinstance(source, Path):
+        # A file's name may be in no encoding at all.
+        name = (source.absolute().name or str(source)).encode(errors="replace").decode()
+        with naming(name):
+            yield name
         return
-    except InputError as error:
-        problem = error
-    except FileNotFoundError:
-        problem = InputError(N_("There is no such file."))
-    except PermissionError:
-        problem = InputError(N_("Permission is denied, or another program has it locked."))
-    except MemoryError:
-        problem = InputError(N_("There is not enough memory for it."))
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None)
-        problem = (
-            InputError(N_("The system says: {cause}."), cause=cause) if cause else damaged(error)
-        )
-    if isinstance(source, Pasted):
-        raise InputError(N_("Cannot read the pasted text. {problem}"), problem=problem)
-    raise InputError(N_("Cannot read “{file}”. {problem}"), file=name, problem=problem)
+    try:
+        yield PASTED
+    except FILE_ERRORS as error:
+        template = N_("Cannot read the pasted text. {problem}")
+        raise InputError(template, problem=problem_of(error)) from error
 
 
 def _open(

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.resources.reading.streams import decoding, most_bytes, opened, read_array
+from centroidlab.resources.reading.refusals import decoding, naming
+from centroidlab.resources.reading.streams import most_bytes, opened, read_array
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
@@ -38,12 +39,8 @@ def _array(path: Path) -> NDArray[Any]:
 
 
 def _partner(path: Path) -> NDArray[Any]:
-    try:
+    with naming(path.name):
         return _array(path)
-    except InputError as error:
-        raise InputError(
-            N_("Cannot read “{file}”. {problem}"), file=path.name, problem=error
-        ) from error
 
 
 def _beside(path: Path, word: str, other_word: str, axes: str) -> Path | None:

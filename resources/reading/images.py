@@ -48,8 +48,9 @@ def _grey(images: NDArray[Any]) -> NDArray[Any]:
     grey = np.empty(images.shape[:3], dtype=images.dtype)
     for chunk in row_chunks(len(images), images[0].size):
         checkpoint()
-        shades = images[chunk, ..., :3] @ LUMA
-        grey[chunk] = shades.round() if is_whole else shades
+        with np.errstate(all="ignore"):  # A pixel that is not finite is refused later.
+            shades = images[chunk, ..., :3] @ LUMA
+            grey[chunk] = shades.round() if is_whole else shades
     return grey
 
 

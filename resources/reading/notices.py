@@ -1,8 +1,8 @@
 """The words for what a reader has to tell, by the notice's code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from centroidlab.algorithms.problems import N_
+from centroidlab.algorithms.problems import N_, Notice
 
 NOTICES: dict[str, str] = {
     "encoding": N_(
@@ -44,6 +44,12 @@ NOTICES: dict[str, str] = {
     "skipped-files": N_("Files skipped because they are not images: {files}."),
     "first-frame": N_("The file holds several pictures, and only the first was read."),
 }
+
+
+def stray_words(notices: Iterable[Notice]) -> dict[str, dict[int, str]]:
+    """By column and row, the words that stood where a numeric column now has NaN."""
+    told = (notice.values.get("words", {}) for notice in notices)
+    return {column: dict(pairs) for words in told for column, pairs in words.items()}
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:

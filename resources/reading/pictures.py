@@ -1,6 +1,7 @@
 """A picture file as a viewer would show it: upright, in sRGB, with 8 bits to a channel."""
 
 import io
+import logging
 import warnings
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.resources.reading.streams import decoding
+from centroidlab.resources.reading.refusals import decoding
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF")
 
 Image.MAX_IMAGE_PIXELS = limits.PIXELS
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # A refusal says it once.
 
 
 def picture(path: Path) -> tuple[Image.Image, bool]:

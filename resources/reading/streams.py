@@ -1,9 +1,7 @@
-"""A file's bytes, gzipped or not, and the refusal of those that are damaged."""
+"""A file's bytes, gzipped or not."""
 
 import gzip
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -11,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import limits
-from centroidlab.algorithms.chunks import Cancelled, checkpoint, slices
+from centroidlab.algorithms.chunks import checkpoint, slices
 from centroidlab.algorithms.problems import N_, InputError
 
 PIECE = 2**20
@@ -32,25 +30,6 @@ def opened(path: Path) -> IO[bytes]:
 def most_bytes(path: Path) -> int:
     """A bound on what `opened` can give."""
     return path.stat().st_size * (DEFLATE_RATIO if is_gzipped(path) else 1)
-
-
-@contextmanager
-def decoding() -> Iterator[None]:
-    """Around a library's decoder, which may raise anything at all for a damaged file."""
-    try:
-        yield
-    except (InputError, Cancelled, MemoryError, PermissionError):
-        raise
-    except BaseException as error:
-        # A decoder written in Rust reports a panic outside the family of `Exception`.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
-            raise
-        raise damaged(error) from error
-
-
-def damaged(error: BaseException) -> InputError:
-    detail = str(error).partition("\n")[0][:120] or type(error).__name__
-    return InputError(N_("It is damaged or cut short ({detail})."), detail=detail)
 
 
 def read_array(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import frozen
+from centroidlab.algorithms.arrays import Floats, frozen
 from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import Notice
 from centroidlab.resources.reading.cells import is_missing, is_number, number, tidy
@@ -92,9 +92,7 @@ def _is_code(cells: Sequence[str], name: str) -> bool:
 
 def _final_kinds(grid: Grid, columns: Columns, names: dict[int, str]) -> list[bool]:
     roles = given_roles(tuple(names.values()), grid.options.roles)
-    kinds = [
-        place not in columns.texts for place in range(len(columns.numeric) + len(columns.texts))
-    ]
+    kinds = list(columns.body.is_numeric)
     for place, name in names.items():
         role, decimal = roles.get(name), columns.body.decimal or "."
         if role == "name":
@@ -107,9 +105,10 @@ def _final_kinds(grid: Grid, columns: Columns, names: dict[int, str]) -> list[bo
             elif role is None and not grid.declared and not is_label_name(name):
                 kinds[place] = 2 * len(values) > len(cells) and is_mostly_numbers(cells)
                 kinds[place] &= not _is_code(cells, name)
-        elif role != "cluster" and (stray := columns.strays.get(place)):
+        elif role != "cluster" and (strays := columns.strays.get(place)):
             found = np.count_nonzero(~np.isnan(columns.values[:, columns.numeric.index(place)]))
-            kinds[place] = role is None and not is_label_name(name) and bool(found >= stray.count)
+            has_more_numbers = bool(found >= len(strays.words))
+            kinds[place] = role is None and not is_label_name(name) and has_more_numbers
     return kinds
 
 
@@ -149,16 +148,28 @@ def _notices(columns: Columns, names: dict[int, str]) -> Iterator[Notice]:
         yield Notice("skipped-lines", {"lines": listed(sorted(body.skipped))})
     if body.short:
         yield Notice("short-lines", {"lines": listed(body.short)})
-    strays = sorted(columns.strays.items())
-    for place, stray in strays[:5]:
-        where = {"column": names[place], "number": stray.row + 1, "line": stray.line}
-        yield Notice("stray", {"value": stray.value[:40], "count": stray.count, **where})
-    if strays[5:]:
-        yield Notice("more-strays", {"columns": listed([names[place] for place, _ in strays[5:]])})
-    if 3 < columns.height < 100_000 and len(columns.numeric) > 1:
-        with np.errstate(all="ignore"):
-            last, sums = columns.values[-1], np.nansum(columns.values[:-1], axis=0)
-            if np.count_nonzero((abs(sums / last - 1) < 1e-9) & (last != 1)) > max(
-                len(last) / 2, 1
-            ):
-                yield Notice("sum-row")
+    yield from _stray_notices(columns, names)
+    if _ends_in_sums(columns.values):
+        yield Notice("sum-row")
+
+
+def _stray_notices(columns: Columns, names: dict[int, str]) -> Iterator[Notice]:
+    """They carry the words themselves, for `stray_words` to find."""
+    places = sorted(columns.strays)
+    kept = {names[place]: list(columns.strays[place].words.items()) for place in places}
+    for place in places[:5]:
+        name, line = names[place], columns.strays[place].first_line
+        row, word = kept[name][0]
+        first = {"value": word[:40], "column": name, "number": row + 1, "line": line}
+        yield Notice("stray", {**first, "count": len(kept[name]), "words": {name: kept.pop(name)}})
+    if kept:
+        yield Notice("more-strays", {"columns": listed(list(kept)), "words": kept})
+
+
+def _ends_in_sums(values: Floats) -> bool:
+    height, width = values.shape
+    if not 3 < height < 100_000:
+        return False
+    with np.errstate(all="ignore"):
+        is_sum = (abs(np.nansum(values[:-1], axis=0) / values[-1] - 1) < 1e-9) & (values[-1] != 1)
+    return bool(is_sum.sum() > max(width / 2, 1))

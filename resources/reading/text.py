@@ -33,7 +33,7 @@ class TextSource:
 
     def first_lines(self, count: int) -> list[str]:
         with self.open() as stream:
-            return [line.rstrip("\n") for line in next_piece(stream, 2**16).split("\n")[:count]]
+            return next_piece(stream, 2**16).split("\n")[:count]
 
 
 def next_piece(stream: TextIO, size: int) -> str:
@@ -80,9 +80,8 @@ def _survey(path: Path, is_preview: bool) -> tuple[int, bytes]:
             checkpoint()
             if len(piece) % 2 and b"\0" in piece:  # The second byte of a UTF-16 line end.
                 piece += file.read(1)
-            height += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10)) or piece.count(
-                b"\r"
-            )
+            feeds = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            height += feeds or piece.count(b"\r")
             limits.check_size(height - 1, 1)
             if not sample or (sample.isascii() and not piece.isascii()):
                 sample = piece

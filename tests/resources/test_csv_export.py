@@ -4,9 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from centroidlab.algorithms import Run
+from centroidlab.algorithms import InputError, Run
+from centroidlab.resources import exports, load, saved
 from centroidlab.resources.csv_export import write_centres, write_rows, write_trace
 from centroidlab.resources.reading import Pasted, read
+from centroidlab.resources.sources import open_source
 
 INPUTS = Path(__file__).parent / "reading" / "inputs"
 
@@ -36,6 +38,32 @@ def test_rows_that_were_not_clustered_are_kept_with_no_cluster(exported):
         ["10.5", "20.5", "1"],
         ["11.5", "21.5", "1"],
     ]
+
+
+def test_stray_words_are_written_back_even_from_a_saved_file(exported, tmp_path):
+    lines = ["a,b,c,d,e,f,g", "1,2,3,4,5,6,7", "<1,2,lost,4 kg,x,=A1,y", "3,,1,5,9,2,6"]
+    saved.save(open_source(Pasted("\n".join([*lines, lines[1]]))), tmp_path / "x.clab")
+    assert exported(write_rows, Run(load(tmp_path / "x.clab"), k=1).finish())[2:4] == [
+        ["<1", "2", "lost", "4 kg", "x", "'=A1", "y", ""],
+        ["3", "", "1", "5", "9", "2", "6", ""],
+    ]
+
+
+@pytest.mark.parametrize("locked", ["x.csv", "x-trace.csv", "x-centres.csv"])
+def test_if_one_of_the_three_files_is_open_elsewhere_none_changes(tmp_path, monkeypatch, locked):
+    def open_unless_locked(path, mode="r", *rest, **keywords):
+        if path.name == locked and mode != "r":
+            raise PermissionError
+        return plain_open(path, mode, *rest, **keywords)
+
+    for file in exports.files_of(tmp_path / "x.csv"):
+        file.write_text("old")
+    plain_open, experiment = Path.open, open_source("iris")
+    run = experiment.run()
+    monkeypatch.setattr(Path, "open", open_unless_locked)
+    with pytest.raises(InputError, match=f"{locked}.*another program"):
+        exports.write_undrawn(experiment, run.finish(), run.steps, tmp_path / "x.csv")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"] * 3
 
 
 def test_em_adds_responsibilities_to_every_column(exported):

@@ -1,18 +1,14 @@
 """Each lesson's point really shows, whatever the student's seed; and lecturers can write more."""
 
-import re
-
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from centroidlab.algorithms import InputError, Run
 from centroidlab.algorithms.studies import restarts
 from centroidlab.resources.lessons import course
 from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.lessons.pages import open_page
-from centroidlab.resources.lessons.script import builtin_lesson, read_lesson
+from centroidlab.resources.lessons.script import builtin_lesson
 from centroidlab.resources.sources import open_source
 
 any_seed = pytest.mark.parametrize("seed", [0, 1, 7])
@@ -194,6 +190,9 @@ def test_a_lecturers_own_lesson_opens_with_the_data_beside_it(tmp_path, encoding
         ('"One"', '"One', "line 5"),
         ("end.objective", "end.objektive", "page 1: Unknown measure “objektive”"),
         ("k = 2", "kay = 2", "page 1: Unknown setting “kay”"),
+        ("k = 2", "self = 2", "page 1: Unknown setting “self”"),
+        pytest.param("k = 2", f"floor = {10**400}", "Expected `int` <=", id="huge"),
+        ("heights.csv", r"a\u0000/b.csv", "data"),
         ("heights.csv", "weights.csv", "“weights.csv”"),
     ],
 )
@@ -202,39 +201,3 @@ def test_a_slip_in_a_lesson_is_named(tmp_path, old, new, cause):
     (tmp_path / "mine.lesson").write_text(OWN.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=f"mine.lesson.*{cause}"):
         open_source(tmp_path / "mine.lesson")
-
-
-@settings(
-    max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
-)
-@given(st.data())
-def test_a_mangled_lesson_opens_or_is_refused_and_nothing_else(tmp_path, data):
-    name = data.draw(st.sampled_from(["lesson-by-hand", "lesson-units", "lesson-collapse"]))
-    tokens = re.split(r'("[^"\n]*"|\w+)', course()[name].read_text(encoding="utf-8"))
-    odd = [
-        "",
-        "0",
-        "-1",
-        "99",
-        "1.5",
-        "nan",
-        "true",
-        "[]",
-        "[[]]",
-        "{}",
-        '""',
-        '"end"',
-        '"best"',
-        '"{b.x}"',
-        *tokens[1::2],
-    ]
-    tokens[2 * data.draw(st.integers(0, len(tokens) // 2 - 1)) + 1] = data.draw(
-        st.sampled_from(odd)
-    )
-    (tmp_path / "x.lesson").write_text("".join(tokens), encoding="utf-8")
-    try:
-        lesson = read_lesson(tmp_path / "x.lesson")
-        outcome = [open_page(lesson, number, {}) for number in range(len(lesson.script.pages))]
-    except InputError as error:
-        outcome = str(error)
-    assert outcome

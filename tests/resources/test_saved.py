@@ -54,6 +54,10 @@ def rewritten(path, change):
             archive.writestr(name, content)
 
 
+def with_notice(code, **values):
+    return lambda record, entries: record["data"].update(notices=[{"code": code, "values": values}])
+
+
 def test_everything_comes_back_without_the_original_file(tmp_path):
     experiment = busy_experiment(tmp_path)
     saved.save(experiment, tmp_path / "x.clab")
@@ -109,6 +113,9 @@ def test_python_callers_get_the_hand_edits_unless_they_change_a_setting():
         (lambda record, entries: record["data"].update(rows=10**7), "damaged"),
         (lambda record, entries: record["settings"].update(k=0), "k must be"),
         (lambda record, entries: record["view"].update(member_count=-1), "damaged"),
+        (with_notice("sum-row", clusters=5), "damaged"),
+        (with_notice("sum-row", words={"b": 5}), "damaged"),
+        (with_notice("rescaled", low=10**400, high=1), "damaged"),
         (lambda record, entries: entries.pop("values"), "damaged"),
         (lambda record, entries: entries.update({"text-0": b"\x09\0\0\0" * 5}), "damaged"),
     ],

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, features
 
 from centroidlab.algorithms import InputError, Run
 from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
@@ -115,6 +115,18 @@ def test_every_kind_of_picture_gives_its_colour(tmp_path, mode, stored, suffix, 
     Image.new(mode, (3, 2), stored).save(path := tmp_path / f"p.{suffix}")
     dataset = read(path)
     assert (dataset.values.tolist(), dataset.weights.tolist()) == ([colour], [6])
+
+
+@pytest.mark.parametrize("kind", ["webp", "avif"])
+def test_webp_and_avif_keep_colour_and_transparency_under_any_name(tmp_path, kind):
+    if kind not in features.get_supported_modules():
+        pytest.skip(f"This Pillow has no {kind}")
+    image = Image.new("RGBA", (16, 16), (200, 100, 50, 255))
+    image.paste((200, 100, 50, 0), (0, 0, 16, 4))
+    image.save(tmp_path / "download", kind, quality=100, lossless=True)
+    dataset = read(tmp_path / "download")
+    assert dataset.weights.sum() == 16 * 12
+    assert_allclose(np.average(dataset.values, 0, dataset.weights), [200, 100, 50], atol=2)
 
 
 def test_every_pixel_counts_and_comes_back(tmp_path):

@@ -31,7 +31,10 @@ def centres(run):
         ("japanese.csv", ("①身長", "体重")),
         ("markup-names.csv", ("<b>a</b>", "=1+1")),
         *[(name, ("a", "b")) for name in ("bom.csv", "id-column.csv", "title-row.csv")],
-        *[(name, ("a", "b")) for name in ("title-row.xlsx", "plain.xls", "plain.ods")],
+        *[
+            (name, ("a", "b"))
+            for name in ("title-row.xlsx", "plain.xls", "plain.xlsb", "plain.ods")
+        ],
     ],
 )
 def test_every_spelling_of_a_table_gives_its_centres_and_names(name, columns):

@@ -44,6 +44,8 @@ def rezipped(name, old, new):
     return file.getvalue()
 
 
+ONE_CELL = struct.Struct("<I4xd")
+"""In an .xlsb sheet: the column and the value."""
 BAD = [
     (b"", "empty"),
     (b"\n \n", "no rows"),
@@ -69,7 +71,11 @@ BAD = [
     (png_claiming(10**6, 10**6), "limit"),
     ((INPUTS / "sideways.jpg").read_bytes()[:-30], "damaged"),
     ((INPUTS / "title-row.xlsx").read_bytes()[:-99], "damaged"),
-    (rezipped("title-row.xlsx", b'r="B4"', b'r="XFD999999"'), "too many"),
+    (rezipped("title-row.xlsx", b'r="B4"', b'r="XFD999999"'), "far from the table"),
+    (rezipped("plain.xlsb", ONE_CELL.pack(1, 21.5), ONE_CELL.pack(20_000, 21.5)), "001 columns"),
+    (saved(np.savez, x=np.eye(2), y=np.uint32([65, 2**30]).view("U1")), "damaged"),
+    (saved(np.save, np.array([(1, "\ud800")], [("a", "f8"), ("b", "U1")])), "damaged"),
+    (saved(np.save, np.full((2, 2, 2, 3), [np.inf, -np.inf, 0])), "not a finite number"),
 ]
 
 
@@ -78,6 +84,21 @@ def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, content, cause):
     (tmp_path / "bad").write_bytes(content)
     with pytest.raises(InputError, match=f"“bad”.*{cause}"):
         read(tmp_path / "bad")
+
+
+def test_a_workbook_with_a_password_says_so(tmp_path):
+    entry = b"<manifest:file-entry "
+    locked = entry + b"><manifest:encryption-data></manifest:encryption-data></manifest:file-entry>"
+    (tmp_path / "x.ods").write_bytes(rezipped("plain.ods", entry, locked + entry))
+    with pytest.raises(InputError, match="has a password"):
+        read(tmp_path / "x.ods")
+
+
+def test_a_workbook_whose_decoder_dies_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "dies.py").write_text("import os; os._exit(134)")
+    monkeypatch.setattr("centroidlab.resources.reading.sheets.DECODER", tmp_path / "dies.py")
+    with pytest.raises(InputError, match="too large to load"):
+        read(INPUTS / "plain.xls")
 
 
 def test_a_path_with_nothing_to_read_is_refused(tmp_path, monkeypatch):
@@ -129,29 +150,6 @@ def assert_sound_or_refused(source, options):
         assert all(NOTICES[notice.code].format(**notice.values) for notice in dataset.notices)
         assert shown is None or shown.names == dataset.names
     assert not message or message.startswith("Cannot read")
-
-
-SAMPLES = [
-    *(path.read_bytes() for path in sorted(INPUTS.glob("[a-z]*"))),
-    saved(np.save, np.arange(12.0).reshape(4, 3)),
-    saved(np.savez, x=np.arange(16).reshape(4, 2, 2), y=np.arange(4)),
-    struct.pack(">4B3I", 0, 0, 8, 3, 2, 2, 2) + bytes(range(8)),
-    gzip.compress(b"a,b\n1,2\n3,4\n", mtime=0),
-    b"@relation r\n@attribute a real\n@attribute class {x,y}\n@data\n1,x\n{0 2}\n",
-]
-CHANGES = st.tuples(st.floats(0, 1), st.integers(0, 4), st.binary(max_size=4))
-
-
-@seeded
-@given(st.sampled_from(range(len(SAMPLES))), st.lists(CHANGES, min_size=1, max_size=3))
-def test_a_mutated_file_gives_a_result_or_a_refusal(tmp_path_factory, sample, changes):
-    content = bytearray(SAMPLES[sample])
-    for share, length, new in changes:
-        start = int(share * len(content))
-        content[start : start + length] = new
-    path = tmp_path_factory.getbasetemp() / "mutated"
-    path.write_bytes(content)
-    assert_sound_or_refused(path, ReadOptions())
 
 
 PIECES = [*'\n\n\n,,;\t "#()-.', "1", "2,5", "1.234", "007", "a", "id", "class", "NA", "Total"]

@@ -201,6 +201,11 @@ def test_a_decimal_comma_may_first_appear_far_down():
     assert dataset.values[100_000].tolist() == [1.5, 2]
 
 
+def test_names_are_tidied_wherever_the_space_is():
+    for name in ("b ", "\u3000b", "b\xa0"):
+        assert typed(f"name,v\na c,1\n{name},2\nd,3").texts["name"].levels == ("a c", "b", "d")
+
+
 def test_a_long_read_reports_progress_and_can_be_cancelled():
     def watcher(fraction):
         if fraction:
