@@ -36,6 +36,8 @@ try:
     from centroidlab.resources.worksheet import worksheets_text
 except ModuleNotFoundError as missing:
     sys.exit(f"centroidlab: {missing}. In the project's folder, run: pip install .")
+except KeyboardInterrupt:
+    sys.exit(130)
 
 Arguments = argparse.Namespace
 
@@ -242,19 +244,22 @@ def list_command(words: Sequence[str]) -> int:
 COMMANDS = {"run": run_command, "study": study_command, "list": list_command}
 
 
+def _dispatch(words: Sequence[str]) -> int:
+    try:
+        if words and words[0] in COMMANDS:
+            return COMMANDS[words[0]](words[1:])
+        return window_command(words)
+    finally:
+        print(end="", flush=True)  # After --help too. Under pythonw there is no `sys.stdout`.
+
+
 def main(words: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if words is None else words
-    set_language(system_language())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # A file gets UTF-8, and a terminal what it can show.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        status = (
-            COMMANDS[words[0]](words[1:])
-            if words and words[0] in COMMANDS
-            else window_command(words)
-        )
-        sys.stdout.flush()
+        set_language(system_language())
+        return _dispatch(sys.argv[1:] if words is None else words)
     except (InputError, MemoryError) as error:
         print(f"centroidlab: {error_text(error)}", file=sys.stderr)
         return 2
@@ -266,7 +271,6 @@ def main(words: Sequence[str] | None = None) -> int:
             return 141
         print(f"centroidlab: {error}", file=sys.stderr)
         return 2
-    return status
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import json
 import os
 import subprocess
@@ -199,6 +200,27 @@ def test_a_closed_pipe_ends_the_program_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@on_linux
+def test_help_into_a_closed_pipe_is_quiet_too():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command, buffered = [sys.executable, "main.py", "--help"], os.environ | {"PYTHONUNBUFFERED": ""}
+    done = subprocess.run(command, cwd=ROOT, env=buffered, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.stderr, done.returncode) == (b"", 141)
+
+
+def test_a_run_needs_no_console(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["run", "iris", "--export", str(tmp_path / "x.csv")]) == 0
+
+
+def test_output_is_utf_8_whatever_the_systems_encoding(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["run", str(ROOT / "tests/resources/reading/inputs/japanese.csv")]) == 0
+    assert "①身長" in sys.stdout.buffer.getvalue().decode()
 
 
 def test_ctrl_c_ends_the_program_quietly(monkeypatch, capsys):
