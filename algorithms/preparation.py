@@ -87,7 +87,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
 
 def cluster_count(data: Sample, settings: Settings) -> int:
     fixed = settings.given_k
-    if settings.start == "class-means" and settings.per_class != 0:
+    if settings.start_sees_labels:
         if not data.classes:
             raise InputError(
                 N_("The class-means start needs true classes, and this data has no labels.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import log
 from typing import Self
 
 import numpy as np
@@ -106,12 +107,21 @@ def criterion_picks(results: Iterable[Result]) -> dict[str, int]:
         if result.settings.k and result.error is None and not result.collapsed
     }
     merits = {
-        "elbow": _sags({k: result.loss for k, result in sound.items()}),
+        "elbow": _sags(_on_log_scale(sound)),
         "silhouette": {k: r.silhouette for k, r in sound.items() if r.silhouette is not None},
         "bic": {k: -r.bic for k, r in sound.items() if r.bic is not None},
         "aic": {k: -r.aic for k, r in sound.items() if r.aic is not None},
     }
     return {name: max(by_k, key=by_k.__getitem__) for name, by_k in merits.items() if by_k}
+
+
+def _on_log_scale(results: dict[int, Result]) -> dict[int, float]:
+    """An error counts by the factor that it falls by, or its first fall would decide alone."""
+    losses = {k: result.loss for k, result in results.items()}
+    if any(algorithm_named(result.settings.algorithm).maximises for result in results.values()):
+        return losses  # A log-likelihood is a logarithm already.
+    negligible = 0.01 * max(losses.values(), default=0) or 1  # It gives 0 a logarithm too.
+    return {k: log(loss + negligible) for k, loss in losses.items()}
 
 
 def _sags(losses: dict[int, float]) -> dict[int, float]:

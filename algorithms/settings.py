@@ -101,6 +101,10 @@ class Settings:
         return self.seed if self.data_seed is None else self.data_seed
 
     @property
+    def start_sees_labels(self) -> bool:
+        return self.start == "class-means" and self.per_class != 0
+
+    @property
     def given_k(self) -> int | None:
         """The number of clusters in a start that the user spelled out."""
         if self.start_labels:

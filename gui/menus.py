@@ -15,7 +15,7 @@ from centroidlab.gui.dialogs.help import show_about, show_shortcuts
 from centroidlab.gui.dialogs.tables import TableDialog, WorksheetDialog
 from centroidlab.gui.dialogs.typing import TypingDialog
 from centroidlab.gui.studies.tabs import TABS
-from centroidlab.gui.theme import icon
+from centroidlab.gui.theme import dimmable_icon, icon
 from centroidlab.gui.toggles import TOGGLES
 from centroidlab.gui.widgets import literal
 from centroidlab.resources.experiment import END
@@ -161,7 +161,7 @@ class Menus(QObject):
         ):
             action = add(name, text, keys, do if name == "play" else self._paused(do), hint)
             if name != "step":
-                action.setIcon(icon(name))
+                action.setIcon(dimmable_icon(name))
         add("new_seed", _("New seed"), "N", partial(teaching.new_seed, controller)).setIcon(
             icon("dice")
         )

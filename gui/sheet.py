@@ -5,9 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from centroidlab.gui.guard import guarded
+from centroidlab.gui.theme import theme
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -49,19 +51,34 @@ class Sheet(QTableView):
         self.lines = _Lines(self)
         self.setModel(self.lines)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(25)
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.horizontalHeader().setResizeContentsPrecision(60)
 
     def show_lines(
         self, header: Sequence[str], count: int, line: Callable[[int], Sequence[str]]
     ) -> None:
         top = self.verticalScrollBar().value()
+        self.verticalHeader().setDefaultSectionSize(round(25 * theme().scale))
         self.lines.beginResetModel()
         self.lines.header, self.lines.count, self.lines.line = header, count, lru_cache(256)(line)
         self.lines.endResetModel()
-        if len(header) <= 60:
-            self.resizeColumnsToContents()
+        self._fit_columns()
         self.verticalScrollBar().setValue(top)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Each is as wide as its text, and they share any room that is left."""
+        if 0 < (count := len(self.lines.header)) <= 60:
+            header = self.horizontalHeader()
+            needs = [
+                max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in range(count)
+            ]
+            spare = max(self.viewport().width() - sum(needs), 0)
+            for i, need in enumerate(needs):
+                self.setColumnWidth(i, need + (spare + i) // count)
 
     def all_lines(self) -> list[Sequence[str]]:
         return [self.lines.header, *map(self.lines.line, range(self.lines.count))]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from centroidlab.gui.controller import Controller
+from centroidlab.resources.language import _
 from centroidlab.resources.lessons.answering import with_answer
 from centroidlab.resources.lessons.progress import GAVE_UP, Answer, Progress
 
@@ -23,6 +24,7 @@ def turn(controller: Controller, by: int) -> None:
         number = max(progress.number + by, 0)
         if number == len(progress.lesson.script.pages):
             leave(controller)
+            controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
         else:
             _open(controller, progress, number, progress.flags)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 ASSETS = Path(__file__).parent / "assets"
@@ -31,6 +31,10 @@ class Theme:
     good: str
     scale: float = 1.0
     """Of type, marks and lines."""
+
+    @property
+    def is_dark(self) -> bool:
+        return QColor(self.surface).lightness() < 128
 
     def font(self, size: float, bold: bool = False) -> QFont:
         return _font(round(size * self.scale), bold)
@@ -130,6 +134,17 @@ def _font(pixels: int, bold: bool) -> QFont:
 
 def icon(name: str) -> QIcon:
     return QIcon(str(ASSETS / f"{name}.svg"))
+
+
+def dimmable_icon(name: str) -> QIcon:
+    """Qt greys a disabled icon for a light background, which on a dark one makes it brighter."""
+    made, faded = icon(name), QPixmap(48, 48)
+    faded.fill(Qt.GlobalColor.transparent)
+    with QPainter(faded) as painter:
+        painter.setOpacity(0.5)
+        made.paint(painter, faded.rect())
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def rgb(channels: Iterable[int]) -> QColor:

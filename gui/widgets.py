@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
     QToolButton,
@@ -43,6 +44,10 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def elided(widget: QWidget, text: str, width: int) -> str:
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
 def keys_of(action: QAction) -> str:
     """Its shortcuts, as this system writes them."""
     return ", ".join(
@@ -65,6 +70,26 @@ def label(text: str = "", role: str = "", name: str = "", wrap: bool = False) ->
     made.setObjectName(name)
     set_role(made, role)
     return made
+
+
+class OneLine(QLabel):
+    """A label that takes whatever width is left. What does not fit ends in an ellipsis."""
+
+    def __init__(self, role: str, name: str) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        set_role(self, role)
+
+    def display(self, text: str) -> None:
+        self.setText(text)
+        self.setToolTip(tip(text))
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), elided(self, self.text(), self.width()))
 
 
 def say(target: QLabel, text: str) -> None:

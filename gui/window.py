@@ -70,6 +70,7 @@ class MainWindow(QMainWindow):
         dress(self)
         self._build()
         self._restore_size()
+        self._at_desk = self.geometry(), self.windowState()
         self.controller.show_again()
 
     def escape(self) -> None:
@@ -87,14 +88,18 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         is_on = not self.appearance.is_presenting
-        self._remember_size()
+        if is_on:
+            self._remember_size()
+            self._at_desk = self.geometry(), self.windowState()
         self.appearance.present(is_on)
         lay_out_now()  # Or the large type would hold the window at a size that it no longer needs.
         if is_on:
             self.showFullScreen()
         else:
-            self.showNormal()
-            self._restore_size()
+            place, state = self._at_desk
+            self.setWindowState(state)
+            if state == Qt.WindowState.WindowNoState:
+                self.setGeometry(place)
 
     def report_crash(self, error: BaseException) -> None:
         self.player.pause()

@@ -12,7 +12,7 @@ from centroidlab.gui.controller import Controller
 from centroidlab.gui.editing import Editing
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.cards import WIDTH, Cards
-from centroidlab.gui.panels.readouts import Readouts
+from centroidlab.gui.panels.podium import Podium
 from centroidlab.gui.panels.sidebar import Sidebar
 from centroidlab.gui.panels.toast import Toast
 from centroidlab.gui.panels.toolbar import Toolbar
@@ -57,7 +57,7 @@ class Workspace(QWidget):
         self.stage.setAccessibleName(_("The picture"))
         self._toolbar = Toolbar(controller, [actions[name] for name in TOGGLES])
         self.transport = Transport(controller, player, actions)
-        self._big_readouts: Readouts | None = None
+        self._podium: Podium | None = None
         self._lesson: LessonPanel | None = None
 
         self._tabs = QTabBar()
@@ -95,6 +95,7 @@ class Workspace(QWidget):
         self.toast = Toast(self)
         controller.shown.connect(self.show_scene)
         controller.refused.connect(self.toast.problem)
+        controller.opened.connect(self.toast.clear)
         controller.remarked.connect(self.toast.remark)
         editing.instructed.connect(self.toast.instruct)
         self.sidebar.wants_placing.connect(editing.start_placing)
@@ -119,19 +120,19 @@ class Workspace(QWidget):
             self._caption.show_frame(frame)
             self.cards.show_scene(scene)
             self.stage.show_frame(frame)
-        if self._big_readouts is not None:
-            self._big_readouts.show_frame(frame)
+        if self._podium is not None:
+            self._podium.show_frame(frame)
         if self.page is not None:
             self.page.show_scene(scene)
         if last is not None and _moment(scene) != _moment(last):
             self._player.glide()
 
     def present(self, is_on: bool) -> None:
-        """Leave only the picture, the readouts and the sentence."""
+        """Leave only the picture, its numbers and the sentence."""
         self._is_presenting = is_on
-        if self._big_readouts is None and is_on:
-            self._big_readouts = Readouts(upright=True)
-            self._inside.addWidget(self._big_readouts)
+        if self._podium is None and is_on:
+            self._podium = Podium()
+            self._inside.addWidget(self._podium)
         if self._scene is not None:
             self.show_scene(self._scene)
         self.update()
@@ -172,7 +173,7 @@ class Workspace(QWidget):
             (self._toolbar, at_desk and tab in ("run", "compare")),
             (self.cards, at_desk and tab == "run"),
             (self._caption, tab == "run"),
-            (self._big_readouts, not at_desk and tab == "run"),
+            (self._podium, not at_desk and tab == "run"),
         )
         # Hide first. Showing first would stretch the window to hold both for a moment.
         for part, is_shown in sorted(parts, key=lambda pair: pair[1]):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.sheet import Sheet
@@ -17,7 +17,8 @@ from centroidlab.resources.language import _
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
-    lines = [[action.text(), keys_of(action)] for action in actions if action.shortcuts()]
+    in_order = sorted(actions, key=lambda action: not action.statusTip())  # The transport first.
+    lines = [[action.text(), keys_of(action)] for action in in_order if action.shortcuts()]
     lines += [
         [_("Explain a point, a centroid or a cell of the table"), _("Click")],
         [_("Move a centroid, or pan"), _("Drag")],
@@ -28,7 +29,6 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     dialog = Dialog(parent, "shortcuts", _("Shortcuts"))
     sheet = Sheet("shortcut_list", _("Shortcuts"))
     sheet.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
-    sheet.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     dialog.resize(600, 640)
     dialog.fill(column(sheet))
 

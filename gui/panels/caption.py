@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import column, label, row, say, set_role, tip
+from centroidlab.gui.widgets import OneLine, column, label, row, say, set_role, tip
 from centroidlab.resources import numbers, report
 from centroidlab.resources.language import _
 
@@ -16,8 +16,7 @@ class Caption(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._iteration = label(role="heading", name="iteration")
         self._iteration.setAccessibleName(_("Iteration"))
-        self._stop = label(role="done", name="stop")
-        self._stop.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._stop = OneLine("done", "stop")
         self._time = label(role="small", name="time")
         self._time.setToolTip(tip(_("The computing time from the start to this step.")))
         self._sentence = label(role="sentence", name="sentence", wrap=True)
@@ -33,8 +32,7 @@ class Caption(QFrame):
     def show_frame(self, frame: Frame) -> None:
         algorithm, state = frame.algorithm, frame.state
         self._iteration.setText(f"{state.iteration} · {report.phase_name(algorithm, state.phase)}")
-        self._stop.setText(report.stop_text(algorithm, state))
-        self._stop.setToolTip(tip(self._stop.text()))
+        self._stop.display(report.stop_text(algorithm, state))
         self._time.setText(numbers.duration(state.seconds))
         if frame.picked is None:
             self._sentence.setText(report.sentence(algorithm, frame.steps, state.position))

@@ -23,6 +23,7 @@ from centroidlab.gui.widgets import (
     literal,
     panel,
     row,
+    say,
     scrolling,
     set_role,
     tick,
@@ -86,7 +87,7 @@ class Cards(QWidget):
         self._readouts, self._more = Readouts(), MoreScores()
         self._switch = checkbox(_("Show true classes"), "show_classes", self._show_classes)
         self._ask_more = button("", "more_scores", self._toggle_more, "flat")
-        self._never = label(_("The algorithm never sees the classes."), "small", "never", wrap=True)
+        self._never = label(role="small", name="never", wrap=True)
         self._switch_row = panel(row(self._switch, None, self._ask_more))
         self._switch_row.setContentsMargins(0, 4, 0, 0)
         parts = self._readouts, self._more, self._switch_row, self._never
@@ -125,7 +126,10 @@ class Cards(QWidget):
         self._more.show_frame(frame, shows_majority_scores(scene.experiment))
         tick(self._switch, view.show_classes)
         self._switch_row.setVisible(has_classes)
-        self._never.setVisible(has_classes)
+        never = _("The algorithm never sees the classes.")
+        if frame.settings.start_sees_labels:
+            never = _("Only the start has seen the classes.")
+        say(self._never, never * has_classes)
         self._ask_more.setVisible(frame.shows_classes)
         self._ask_more.setText(_("Fewer scores") if view.more_scores else _("More scores"))
         self._ask_more.setAccessibleName(self._ask_more.text())

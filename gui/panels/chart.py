@@ -1,4 +1,4 @@
-"""A small line chart that labels only its extremes."""
+"""A small line chart with few labels."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy
 from centroidlab.algorithms.arrays import Floats
 from centroidlab.gui.guard import guarded
 from centroidlab.gui.theme import theme
+from centroidlab.gui.views.placing import along, clearest
 from centroidlab.gui.views.plot import polyline
 from centroidlab.gui.widgets import Canvas
 from centroidlab.resources import numbers
@@ -49,11 +50,14 @@ class Chart(Canvas):
         self.series: Sequence[Series] = ()
         self.marks: Sequence[Mark] = ()
         self.x_title = ""
+        self.empty_text = numbers.DASH
+        self.counts = False
+        """The x axis counts, so it ends on whole numbers. With dots, each has its number."""
         self.x_text: Callable[[float], str] = lambda x: f"{x:g}"
         self.y_text: Callable[[float], str] = numbers.number
 
     def sizeHint(self) -> QSize:
-        return QSize(190, 84)
+        return QSize(190, 72)
 
     def plot(self, series: Sequence[Series], marks: Sequence[Mark] = ()) -> None:
         series = [each for each in series if each.points]
@@ -63,7 +67,10 @@ class Chart(Canvas):
 
     def _extent(self) -> tuple[Floats, Floats]:
         points = np.concatenate([each.points for each in self.series])
-        return points.min(axis=0), points.max(axis=0)
+        low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
+        if self.counts:
+            high[0] = np.ceil(high[0])
+        return low, high
 
     def _box(self, low: Floats, high: Floats) -> QRectF:
         metrics, scale = QFontMetricsF(theme().font(11)), theme().scale
@@ -81,26 +88,41 @@ class Chart(Canvas):
         look = theme()
         painter.setFont(look.font(11))
         if not self.series:
-            painter.setPen(QColor(look.faint))
-            painter.drawText(self.rect(), Align.AlignCenter, numbers.DASH)
+            painter.setPen(QColor(look.muted))
+            painter.drawText(self.rect(), Align.AlignCenter, self.empty_text)
             return
         low, high = self._extent()
         box = self._box(low, high)
         self._draw_axes(painter, low, high, box)
-        for each in reversed(self.series):
-            self._draw_series(painter, each, self._pixels(np.array(each.points), low, high, box))
+        lines = [self._pixels(np.array(each.points), low, high, box) for each in self.series]
+        for each, line in zip(self.series[::-1], lines[::-1], strict=True):
+            self._draw_series(painter, each, line)
         for mark in self.marks:
-            ((x, y),) = self._pixels(np.array([mark[:2]]), low, high, box)
-            painter.setPen(look.pen(look.ink, 1.2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(x, y), 6.5 * look.scale, 6.5 * look.scale)
-            width = painter.fontMetrics().horizontalAdvance(mark.text) + 2
-            left = min(max(x - width / 2, box.left()), self.width() - width)
-            top = y + 8 * look.scale if y < box.center().y() + 1 else y - 24 * look.scale
-            words, paper = QRectF(left, top, width, 16 * look.scale), QColor(look.surface)
-            paper.setAlpha(215)
-            painter.fillRect(words, paper)
-            painter.drawText(words, Align.AlignCenter, mark.text)
+            ink = np.vstack([along(line) if self.series[0].joined else line for line in lines])
+            (at,) = self._pixels(np.array([mark[:2]]), low, high, box)
+            self._draw_mark(painter, QPointF(*at), mark.text, ink, box)
+
+    def _draw_mark(
+        self, painter: QPainter, at: QPointF, text: str, ink: Floats, box: QRectF
+    ) -> None:
+        """The words stand near the ring, wherever they cover least of the `ink`."""
+        look = theme()
+        painter.setPen(look.pen(look.ink, 1.2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(at, 6.5 * look.scale, 6.5 * look.scale)
+        width, line = painter.fontMetrics().horizontalAdvance(text) + 2, 14 * look.scale
+        spots = [
+            QRectF(
+                min(max(at.x() + left, box.left()), self.width() - width), at.y() + top, width, line
+            )
+            for top in np.multiply(line, (-1.6, 0.6, 1.3, -2.3, 2))
+            for left in (-width / 2, line / 2, -width - line / 2)
+        ]
+        inside = [spot for spot in spots if spot.top() >= 0 and spot.bottom() <= box.bottom() + 2]
+        words, paper = clearest(inside or spots, ink, 1), QColor(look.surface)
+        paper.setAlpha(215)
+        painter.fillRect(words, paper)
+        painter.drawText(words, Align.AlignCenter, text)
 
     def _draw_axes(self, painter: QPainter, low: Floats, high: Floats, box: QRectF) -> None:
         look, line = theme(), 16 * theme().scale
@@ -112,17 +134,36 @@ class Chart(Canvas):
             side = QRectF(0, y - line / 2, box.left() - 10, line)
             painter.drawText(side, Align.AlignRight | Align.AlignVCenter, self.y_text(value))
         foot = QRectF(box.left() - 3, self.height() - line, box.width() + 8, line)
+        if self.counts and self.series[0].reached is None:
+            self._number_dots(painter, low, high, box, foot)
+            return
         painter.drawText(foot, Align.AlignLeft, self.x_text(low[0]))
         if high[0] > low[0]:
             painter.drawText(foot, Align.AlignRight, self.x_text(high[0]))
         keys = [(f"— {each.name}   ", each.colour) for each in self.series if each.name]
         keys = keys or [(self.x_title, look.muted)]
         widths = [painter.fontMetrics().horizontalAdvance(text) for text, _colour in keys]
+        ends = max(painter.fontMetrics().horizontalAdvance(self.x_text(x[0])) for x in (low, high))
+        if sum(widths) + 2 * ends + 4 > foot.width():
+            return
         foot.setLeft(foot.center().x() - sum(widths) / 2)
         for (text, colour), width in zip(keys, widths, strict=True):
             painter.setPen(QColor(colour))
             painter.drawText(foot, Align.AlignLeft, text)
             foot.setLeft(foot.left() + width)
+
+    def _number_dots(
+        self, painter: QPainter, low: Floats, high: Floats, box: QRectF, foot: QRectF
+    ) -> None:
+        span = max(high[0] - low[0], 1)
+        every = 1 + int(20 * theme().scale * span / max(box.width(), 1))
+        for value in range(int(low[0]), int(high[0]) + 1, every):
+            x = box.left() + box.width() * (value - low[0]) / span
+            painter.drawText(
+                QRectF(x - 20, foot.top(), 40, foot.height()), Align.AlignHCenter, str(value)
+            )
+        side = QRectF(0, foot.top(), box.left() - 14, foot.height())
+        painter.drawText(side, Align.AlignRight, self.x_title)
 
     def _draw_series(self, painter: QPainter, series: Series, at: Floats) -> None:
         look, colour = theme(), QColor(series.colour)

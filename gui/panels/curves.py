@@ -42,7 +42,8 @@ class Curve(Chart):
     def __init__(self, name: str, title: str) -> None:
         super().__init__(name, title)
         self.steps: Sequence[Step] = ()
-        self.x_title, self.x_text = _("iteration"), lambda x: str(int(x))
+        self.x_title, self.counts = _("iteration"), True
+        self.empty_text = _("No curve yet: take a step.")
         self.clicked.connect(self._seek)
 
     def _seek(self, x: float) -> None:

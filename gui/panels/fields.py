@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
 from centroidlab.gui.guard import guarded
-from centroidlab.gui.widgets import Choice, MenuButton, literal, tip
+from centroidlab.gui.widgets import Choice, MenuButton, elided, literal, tip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -159,7 +159,7 @@ class SubsetButton(MenuButton):
                 action.setChecked(ticked is None or name in ticked)
         self.choices.update()
         text = self._everything if ticked is None else ", ".join(ticked)
-        self.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 84)))
+        self.setText(literal(elided(self, text, 84)))
 
     def _report(self) -> None:
         pairs = zip(self._names, self.choices.actions()[1:], strict=True)

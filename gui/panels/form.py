@@ -140,7 +140,7 @@ class SettingsForm(QWidget):
             value = getattr(settings, name)
             tick(box, value is not None and value is not False)
         self._per_class.offer_counts((0, 1, 5, 20), (None, _("All")), settings.per_class)
-        sees_labels = settings.start == "class-means" and settings.per_class != 0
+        sees_labels = settings.start_sees_labels
         self._counts["k"].setEnabled(not sees_labels)
         self._ticks["threshold"].setEnabled(not ALGORITHMS[settings.algorithm].needs_binary)
         say(self._note, _("This start has seen the labels, and it fixes k.") * sees_labels)

@@ -1,7 +1,7 @@
 """Shows an explanation: the working for one row, centroid or cell."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.gui.guard import guarded
@@ -14,6 +14,11 @@ from centroidlab.resources.explain import Explanation, Sum
 Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
 INDENT, RESULT, CAPTION = 16, 54, 18
+"""Lengths here are pixels at desk size. For a presenter, the whole drawing is enlarged."""
+
+
+def _font(size: float, bold: bool = False) -> QFont:
+    return theme().font(size / theme().scale, bold)
 
 
 class Working(Canvas):
@@ -36,21 +41,24 @@ class Working(Canvas):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def _width(self) -> float:
+        return self.width() / theme().scale
+
     def _fit(self) -> None:
         if self._shown is not None:
             top, self._boxes = self._pictures_height(), []
             for line in self._shown[1].sums:
                 self._boxes.append(self._text_box(line).translated(0, top))
                 top = self._boxes[-1].bottom() + (5 if line.bar is None else 13)
-            self.setFixedHeight(round(top))
+            self.setFixedHeight(round(top * theme().scale))
 
     def _pictures_height(self) -> float:
         assert self._shown is not None
-        return (min(self.width() / 4, 90) + CAPTION) * bool(self._shown[1].pictures)
+        return (min(self._width() / 4, 90) + CAPTION) * bool(self._shown[1].pictures)
 
     def _text_box(self, line: Sum) -> QRectF:
-        metrics = QFontMetricsF(theme().font(12.5, bold=True))
-        width = self.width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
+        metrics = QFontMetricsF(_font(12.5, bold=True))
+        width = self._width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
         if metrics.horizontalAdvance(line.working) < width:  # Far quicker than wrapping it.
             return QRectF(INDENT, 0, width, metrics.height())
         needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, line.working)
@@ -60,6 +68,7 @@ class Working(Canvas):
         if self._shown is None:
             return
         look, (frame, explanation) = theme(), self._shown
+        painter.scale(look.scale, look.scale)
         self._draw_pictures(painter, frame, explanation)
         for line, box in zip(explanation.sums, self._boxes, strict=True):
             top, colour = box.top(), rgb(frame.colours[line.cluster])
@@ -67,16 +76,16 @@ class Working(Canvas):
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(5, top + 8), 4.5, 4.5)
             if line.bar is not None:
-                length = max(min(line.bar, 1) * (self.width() - INDENT), 4)
+                length = max(min(line.bar, 1) * (self._width() - INDENT), 4)
                 painter.drawRoundedRect(QRectF(INDENT, box.bottom() + 2, length, 4), 2, 2)
             painter.setPen(QColor(look.ink))
-            painter.setFont(look.font(12.5, line.wins))
+            painter.setFont(_font(12.5, line.wins))
             painter.drawText(box, WRAPPED, line.working)
-            painter.drawText(QRectF(0, top, self.width(), 20), Align.AlignRight, line.result)
+            painter.drawText(QRectF(0, top, self._width(), 20), Align.AlignRight, line.result)
 
     def _draw_pictures(self, painter: QPainter, frame: Frame, explanation: Explanation) -> None:
-        look, data, pitch = theme(), frame.data, min(self.width() / 4, 90)
-        painter.setFont(look.font(10.5))
+        look, data, pitch = theme(), frame.data, min(self._width() / 4, 90)
+        painter.setFont(_font(10.5))
         for place, (caption, pixels, is_evidence) in enumerate(explanation.pictures):
             assert data.image_shape is not None
             box = QRectF(place * pitch + 1, 1, pitch - 6, pitch - 6)
@@ -84,7 +93,7 @@ class Working(Canvas):
                 painter.drawImage(box, signed_image(pixels, data.image_shape))
             else:
                 painter.drawImage(box, ink_image(pixels, data.image_shape, data.ink))
-            painter.setPen(look.pen(look.edge))
+            painter.setPen(QColor(look.edge))
             painter.drawRect(box)
             painter.setPen(QColor(look.muted))
             under = QRectF(box.left() - 10, box.bottom(), box.width() + 20, CAPTION)

@@ -97,7 +97,9 @@ class LessonPanel(QWidget):
         count, is_open = len(progress.lesson.script.pages), progress.open_question is not None
 
         def words(text: str) -> str:
-            return filled(_(text), progress.figures)
+            return filled(_(text), progress.figures).replace(
+                " = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+            )
 
         # A title such as "Better fit, lower accuracy" would answer the question.
         self._lesson.setText(_("Your prediction") if is_open else _(progress.lesson.script.title))

@@ -58,7 +58,7 @@ class ClassTable(Canvas):
             return
         k = len(frame.numbers)
         self._summary = summary_columns(frame)
-        self._line = 28 if k <= 4 else 22 if k <= 12 else 17
+        self._line = 28 if k <= 4 else 20 if k <= 12 else 17
         self.setFixedHeight(round(HEAD + k * self._line + FOOT))
         self.setAccessibleDescription(" ".join(f"{c[0]} {c[-1]}" for c in self._summary))
         self.update()
@@ -143,9 +143,10 @@ class ClassTable(Canvas):
             fill = look.tint(colour, 0.12 + 0.48 * (count / most) ** 0.7) if count else look.window
             painter.fillRect(box.toRect(), QColor(fill))
             if count and scores is not None and box.width() >= 12:
-                painter.setFont(look.font(size, bold=bool(scores.matching[cluster] == place)))
                 share = round(100 * count / scores.members[cluster])
                 text = str(share or "") if in_shares else str(count)
+                fitting = min(size, (first.width() + 1) / (0.66 * max(len(text), 1)))
+                painter.setFont(look.font(fitting, bold=bool(scores.matching[cluster] == place)))
                 painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if focus and focus.cluster == frame.state.ids[cluster] and focus.true_class is not None:
             painter.setPen(look.pen(look.accent, 2))

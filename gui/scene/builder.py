@@ -126,13 +126,15 @@ def _advance(runs: list[Run], wanted: int, patience: float | None) -> int:
 
 def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ()) -> Frame:
     """A frame with its numbers, but no picture yet."""
-    run, numbers = live.run, numbers or state.ids
+    run = live.run
     for step in run.steps:  # Scores are worked out when first read: let that be on this thread.
         if step.scores:
             _ = step.scores.accuracy, step.scores.f_value
     choices = picture_choices(run.data)
     picture = view.picture if view.picture in choices else choices[0]
-    colours = palette_of(state) if choices[0] == "photo" else cluster_colours(numbers)
+    is_photo = choices[0] == "photo"  # Its clusters have colours of their own, to match no other's.
+    numbers = numbers if numbers and not is_photo else state.ids
+    colours = palette_of(state) if is_photo else cluster_colours(numbers)
     return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours)
 
 

@@ -17,6 +17,9 @@ from centroidlab.resources.explain import rows_in_focus
 MARKER_ROWS = 1200
 """Up to this many rows get a shape each. More are drawn as one image of dots."""
 
+FADED = 0.36
+"""The opacity of rows outside what is being inspected."""
+
 Paint = NDArray[np.float32]
 """(n, 4) blue, green, red and opacity, from 0 to 255 and premultiplied, as Qt's images are."""
 
@@ -48,7 +51,12 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     if labels is None:
         return Points(_unassigned(data), by_class)
 
-    paint, doubt = _cluster_paint(state, as_paint(colours), view.unsure)
+    palette, focus, chosen = as_paint(colours), view.focus, rows_in_focus(state, view)
+    if focus and focus.true_class is None and chosen is not None:
+        # In EM a row then fades by its share in the inspected cluster, as its mean weighs it.
+        palette[(np.array(state.ids) != focus.cluster) & chosen.any()] *= FADED
+        chosen = None
+    paint, doubt = _cluster_paint(state, palette, view.unsure)
     changed = _changed(run, state) if marked is None else marked
     wrong = _NO_ROWS
     if shows_classes and view.misassigned and state.scores is not None:
@@ -60,8 +68,8 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
         paint[wrong] = (27, 41, 201, 255)
     if doubt is not None:
         paint *= (0.45 + 0.55 * doubt)[:, None]
-    if (chosen := rows_in_focus(state, view)) is not None:
-        paint *= np.where(chosen, 1, 0.28).astype(np.float32)[:, None]
+    if chosen is not None:
+        paint *= np.where(chosen, 1, FADED).astype(np.float32)[:, None]
     return Points(paint, by_class, changed, wrong, None if doubt is None else 0.6 + 1.1 * doubt)
 
 

@@ -27,8 +27,6 @@ class ChooseKPage(StudyPage):
         self._chosen = Count(_("Silhouettes for k"), "silhouette_k", 1, 100, self._choose_k)
         self.charts = {name: Chart(f"{name}_chart", _(CRITERIA[name].name)) for name in CRITERIA}
         self.silhouettes, self.table = Silhouettes(), Sheet("k_table", _("The best run for each k"))
-        self.table.horizontalHeader().setMinimumSectionSize(64)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectRows)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open)
@@ -37,7 +35,7 @@ class ChooseKPage(StudyPage):
         self._holders: dict[str, QWidget] = {}
         charts = row(spacing=18)
         for name, chart in self.charts.items():
-            chart.x_title = "k"
+            chart.x_title, chart.counts = "k", True
             chart.setToolTip(tip(_(CRITERIA[name].meaning)))
             chart.clicked.connect(self._choose_k)
             self._titles[name] = label(_(CRITERIA[name].name), "title")

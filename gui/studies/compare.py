@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
 
-from centroidlab.algorithms.sample import DATA_SETTINGS
+from centroidlab.algorithms.preparation import sample_key
 from centroidlab.gui.controller import Controller
+from centroidlab.gui.guard import guarded
 from centroidlab.gui.panels.chart import Series
 from centroidlab.gui.panels.curves import Curve, objective_series, score_series
 from centroidlab.gui.panels.readouts import reading
@@ -16,14 +18,17 @@ from centroidlab.gui.theme import theme
 from centroidlab.gui.views.stage import Stage
 from centroidlab.gui.widgets import (
     MenuButton,
+    OneLine,
     button,
     checkbox,
     column,
+    elided,
     icon_button,
     label,
     literal,
     panel,
     row,
+    say,
     set_role,
     tick,
     tip,
@@ -32,11 +37,12 @@ from centroidlab.resources import comparison, numbers, report
 from centroidlab.resources.language import _
 
 LETTERS = "ABCD"
+ACROSS, DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 
 
 def run_colours() -> list[str]:
     """For the runs' curves. None is a cluster's colour."""
-    return [theme().accent, theme().ink, theme().wrong, theme().faint]
+    return [theme().accent, theme().ink, theme().wrong, theme().tint(theme().muted, 0.7).name()]
 
 
 class Pane(QFrame):
@@ -45,10 +51,10 @@ class Pane(QFrame):
         self._controller, self._place = controller, place
         self._key = label(f"— {LETTERS[place]}", "title")
         self._title = button("", f"pane_{place}", self._select, "fold")
-        self._title.setToolTip(tip(_("Click to change this run's settings, on the left.")))
-        self._numbers = label(role="small", name=f"pane_numbers_{place}")
-        for part in (self._title, self._numbers):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._scores = label(role="title", name=f"pane_scores_{place}")
+        self._numbers = OneLine("small", f"pane_numbers_{place}")
+        self.notice = OneLine("note", f"pane_notice_{place}")
         enlarge = icon_button(
             "expand", _("Open in the Run tab"), f"open_pane_{place}", self._open, "flat"
         )
@@ -59,26 +65,47 @@ class Pane(QFrame):
         self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         head = row(self._key, self._title, enlarge, self._close, spacing=6)
         head.setStretch(1, 1)
-        self.setLayout(column(head, self._numbers, self.stage, spacing=1, margin=(9, 5)))
+        self._figures = row(self._scores, self._numbers)
+        self._figures.setStretch(1, 1)
+        box = column(head, self._figures, self.notice, self.stage, spacing=1, margin=(9, 5))
+        box.setStretchFactor(self.stage, 1)
+        self.setLayout(box)
 
     def show_frame(self, frame: Frame, title: str, is_chosen: bool, is_alone: bool) -> None:
         state, algorithm = frame.state, frame.algorithm
         set_role(self, "chosen" if is_chosen else "card")
         if (sheet := f"color: {run_colours()[self._place]}") != self._key.styleSheet():
             self._key.setStyleSheet(sheet)
-        self._title.setText(literal(title))
         self._title.setAccessibleName(title)
+        self._fit_title()
         self._close.setVisible(not is_alone)
-        parts = [reading(state, "accuracy"), f"F {reading(state, 'f_value')}"] * frame.shows_classes
-        parts.append(f"{_(algorithm.objective_name)} {reading(state, 'objective')}")
+        scores = f"{_('Accuracy')} {reading(state, 'accuracy')} · F {reading(state, 'f_value')}"
+        say(self._scores, scores * frame.shows_classes)
+        parts = [f"{_(algorithm.objective_name)} {reading(state, 'objective')}"]
         if state.tally is None:
             parts = [report.heading(algorithm, state)]
         if state.stop:
-            parts.append(_("stopped at {number}").format(number=state.iteration))
-        self._numbers.setText(" · ".join(parts))
-        remarks = report.remarks(algorithm, frame.steps, state.position, False)
-        self._numbers.setToolTip(tip("\n".join([self._numbers.text(), *remarks])))
+            ending = (
+                _("stopped at {number}") if state.stop == "limit" else _("converged at {number}")
+            )
+            parts.append(ending.format(number=state.iteration))
+        self._numbers.display(" · ".join(parts))
+        self.notice.display(" ".join(report.remarks(algorithm, frame.steps, state.position, False)))
         self.stage.show_frame(frame)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= 440 * theme().scale
+        self._figures.setDirection(ACROSS if is_wide else DOWN)
+        self._figures.setSpacing(8 * is_wide)
+        self._fit_title()
+
+    def _fit_title(self) -> None:
+        title, room = self._title.accessibleName(), self._title.width() - 4
+        self._title.setText(literal(elided(self._title, title, room)))
+        self._title.setToolTip(
+            tip(f"{title}\n" + _("Click to change this run's settings, on the left."))
+        )
 
     def _select(self) -> None:
         self._controller.set_view(pane=self._place)
@@ -97,11 +124,9 @@ class Pane(QFrame):
 class TitledCurve(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.curve = label(role="small"), Curve("compared_curve", "")
-        self.title.setMinimumWidth(1)
+        self.title, self.curve = OneLine("small", "curve_title"), Curve("compared_curve", "")
         self.curve.setMinimumSize(100, 66)
-        self.curve.setMaximumHeight(170)
-        self.setLayout(column(self.title, self.curve, None, spacing=0))
+        self.setLayout(column(self.title, self.curve, spacing=0))
 
 
 class ComparePage(Page):
@@ -128,7 +153,8 @@ class ComparePage(Page):
         head = row(self._controls, self._mark, self._hint)
         head.setStretch(2, 1)
         self._box = column(self._grid, self._charts)
-        self._box.setStretchFactor(self._grid, 1)
+        self._box.setStretchFactor(self._grid, 5)
+        self._box.setStretchFactor(self._charts, 1)
         self.fill(head, self._box)
 
     def show_scene(self, scene: Scene) -> None:
@@ -136,7 +162,10 @@ class ComparePage(Page):
         edited = [bool(run.edits) for run in comparison.runs_of(scene.experiment)]
         titles = comparison.titles([frame.settings for frame in frames], edited)
         self._arrange(len(frames))
+        # All panes keep a line for notices once one has had any, so that the plots hold still.
+        has_notices = any(step.notices for frame in frames for step in frame.steps)
         for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
+            pane.notice.setVisible(has_notices)
             pane.show_frame(frame, titles[place], place == chosen, len(frames) == 1)
         self._copy.setEnabled(len(frames) < comparison.MOST_RUNS)
         tick(self._mark, scene.experiment.view.disagreement)
@@ -149,7 +178,7 @@ class ComparePage(Page):
         hint = _("The settings on the left change run {letter}.").format(letter=LETTERS[chosen])
         self._hint.setText(hint if len(frames) > 1 else _("Copy the run, then change one thing."))
         if scene.experiment.lesson is not None:
-            self._hint.setText("")
+            self._hint.setText(_("Leave the lesson to add runs.") * (len(frames) == 1))
         self._controls.setVisible(scene.experiment.lesson is None)
         self._show_curves(frames)
 
@@ -162,9 +191,8 @@ class ComparePage(Page):
             return
         self.panes += [Pane(self.controller, place) for place in range(len(self.panes), count)]
         # Two rows of panes need all the height, so then the curves stand beside them.
-        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self._box.setDirection(across if count > 2 else down)
-        self._charts.setDirection(down if count > 2 else across)
+        self._box.setDirection(ACROSS if count > 2 else DOWN)
+        self._charts.setDirection(DOWN if count > 2 else ACROSS)
         self._charts.setSpacing(4 if count > 2 else 18)
         for place, pane in enumerate(self.panes):
             self._grid.removeWidget(pane)
@@ -172,22 +200,18 @@ class ComparePage(Page):
             pane.setVisible(place < count)
 
     def _show_curves(self, frames: tuple[Frame, ...]) -> None:
-        """Objectives share a chart only where they measure the same thing on the same data."""
         colours, groups = run_colours(), dict[object, list[int]]()
         for place, frame in enumerate(frames):
-            settings = frame.settings
-            measure = settings.algorithm, *(getattr(settings, name) for name in DATA_SETTINGS)
-            groups.setdefault(
-                (measure, frame.data.dataset.draw and settings.drawing_seed), []
-            ).append(place)
+            groups.setdefault(_measure(frame), []).append(place)
         charts: list[tuple[str, list[Series], Callable[[float], str]]] = []
         if any(frame.shows_classes for frame in frames):
             for name, title in (("accuracy", _("Accuracy")), ("f_value", _("F-value"))):
                 series = [score_series(f, name, colours[place]) for place, f in enumerate(frames)]
                 charts.append((title, series, partial(numbers.score, name)))
         for places in groups.values():
-            letters = ", ".join(LETTERS[place] for place in places)
-            title = f"{_(frames[places[0]].algorithm.objective_name)} · {letters}"
+            title = _(frames[places[0]].algorithm.objective_name)
+            if len(groups) > 1:
+                title += " · " + ", ".join(LETTERS[place] for place in places)
             charts.append(
                 (title, [objective_series(frames[p], colours[p]) for p in places], numbers.number)
             )
@@ -198,8 +222,15 @@ class ComparePage(Page):
         for place, titled in enumerate(self.curves):
             titled.setVisible(place < len(charts))
         for titled, (title, series, y_text) in zip(self.curves, charts, strict=False):
-            titled.title.setText(title)
+            titled.title.display(title)
             titled.curve.setAccessibleName(title)
             titled.curve.steps = max((frame.steps for frame in frames), key=len)
             titled.curve.y_text = y_text
             titled.curve.plot(series)
+
+
+def _measure(frame: Frame) -> object:
+    """Equal for runs whose objectives measure the same thing on the same rows."""
+    if any(notice.code == "impossible" for step in frame.steps for notice in step.notices):
+        return frame  # Its likelihood leaves some rows out.
+    return frame.settings.algorithm, sample_key(frame.data.dataset, frame.settings)

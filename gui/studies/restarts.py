@@ -35,9 +35,9 @@ class RestartsPage(StudyPage):
         self.spread, self.gallery = Spread(), Gallery(self.open_run)
         self.spread.chosen.connect(lambda result: self.open_run(result.settings))
         self._cloud = Chart("cloud", _("Accuracy against the objective"))
-        self._cloud.x_text, self._cloud.y_text = numbers.number, lambda y: numbers.percent(y, 0)
+        self._cloud.x_text, self._cloud.y_text = numbers.number, numbers.percent
         self._cloud.clicked.connect(self._open_nearest)
-        self._spread_title = label(role="title")
+        self._spread_title, self._gallery_title = label(role="title"), label(role="title")
         self._cloud_panel = panel(
             column(label(_("Accuracy against the objective"), "title"), self._cloud)
         )
@@ -45,7 +45,7 @@ class RestartsPage(StudyPage):
         charts.setStretch(0, 5)
         charts.setStretch(1, 4)
         head = row(label(_("Seeds for each start"), "muted"), self._runs, 10, self.status_row)
-        box = column(charts, label(_("The different endings, best first"), "title"), self.gallery)
+        box = column(charts, self._gallery_title, self.gallery)
         box.setStretchFactor(charts, 2)
         box.setStretchFactor(self.gallery, 4)
         self.fill(head, box)
@@ -110,8 +110,15 @@ class RestartsPage(StudyPage):
             trails=False,
             member_count=0,
         )
-        optima = distinct_optima(self.results)[:PICTURES]
-        keys = {(experiment.dataset, view, optimum.best.settings): optimum for optimum in optima}
+        optima = distinct_optima(self.results)
+        title = _("The different endings, best first")
+        if len(optima) > PICTURES:
+            title = _("The best {count} of the different endings").format(count=PICTURES)
+        self._gallery_title.setText(title)
+        keys = {
+            (experiment.dataset, view, optimum.best.settings): optimum
+            for optimum in optima[:PICTURES]
+        }
         self._pictures = {key: frame for key, frame in self._pictures.items() if key in keys}
         ready = [
             (self._pictures[key], optimum) for key, optimum in keys.items() if key in self._pictures

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
 from centroidlab.algorithms import Optimum, Result, distinct_optima
 from centroidlab.gui.guard import guarded
@@ -15,7 +16,8 @@ from centroidlab.resources.language import _
 from centroidlab.resources.names import describe
 
 Align = Qt.AlignmentFlag
-LEFT, RIGHT, FOOT = 132, 70, 20
+HEAD, FOOT, LEFT, RIGHT = 16, 20, 132, 70
+"""Margins for the words, in pixels at desk size."""
 
 
 class Spread(Canvas):
@@ -29,6 +31,7 @@ class Spread(Canvas):
         self.setAccessibleName(_("Final objective, by start"))
         self.setToolTip(tip(_("A larger bubble was reached more often. Click one to open it.")))
         self.setMinimumHeight(150)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self._lines: list[list[Optimum]] = []
         self._reached_best: list[float] = []
         self._has_range = False
@@ -49,35 +52,40 @@ class Spread(Canvas):
         values = [optimum.best.objective or 0.0 for line in self._lines for optimum in line]
         return min(values), max(values)
 
+    def _track(self, place: int) -> QRectF:
+        """Where the bubbles of one kind of start lie."""
+        head, foot, left, right = np.multiply((HEAD, FOOT, LEFT, RIGHT), theme().scale)
+        pitch = (self.height() - head - foot) / len(self._lines)
+        return QRectF(left, head + place * pitch, self.width() - left - right, pitch)
+
     def bubbles(self) -> list[tuple[QPointF, float, Result]]:
-        if not self._lines:
-            return []
-        (low, high), pitch = self._range(), (self.height() - FOOT - 16) / len(self._lines)
-        width, found = self.width() - LEFT - RIGHT - 28, []
+        found = []
         for place, line in enumerate(self._lines):
-            runs = sum(optimum.count for optimum in line)
+            (low, high), track = self._range(), self._track(place).adjusted(14, 0, -14, 0)
+            runs, largest = sum(each.count for each in line), min(track.height() * 0.48, 16)
             for optimum in line:
                 offset = (optimum.best.objective or 0) - low
                 share = offset / (high - low) if self._has_range else 0.5
-                at = QPointF(LEFT + 14 + share * width, 16 + (place + 0.5) * pitch)
-                radius = max(min(pitch * 0.48, 14) * np.sqrt(optimum.count / runs), 2.5)
+                at = QPointF(track.left() + share * track.width(), track.center().y())
+                radius = max(largest * np.sqrt(optimum.count / runs), 2.5)
                 found.append((at, float(radius), optimum.best))
         return found
 
     def draw(self, painter: QPainter) -> None:
         if not self._lines:
             return
-        look, pitch = theme(), (self.height() - FOOT - 16) / len(self._lines)
+        look, foot = theme(), self._track(len(self._lines))
         painter.setFont(look.font(12))
         painter.setPen(QColor(look.muted))
-        painter.drawText(QRectF(0, 0, self.width(), 16), Align.AlignRight, _("reached the best"))
-        foot = QRectF(LEFT, self.height() - 16, self.width() - LEFT - RIGHT, 16)
+        painter.drawText(self.rect(), Align.AlignRight, _("reached the best"))
+        foot.setBottom(self.height())
         for value, side in zip(self._range(), (Align.AlignLeft, Align.AlignRight), strict=True):
-            painter.drawText(foot, side, numbers.number(value))
+            painter.drawText(foot, side | Align.AlignBottom, numbers.number(value))
         for place, (line, share) in enumerate(zip(self._lines, self._reached_best, strict=True)):
-            box = QRectF(0, 16 + place * pitch, self.width(), pitch)
+            track = self._track(place)
+            box, y = QRectF(0, track.top(), self.width(), track.height()), track.center().y()
             painter.setPen(look.pen(look.line))
-            painter.drawLine(QLineF(LEFT, box.center().y(), box.right() - RIGHT, box.center().y()))
+            painter.drawLine(QLineF(track.left(), y, track.right(), y))
             painter.setPen(QColor(look.ink))
             painter.drawText(box, Align.AlignVCenter, describe(line[0].best.settings, "start"))
             painter.drawText(box, Align.AlignVCenter | Align.AlignRight, numbers.percent(share, 0))

@@ -77,7 +77,10 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
             room = max(room, 11 * len(_tick(max(abs(low), abs(high)), (high - low) / 5)))
         least = (high - low) / max(size / (room * theme().scale), 3.2)
         power = 10.0 ** math.floor(math.log10(least))
-        spacing = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+        spacings = [step * power for step in (1, 2, 5, 10)]
+        # One tick alone would give no scale.
+        spacings = [each for each in spacings if high // each > math.ceil(low / each)]
+        spacing = next((each for each in spacings if each >= least), max(spacings, default=power))
         if self.counts:
             low, spacing = max(low, 0), max(spacing, 1)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)

@@ -38,6 +38,14 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
         if frame.view.unsure and frame.state.position:
             text = _("larger: less sure") if has_shapes else _("stronger: less sure")
             marks.append((None, QColor(), text))
+    plane = frame.planes[0]
+    if (
+        plane.ground.is_histogram
+        and plane.spreads is not None
+        and frame.view.ellipses
+        and not by_class
+    ):
+        marks.append((None, QColor(), _("thin curve: the whole mixture")))
     return classes, marks
 
 

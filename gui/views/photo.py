@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import rgb, text_on, theme
 from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.thumbnail import Thumbnail
-from centroidlab.gui.widgets import Canvas, column, label, row
+from centroidlab.gui.widgets import Canvas, column, label, panel, row
 from centroidlab.resources import numbers
 from centroidlab.resources.language import _, ngettext
 from centroidlab.resources.photos import hex_code
@@ -86,6 +87,14 @@ class Palette(Canvas):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
+def _titled(title: QWidget, picture: QWidget) -> QWidget:
+    box = column(title, picture, spacing=3)
+    box.setStretch(1, 1)
+    holder = panel(box)
+    holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return holder
+
+
 class PhotoView(FrameView):
     def __init__(self, gestures: Gestures | None = None) -> None:
         super().__init__(gestures)
@@ -93,21 +102,24 @@ class PhotoView(FrameView):
         self._palette, self._space = Palette(), Thumbnail(gestures=gestures)
         self._caption = label(role="small")
         self._last: Frame | None = None
-        parts = [
-            (label(_("Original"), "small"), self._original),
-            (self._caption, self._reduced),
-            (label(_("Colour space"), "small"), self._space),
-            (label(_("Palette"), "small"), self._palette),
+        self._extras = [
+            _titled(label(_("Original"), "small"), self._original),
+            _titled(label(_("Colour space"), "small"), self._space),
         ]
-        cells = [column(title, picture, spacing=3) for title, picture in parts]
-        for cell in cells:
-            cell.setStretch(1, 1)
-        box = column(row(*cells[:2], spacing=12), row(*cells[2:], spacing=12))
-        self.setLayout(box)
+        self._box = column(
+            row(self._extras[0], _titled(self._caption, self._reduced), spacing=12),
+            row(self._extras[1], _titled(label(_("Palette"), "small"), self._palette), spacing=12),
+        )
+        self.setLayout(self._box)
 
     def show_frame(self, frame: Frame) -> None:
         assert frame.photo is not None
         last, self._last = self._last, frame
+        is_compared = frame.view.tab == "compare"  # Then the room goes to the reduced picture.
+        for extra in self._extras:
+            extra.setVisible(not is_compared)
+        self._box.setStretch(0, 3 if is_compared else 1)
+        self._box.setStretch(1, 1)
         if last is None or last.data is not frame.data:
             self._original.show_picture(frame.photo[0], glides=False)
         self._reduced.show_picture(frame.photo[1], frame.continues(last))

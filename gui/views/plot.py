@@ -14,10 +14,8 @@ from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.theme import rgb, theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks
+from centroidlab.gui.views.row_names import draw_row_names
 from centroidlab.resources.language import _
-
-NAMED_ROWS = 40
-"""Up to this many rows that have names of their own show them."""
 
 
 def polyline(points: Floats) -> QPolygonF:
@@ -104,6 +102,8 @@ class Plot:
         view, centres = frame.view, self.centres()
         at, colours = mapping.pixels(centres), [rgb(colour) for colour in frame.colours]
         shows_clusters = not self.by_class
+        if frame.data.dataset.photo:  # On grey, its darkest and its lightest colours both show.
+            painter.fillRect(0, 0, mapping.width, mapping.height, look.tint("#8a919e", 0.5))
         if shows_clusters and view.regions and frame.algorithm.euclidean and plane.ground.is_whole:
             self._draw_regions(painter, mapping, centres, colours)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -117,7 +117,8 @@ class Plot:
         if shows_clusters:
             self._draw_links(painter, mapping, at, colours)
         self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
-        self._draw_names(painter, mapping)
+        if self.size >= 1:
+            draw_row_names(painter, frame, plane, mapping)
         if not self.has_equal_scales and not plane.ground.is_histogram:
             painter.setPen(QColor(look.notice))
             painter.setFont(look.font(12 if self.size >= 1 else 9))
@@ -149,7 +150,7 @@ class Plot:
         high = np.multiply(mapping.place(QPointF(mapping.width + 2, -2)), sizes)
         cells = voronoi_cells(centres * sizes, (low[0], low[1]), (high[0], high[1]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QColor(look.edge))  # Two pale tints alone are hard to tell apart.
         for cell, colour in zip(cells, colours, strict=False):
             if cell:
                 painter.setBrush(look.tint(colour, 0.11))
@@ -161,20 +162,14 @@ class Plot:
         frame, labels = self.frame, self.frame.state.compact_labels
         if labels is None or len(labels) > MARKER_ROWS:
             return
-        focused = [] if frame.focused_cluster is None else [frame.focused_cluster]
+        # In EM a centroid is the mean of all rows, so links to some would mislead.
+        focused = (
+            [] if frame.focused_cluster is None or frame.algorithm.soft else [frame.focused_cluster]
+        )
         for j in range(len(at)) if frame.view.links else focused:
             rows = row_pixels(self.plane.ground, mapping, np.flatnonzero(labels == j).tolist())
-            painter.setPen(theme().pen(theme().tint(colours[j], 0.45), 0.9))
+            painter.setPen(theme().pen(theme().tint(colours[j], 0.6), 0.9))
             painter.drawLines([QLineF(x, y, *at[j]) for x, y in rows.tolist() if abs(x + y) < 2e4])
-
-    def _draw_names(self, painter: QPainter, mapping: Mapping) -> None:
-        data, look = self.frame.data, theme()
-        if data.dataset.row_names and len(data) <= NAMED_ROWS and self.size >= 1:
-            painter.setPen(QColor(look.muted))
-            painter.setFont(look.font(13))
-            gap = 13 * look.scale
-            for row, (x, y) in enumerate(row_pixels(self.plane.ground, mapping, slice(None))):
-                painter.drawText(QPointF(x + gap, y - gap * 0.7), data.row_name(row))
 
     def _draw_ellipses(
         self,
@@ -186,7 +181,10 @@ class Plot:
     ) -> None:
         look, weights = theme(), self.frame.state.weights
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        outlines, colours = ellipses(spreads, 40), self._over_rows(colours)
+        outlines, colours = (
+            ellipses(spreads, 72 if len(spreads) <= 6 else 40),
+            self._over_rows(colours),
+        )
         for sigmas, width in ((1, 2.0), (2, 1.0)):
             for j, outline in enumerate(mapping.pixels(centres[:, None] + sigmas * outlines)):
                 if weights is None or weights[j] > 0:
@@ -237,8 +235,10 @@ class Plot:
             draw_marks(painter, stops, HOLLOW, 3.2 * look.scale, argb, QColor(look.surface).rgba())
 
     def _over_rows(self, colours: list[QColor]) -> list[QColor]:
-        """Over a solid mass of its own dots, a cluster's colour would not show."""
+        """A thin line in a cluster's colour would not show over a mass of its dots, or on black."""
         is_dense = len(self.frame.data) > MARKER_ROWS
+        if theme().is_dark:
+            return [colour.lighter(170 if is_dense else 130) for colour in colours]
         return [colour.darker(170) for colour in colours] if is_dense else colours
 
     def _draw_focus(self, painter: QPainter, mapping: Mapping, at: Floats) -> None:
@@ -266,5 +266,6 @@ class Plot:
             return
         painter.setPen(look.pen(look.muted, 1.2, dashed=True))
         painter.drawLines([QLineF(*point, *at[j]) for j in ends if j < len(at)])
-        painter.setPen(look.pen(look.accent, 2.4))
-        painter.drawEllipse(QPointF(*point), radius * look.scale, radius * look.scale)
+        for colour, width in ((look.surface, 6), (look.link, 2.8)):  # A halo sets it off.
+            painter.setPen(look.pen(colour, width))
+            painter.drawEllipse(QPointF(*point), radius * look.scale, radius * look.scale)

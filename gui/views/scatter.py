@@ -145,7 +145,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
             item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
         if ground.is_histogram:
-            self.axes[1].describe(report.nouns(ground.data)["rows"], 0, 1)
+            self.axes[1].describe(_("number of {rows}").format(**report.nouns(ground.data)), 0, 1)
         self.axes[1].counts = ground.is_histogram
         self.box.setMouseEnabled(True, not ground.is_histogram)
         self.box.setLimits(xMin=-1e3, xMax=1e3, yMin=-1e9, yMax=1e9)

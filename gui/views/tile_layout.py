@@ -84,6 +84,8 @@ def lay_out(k: int, width: float, height: float, groups: int, count: int | None)
 def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float, ...]:
     """One band reads best. After that come fitting, showing members, and large tiles."""
     fits = layout.height <= height + 1
+    if count == 0:  # Tiles alone are as large as can be.
+        return fits, layout.tile if fits else -layout.height, -layout.bands
     if count is not None:
         return layout.tile >= 44, fits, layout.bands == 1, layout.tile if fits else -layout.height
     shows_members = any(layout.groups) and layout.tile >= 40

@@ -1,6 +1,5 @@
 """Tiles: each cluster's centre as an image, with some of its members under it."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,7 +9,6 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
-    QFontMetricsF,
     QHelpEvent,
     QImage,
     QMouseEvent,
@@ -29,34 +27,13 @@ from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.markers import is_vector
 from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
-from centroidlab.gui.views.tile_layout import CAPTION, NOTE, lay_out
+from centroidlab.gui.views.tile_layout import NOTE, lay_out
+from centroidlab.gui.views.tile_words import CaptionLine, captions, member_notes, tile_summary
 from centroidlab.gui.views.touch import row_summary
 from centroidlab.gui.widgets import Canvas, column, scrolling, tip
 from centroidlab.resources import edits
 from centroidlab.resources.experiment import Focus
 from centroidlab.resources.language import _
-
-CENTRED = Qt.AlignmentFlag.AlignCenter
-
-
-def _notes(frame: Frame, groups: int) -> list[str]:
-    assert frame.members is not None
-    kind = frame.members.kind
-    if frame.state.tally is None and kind != "generated":
-        return [_("No members yet: take a step.")]
-    names = {
-        "typical": _("Most typical members"),
-        "odd": _("Least typical members"),
-        "random": _("Members at random"),
-        "generated": _("New images, drawn at random from each component"),
-        "cell": _("The members in the chosen cell of the table"),
-    }
-    notes = [names["typical"], names["odd"]][:groups] if kind == "both" else [names[kind]]
-    if frame.marked is not None:
-        notes[-1] += _("; a red frame marks where the runs disagree")
-    elif frame.scores is not None and kind != "generated":
-        notes[-1] += _("; red gives a true class that differs from the tile's tag")
-    return notes
 
 
 class TileSheet(Canvas):
@@ -71,6 +48,7 @@ class TileSheet(Canvas):
         self._pictures: LRUCache[tuple[object, ...], QImage] = LRUCache(2000)
         """Of members. Most of them stay from one step to the next."""
         self.arrangement = lay_out(1, 100, 100, 1, 0)
+        self.captions: list[CaptionLine] = []
 
     def show_frame(self, frame: Frame) -> None:
         last, self.frame, self.fade = self.frame, frame, 1.0
@@ -120,27 +98,9 @@ class TileSheet(Canvas):
                 self._draw_tile(painter, frame, cluster, pixels)
                 cell.setTop(layout.tile_box(cluster).bottom() + 3)
                 if layout.caption and exposed.intersects(cell.toAlignedRect()):
-                    self._draw_caption(painter, frame, cluster)
+                    self._draw_caption(painter, cluster)
                     self._draw_members(painter, frame, cluster, exposed.boundingRect())
         self._draw_notes(painter, frame)
-
-    def _write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        size: float,
-        colour: str,
-        bold: bool = False,
-    ) -> None:
-        """The text shrinks from `size` to keep clear of the next tile's, in any language."""
-        look = theme()
-        metrics = QFontMetricsF(look.font(size / look.scale, bold))
-        width = metrics.horizontalAdvance(re.sub(r"\d", "0", text))  # Neighbours shrink alike.
-        size *= min(1, 0.92 * box.width() / max(width, 1))
-        painter.setFont(look.font(max(int(size), 1) / look.scale, bold))
-        painter.setPen(QColor(colour))
-        painter.drawText(box, CENTRED, text)
 
     def _draw_tile(self, painter: QPainter, frame: Frame, cluster: int, pixels: Floats) -> None:
         box, colour = self.arrangement.tile_box(cluster), rgb(frame.colours[cluster])
@@ -161,20 +121,15 @@ class TileSheet(Canvas):
             name = frame.data.classes[frame.scores.stands_for[cluster]]
             draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
 
-    def _draw_caption(self, painter: QPainter, frame: Frame, cluster: int) -> None:
-        look, layout, state = theme(), self.arrangement, frame.state
-        cell, number = layout.cell(cluster), frame.numbers[cluster]
-        line = QRectF(cell.left(), layout.tile_box(cluster).bottom() + 2, cell.width(), 16)
-        size = "" if state.sizes is None else f"{state.sizes[cluster]:,}"
-        if layout.caption < CAPTION:
-            text = f"{number}: {size}" if size else str(number)
-            self._write(painter, line, text, 11, look.muted)
-            return
-        name = _("Cluster {number}").format(number=number)
-        self._write(painter, line.translated(0, 2), name, 12, look.ink, bold=True)
-        weight = "" if state.weights is None else f"π {state.weights[cluster]:.2f}"
-        detail = " · ".join(filter(None, (size, weight)))
-        self._write(painter, line.translated(0, 17), detail, 12, look.muted)
+    def _draw_caption(self, painter: QPainter, cluster: int) -> None:
+        look, layout = theme(), self.arrangement
+        cell = layout.cell(cluster)
+        box = QRectF(cell.left(), layout.tile_box(cluster).bottom() + 3, cell.width(), 16)
+        for line in self.captions:
+            painter.setFont(line.font)
+            painter.setPen(QColor(look.ink if line.font.bold() else look.muted))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, line.texts[cluster])
+            box.translate(0, 15)
 
     def _draw_members(self, painter: QPainter, frame: Frame, cluster: int, exposed: QRect) -> None:
         look, data, focus, scores = theme(), frame.data, frame.view.focus, frame.scores
@@ -201,7 +156,7 @@ class TileSheet(Canvas):
 
     def _draw_notes(self, painter: QPainter, frame: Frame) -> None:
         look, layout = theme(), self.arrangement
-        notes = _notes(frame, len(layout.groups)) if any(layout.groups) else []
+        notes = member_notes(frame, len(layout.groups)) if any(layout.groups) else []
         if frame.change is not None and notes:
             notes[0] = f"{_('Blue: ink gained; orange: ink lost')} · {notes[0]}"
         if layout.bands > 1:
@@ -233,7 +188,10 @@ class TileSheet(Canvas):
             and self.frame
             and (hit := self._hit(QPointF(event.pos())))
         ):
-            text = "" if hit[1] is None else row_summary(self.frame, hit[1])
+            cluster, row = hit
+            text = (
+                tile_summary(self.frame, cluster) if row is None else row_summary(self.frame, row)
+            )
             QToolTip.showText(event.globalPos(), tip(text))
         return super().event(event)
 
@@ -305,5 +263,5 @@ class TilesView(FrameView):
             layout = lay_out(k, width, height, 2 if kind == "both" else 1, count)
             if layout.height <= height + 1:
                 break
-        self.sheet.arrangement = layout
+        self.sheet.arrangement, self.sheet.captions = layout, captions(frame, layout)
         self.sheet.setMinimumHeight(int(layout.height * scale) - 2)

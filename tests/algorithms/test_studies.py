@@ -138,6 +138,13 @@ def test_every_criterion_finds_well_separated_clusters():
     assert picks["elbow"] == picks["silhouette"] == picks["bic"] == 4 <= picks["aic"]
 
 
+@pytest.mark.parametrize(
+    ("source", "k_max", "k"), [("blobs", 8, 5), ("blobs", 15, 5), ("iris", 10, 3)]
+)
+def test_the_first_great_fall_does_not_decide_the_elbow(source, k_max, k):
+    assert criterion_picks(sweep_k(load(source), k_max=k_max))["elbow"] == k
+
+
 def test_a_sweep_replaces_a_start_that_fixes_k():
     results = sweep_k(load("iris"), start="class-means", k_max=2)
     assert [(r.settings.k, r.settings.start) for r in results] == [(1, "kmeans++"), (2, "kmeans++")]

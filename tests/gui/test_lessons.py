@@ -63,6 +63,7 @@ def test_every_page_of_every_lesson_fits_1280_by_720(launch):
             assert user.window.size().toTuple() == (1280, 720)
             assert not user.sees("message")
             user.click("next_page")
+        assert "last page" in user.reads("message")
 
 
 def test_the_language_switches_in_the_middle_of_a_lesson(launch, monkeypatch):
@@ -90,6 +91,14 @@ def test_in_presenter_mode_a_clicker_alone_gives_a_lesson(launch):
     assert (user.reads("accuracy"), user.sees("then")) == ("88.7%", True)
     user.press("PgDown")
     assert user.reads("page_number") == "2 / 3"
+
+
+def test_a_presenter_sees_the_working_that_a_page_points_to(launch):
+    user = launch("lesson-by-hand")
+    user.press("F5")
+    assert not user.sees("inspector")
+    user.press("PgDown")
+    assert (user.sees("inspector"), user.sees("objective")) == (True, True)
 
 
 def test_page_turns_that_wait_outlast_a_change_of_language(launch):

@@ -41,7 +41,17 @@ def test_colours_match_across_panes_and_disagreement_is_marked(launch):
     assert panes[0].state.labels[0] != panes[1].state.labels[0]
     assert first[0] == second[0]
     assert panes[0].marked.tolist() == np.flatnonzero(first != second).tolist()
-    assert page(user).curves[2].title.text() == "Squared error · A, B"
+    assert page(user).curves[2].title.text() == "Squared error"
+
+
+def test_a_likelihood_that_leaves_rows_out_is_flagged_and_has_a_chart_of_its_own(launch):
+    user = launch("lesson-why-em-lost")
+    user.click("next_page", "show_me")
+    assert user.reads("pane_scores_0") == "Accuracy 64.0% · F 0.672"
+    assert user.reads("pane_numbers_0").endswith("stopped at 20")
+    assert (user.reads("pane_notice_0")[:10], user.reads("pane_notice_1")) == ("Impossible", "")
+    titles = [curve.title.text() for curve in page(user).curves[2:]]
+    assert titles == ["Log-likelihood · A", "Log-likelihood · B"]
 
 
 def test_two_seeds_on_synthetic_data_share_their_rows(launch):
@@ -114,6 +124,13 @@ def test_choose_k_shows_what_each_criterion_picks(launch):
     user.click_at(table.viewport(), table.visualRect(table.model().index(3, 1)).center())
     assert (user.frame.view.tab, user.frame.settings.k) == ("run", 4)
     assert shown == pytest.approx(silhouette_score(user.frame.data.x, user.state.labels))
+
+
+def test_the_table_of_k_fills_its_frame_and_needs_no_scrolling_sideways(launch):
+    user = launch("lesson-how-many", size=(1280, 720))
+    for _page in range(3):
+        user.click("next_page")
+        assert page(user).table.horizontalHeader().length() == page(user).table.viewport().width()
 
 
 def test_a_range_of_k_that_is_too_wide_gets_a_plain_message(launch):

@@ -14,10 +14,13 @@ from sklearn.decomposition import PCA
 from centroidlab import gui
 from centroidlab.algorithms import Dataset
 from centroidlab.gui.palette import cluster_colours
+from centroidlab.gui.scene.points import FADED
 from centroidlab.gui.theme import DARK, LIGHT, theme
+from centroidlab.gui.views.axes import UnitAxis
 from centroidlab.gui.views.dots import Dots
 from centroidlab.gui.views.markers import Mapping
-from centroidlab.gui.views.tile_layout import lay_out
+from centroidlab.gui.views.placing import along, clearest
+from centroidlab.gui.views.tile_layout import LARGEST_TILE, lay_out
 
 BLUE, ORANGE = cluster_colours([0, 1]).tolist()
 
@@ -254,7 +257,9 @@ def test_space_presses_a_focused_control_rather_than_play(user):
 
 
 def test_presenter_mode_leaves_the_picture_readouts_and_sentence_and_follows_a_clicker(user):
-    small = user.find("sentence").font().pixelSize()
+    user.window.move(120, 90)
+    small, tabs = user.find("sentence").font().pixelSize(), user.find("tabs").tabRect(1)
+    place = user.window.geometry()
     user.press("F5", "PgDown", "PgDown", "PgDown", "PgUp")
     assert user.window.isFullScreen()
     assert all(map(user.sees, ("stage", "accuracy", "objective", "sentence")))
@@ -263,7 +268,38 @@ def test_presenter_mode_leaves_the_picture_readouts_and_sentence_and_follows_a_c
     assert user.reads("iteration") == "1 · Move centroids"
     user.press("Esc")
     assert (user.window.isFullScreen(), user.sees("step")) == (False, True)
-    assert user.window.size().toTuple() == (1440, 900)
+    assert (user.window.geometry(), user.find("tabs").tabRect(1)) == (place, tabs)
+
+
+def test_the_file_dialog_is_legible_in_the_dark(user):
+    user.menu("theme_dark")
+    user.menu("open")
+    files = user.find("treeView").viewport()
+    assert files.grab().toImage().pixelColor(2, files.height() - 2).name() == DARK.surface
+
+
+@pytest.mark.parametrize("half", [0.3, 1.9, 4.9, 7.0, 49.0])
+def test_a_short_axis_still_has_two_ticks(qapp, half):
+    ((_spacing, ticks),) = UnitAxis("left").tickValues(-half, half, 120)
+    assert 2 <= len(ticks) <= 6
+
+
+def test_words_stand_clear_of_a_line():
+    above, below = QRectF(40, 0, 20, 10), QRectF(40, 30, 20, 10)
+    assert clearest([above, below], along(np.array([[0, 5], [100, 5]])), 1) == below
+    assert clearest([above, below], along(np.array([[0, 20], [100, 20]])), 1) == above
+
+
+def test_tiles_without_members_take_the_room_that_there_is():
+    layout = lay_out(10, 780, 700, 2, 0)
+    assert (layout.tile, layout.height <= 700) == (LARGEST_TILE, True)
+
+
+def test_in_em_a_point_fades_by_its_share_in_the_inspected_cluster(launch):
+    user = launch("faithful", algorithm="gaussian", start="points", k=2)
+    user.press("Right", "C")
+    shares = user.state.responsibilities[:, 0]
+    assert user.frame.points.by_cluster[:, 3] / 255 == pytest.approx(shares + FADED * (1 - shares))
 
 
 def test_the_window_remembers_its_preferences(launch):

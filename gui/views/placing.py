@@ -1,0 +1,25 @@
+"""Where a few words can stand without covering anything."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from centroidlab.algorithms.arrays import Floats
+
+
+def clearest(boxes: Sequence[QRectF], obstacles: Floats, margin: float) -> QRectF:
+    """The first of the boxes that have the fewest of the (m, 2) pixels within `margin`."""
+
+    def covered(box: QRectF) -> int:
+        reach = box.width() / 2 + margin, box.height() / 2 + margin
+        return int((abs(obstacles - box.center().toTuple()) < reach).all(axis=1).sum())
+
+    return min(boxes, key=covered)
+
+
+def along(line: Floats) -> Floats:
+    """Pixels all along a line through (m, 2) points, so that it can be an obstacle."""
+    lengths = np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()]
+    stops = np.linspace(0, lengths[-1], 200)
+    return np.column_stack([np.interp(stops, lengths, values) for values in line.T])

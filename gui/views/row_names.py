@@ -1,0 +1,48 @@
+"""The names of a few rows, each beside its row and clear of centroids and lines."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from centroidlab.algorithms.arrays import Floats
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.planes import Plane
+from centroidlab.gui.theme import theme
+from centroidlab.gui.views.layers import row_pixels
+from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.placing import along, clearest
+
+NAMED_ROWS = 40
+"""Up to this many rows that have names of their own show them."""
+
+
+def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mapping) -> None:
+    data, look = frame.data, theme()
+    if not data.dataset.row_names or len(data) > NAMED_ROWS:
+        return
+    painter.setPen(QColor(look.muted))
+    painter.setFont(look.font(13))
+    rows, gap = row_pixels(plane.ground, mapping, slice(None)), 10 * look.scale
+    taken = _taken(frame, plane, mapping, rows)
+    whole = QRectF(0, 0, mapping.width, mapping.height)
+    for row, (x, y) in enumerate(rows):
+        name = data.row_name(row)
+        width, height = painter.fontMetrics().horizontalAdvance(name) + 2, 1.2 * gap
+        spots = [
+            QRectF(x + left, y + top, width, height)
+            for top in (-gap - height, gap)
+            for left in (gap, -gap - width)
+        ]
+        spot = clearest([each for each in spots if whole.contains(each)] or spots, taken, 1)
+        painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
+
+
+def _taken(frame: Frame, plane: Plane, mapping: Mapping, rows: Floats) -> Floats:
+    """(m, 2) pixels that have ink once the glide is over, so that the names hold still in it."""
+    centres, trails = mapping.pixels(plane.centres), mapping.pixels(plane.trails)
+    lines = [np.vstack([trails[plane.trail_owners == j], end]) for j, end in enumerate(centres)]
+    if frame.view.focus and (row := frame.view.focus.row) is not None and row < len(rows):
+        lines += [np.array([rows[row], end]) for end in centres]
+    turns = np.linspace(0, 2 * np.pi, 24)
+    rim = 12 * theme().scale * np.column_stack([np.cos(turns), np.sin(turns)])
+    return np.vstack([rows, *(centre + rim for centre in centres), *map(along, lines)])
