@@ -35,11 +35,13 @@ def open_window(
     builder = SceneBuilder()
     scene = builder.build(with_possible_k(with_flags(experiment, **settings)))
     application()
+    from PySide6.QtCore import Qt
+
     from centroidlab.gui.window import MainWindow
 
     window = MainWindow(builder, scene)
     _windows.add(window)
-    window.closed.connect(lambda: _windows.discard(window))
+    window.closed.connect(lambda: _windows.discard(window), Qt.ConnectionType.SingleShotConnection)
     window.show()
     window.keeping.offer_recovery()
     return window

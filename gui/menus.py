@@ -239,8 +239,9 @@ class Menus(QObject):
         LessonsDialog(self._window, self._controller, self._window.opening.open_named)
 
     def _step(self) -> None:
-        if self._controller.scene.experiment.lesson and self._window.appearance.is_presenting:
-            teaching.click_on(self._controller)
+        progress = self._controller.scene.experiment.lesson
+        if progress is not None and self._window.appearance.is_presenting:
+            teaching.click_on(self._controller, progress)
         else:
             self._controller.step()
 

@@ -31,12 +31,16 @@ def turn(controller: Controller, by: int) -> None:
     controller.once_arrived(turn_now)
 
 
-def click_on(controller: Controller) -> None:
+def click_on(controller: Controller, progress: Progress) -> None:
     """A presenter has only the clicker, so it reveals an answer, steps, and turns the page."""
     scene = controller.scene
-    if scene.experiment.open_question is not None:
+    # Once a question is answered, stepping on could answer the next page's too.
+    is_done = progress.question is not None and progress.number + 1 < len(
+        progress.lesson.script.pages
+    )
+    if progress.open_question is not None:
         answer(controller, GAVE_UP)
-    elif scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
+    elif is_done or scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
         turn(controller, 1)
     else:
         controller.step()

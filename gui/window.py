@@ -31,6 +31,7 @@ from centroidlab.gui.studies.page import StudyPage
 from centroidlab.gui.theme import dress, icon
 from centroidlab.gui.worker import Worker
 from centroidlab.gui.workspace import Workspace
+from centroidlab.resources.language import _
 from centroidlab.resources.names import title_of
 
 USUAL_SIZE = QSize(1440, 900)
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, builder: SceneBuilder, scene: Scene) -> None:
         super().__init__()
+        self._is_shut = False
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -95,7 +97,9 @@ class MainWindow(QMainWindow):
         lay_out_now()  # Or the large type would hold the window at a size that it no longer needs.
         if is_on:
             self.showFullScreen()
+            self.controller.remarked.emit(_("→ steps, Space plays, and Esc leaves."))
         else:
+            self.workspace.toast.clear()
             place, state = self._at_desk
             self.setWindowState(state)
             if state == Qt.WindowState.WindowNoState:
@@ -123,12 +127,15 @@ class MainWindow(QMainWindow):
 
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()
-        self.saving.unless_exporting(lambda: self.keeping.unless_unsaved(self.shut))
-        event.setAccepted(self.isHidden())
+        if not self._is_shut:
+            self.saving.unless_exporting(lambda: self.keeping.unless_unsaved(self.shut))
+        event.setAccepted(self._is_shut)
 
     def shut(self) -> None:
-        """Stop all work and hide, with no questions asked."""
+        """Stop all work and close for good, with no questions asked."""
+        if self._is_shut:
+            return
+        self._is_shut = True
         self._remember_size()
         self.player.stop()
         self.keeping.worker.wait(60)  # A save that is under way is finished, not dropped.
@@ -137,7 +144,11 @@ class MainWindow(QMainWindow):
         self.saving.stop_recording()
         for worker in self.findChildren(Worker):
             worker.close()
-        self.hide()
+        self.close()
+        # The caller may still hold the window. Without its parts, nothing else does.
+        for part in self.children():
+            if part is not self.layout():
+                part.deleteLater()
         self.closed.emit()
 
     def _remember_size(self) -> None:

@@ -70,6 +70,10 @@ class Chart(Canvas):
         low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
         if self.counts:
             high[0] = np.ceil(high[0])
+        if self.y_text(low[1]) == self.y_text(
+            high[1]
+        ):  # Too slight to label is too slight to draw.
+            high[1] = low[1]
         return low, high
 
     def _box(self, low: Floats, high: Floats) -> QRectF:

@@ -142,11 +142,14 @@ class ClassTable(Canvas):
             box = first.translated(place * first.width(), 0).adjusted(gap, 1, -gap, -1)
             fill = look.tint(colour, 0.12 + 0.48 * (count / most) ** 0.7) if count else look.window
             painter.fillRect(box.toRect(), QColor(fill))
+            is_matched = scores is not None and bool(scores.matching[cluster] == place)
+            if is_matched:
+                painter.fillRect(box.adjusted(0, box.height() - 2, 0, 0).toRect(), colour)
             if count and scores is not None and box.width() >= 12:
                 share = round(100 * count / scores.members[cluster])
                 text = str(share or "") if in_shares else str(count)
                 fitting = min(size, (first.width() + 1) / (0.66 * max(len(text), 1)))
-                painter.setFont(look.font(fitting, bold=bool(scores.matching[cluster] == place)))
+                painter.setFont(look.font(fitting, bold=is_matched))
                 painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if focus and focus.cluster == frame.state.ids[cluster] and focus.true_class is not None:
             painter.setPen(look.pen(look.accent, 2))

@@ -5,7 +5,8 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QSignalSpy, QTest
 
 from centroidlab.resources.choices import with_flags
 from centroidlab.resources.saved import save
@@ -53,6 +54,16 @@ def test_closing_asks_first(writer, tmp_path):
     writer.answer_file_dialog(tmp_path / "kept.clab")
     assert not writer.window.isVisible()
     assert open_source(tmp_path / "kept.clab").notes == "ask about k"
+
+
+def test_a_script_goes_on_once_its_window_has_closed_through_the_question(writer, qapp):
+    ended = QSignalSpy(qapp.lastWindowClosed)
+    writer.window.close()
+    QTimer.singleShot(0, writer.find("DestructiveRole").click)
+    patience = QTimer(interval=20_000, timeout=qapp.exit)
+    patience.start()
+    qapp.exec()
+    assert (ended.count(), writer.window.isVisible()) == (1, False)
 
 
 def test_opening_a_saved_file_over_unsaved_notes_asks_first(writer, launch, tmp_path):

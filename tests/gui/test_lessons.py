@@ -99,6 +99,17 @@ def test_a_presenter_sees_the_working_that_a_page_points_to(launch):
     assert not user.sees("inspector")
     user.press("PgDown")
     assert (user.sees("inspector"), user.sees("objective")) == (True, True)
+    user.press("PgDown")  # Another step would show where the centroids go, which page 2 asks.
+    assert (user.reads("page_number"), user.state.position) == ("2 / 4", 1)
+
+
+def test_after_presenting_the_widest_pages_still_fit_1280_by_720(launch):
+    user = launch(size=(1280, 720))
+    user.press("F5", "F5")
+    for name in ("lesson-digits", "lesson-units"):
+        user.window.opening.open_named(name)
+        user.wait()
+        assert user.window.size().toTuple() == (1280, 720)
 
 
 def test_page_turns_that_wait_outlast_a_change_of_language(launch):

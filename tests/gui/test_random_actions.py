@@ -3,9 +3,11 @@
 `ACTIONS=1000 SEEDS=50 pytest tests/gui/test_random_actions.py` is the long run.
 """
 
+import gc
 import os
 import random
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
@@ -25,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from centroidlab.gui import open_window
 from centroidlab.gui.widgets import Canvas
 from centroidlab.resources.lessons import course
 
@@ -202,3 +205,15 @@ def test_nothing_that_a_user_does_breaks_the_window(launch, tmp_path, seed):
         check_the_numbers_belong_to_the_state_shown(user)
         assert threading.active_count() < 30
     user.window.menus.actions["finish"].trigger()  # The window then closes during work.
+
+
+def test_a_closed_window_is_freed_with_its_runs(qapp):
+    window = open_window("iris")
+    window.controller.step()
+    held = [weakref.ref(part) for part in (window, window.controller.scene.main.algorithm)]
+    window.close()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert window.close()
+    del window
+    gc.collect()
+    assert [part() for part in held] == [None, None]
