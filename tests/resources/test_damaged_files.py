@@ -39,6 +39,8 @@ INPUTS = HERE / "reading" / "inputs"
 FILES = int(os.environ.get("DAMAGED", 40))
 """Of each kind. A workbook starts processes, so there are a fifth as many."""
 WORKBOOKS = (".xlsx", ".xlsb", ".xls", ".ods")
+FOLDER = "-images/0.png"
+"""In place of a suffix: a picture that is opened by way of its folder."""
 MEMORY = 3 * 2**30
 HANG = 120
 """Seconds after which one small file counts as never opening."""
@@ -71,6 +73,7 @@ def samples(folder):
     records = np.array([(1.5, "x"), (2, "y")], [("a", "f8"), ("class", "U1")])
     arff = b"@relation r\n@attribute a real\n@attribute class {x,y}\n@data\n1,x\n{0 2}\n"
     return found | {
+        FOLDER: [*found[".png"], *found[".jpg"], *found[".tiff"]],
         ".txt": [b"name  a  b\nA 1   2  10\nA 2   2   5\n", "a\tb\n1\t2\n3\t4\n".encode("utf-16")],
         ".gz": [gzip.compress(b"a,b\n1,2\n3,4\n", mtime=0)],
         ".arff": [arff],
@@ -154,11 +157,12 @@ def outcomes(folder):
     counts = {}
     for suffix, contents in samples(folder).items():
         path, counts[suffix] = folder / f"damaged{suffix}", Counter()
+        path.parent.mkdir(exist_ok=True)
         for seed in range(FILES // 5 if suffix in WORKBOOKS else FILES):
             random = Random(f"{suffix} {seed}")
             path.write_bytes(damaged(random.choice(contents), random))
             faulthandler.dump_traceback_later(HANG, exit=True)
-            counts[suffix][outcome(path)] += 1
+            counts[suffix][outcome(path.parent if suffix == FOLDER else path)] += 1
         path.unlink()
     return counts
 

@@ -93,7 +93,7 @@ def test_standardising_lifts_wine_and_hurts_iris():
         70,
         97,
     )
-    assert answer(page("units", 2)) == ["A: as measured"]
+    assert answer(page("units", 2)) == ["A: as is"]
 
 
 @any_seed
