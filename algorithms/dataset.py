@@ -134,7 +134,7 @@ class Dataset:
             alike = [name for name in names if _loosely(text) in _spellings(name)]
             if len(alike) == 1:
                 return alike[0]
-        if text.isdecimal() and int(text) < len(names):
+        if text.isdecimal() and len(text) < 10 and int(text) < len(names):
             return names[int(text)]
         raise unknown(N_("column"), wanted, names)
 
@@ -164,7 +164,7 @@ def _numbers(array: ArrayLike) -> NDArray[Any]:
         values = np.asarray(array)
         if values.dtype.kind == "O":
             values = values.astype(np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         values = np.empty(0)
     if values.dtype.kind not in "biuf" or values.ndim not in (1, 2, 3) or not values.size:
         raise InputError(N_("The data must be a table of numbers with at least one row."))

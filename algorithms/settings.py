@@ -58,6 +58,8 @@ class Settings:
         check_whole("seed", self.seed, 0, limits.SEED)
         check_whole("iterations", self.iterations, 1, limits.ITERATIONS)
         _check_number("tolerance", self.tolerance, 0)
+        for switch in ("underflow", "divide_start"):
+            _check_choice(switch.replace("_", "-"), getattr(self, switch), (False, True))
         if not isinstance(self.algorithm, str):
             raise InputError(N_("Give the algorithm by its name."))
         if self.data_seed is not None:
@@ -144,7 +146,7 @@ def _given_start(value: Any, name: str | None = None) -> dict[str, Any]:
         if array.ndim == 1 and array.dtype.kind in "iu" and name != "start_centres":
             return {"start_labels": tuple(array.tolist())}
         array = array.astype(np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         array = np.empty(0)
     if array.ndim != 2 or name == "start_labels" or not (abs(array) <= limits.MAGNITUDE).all():
         raise InputError(
@@ -168,7 +170,7 @@ def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
 
 
 def _check_choice(
-    name: str, value: object, allowed: Collection[str], offered: Collection[str] = ()
+    name: str, value: object, allowed: Collection[object], offered: Collection[str] = ()
 ) -> None:
     if value not in allowed:
         raise unknown(name, value, offered or allowed)
@@ -185,8 +187,9 @@ def check_whole(name: str, value: object, low: int, high: int) -> None:
         )
 
 
-def _check_number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> None:
-    if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
+def _check_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> None:
+    is_number = isinstance(value, Real)  # Not `isfinite`, which overflows on a huge integer.
+    if not (is_number and abs(value) < 1e308 and low <= value <= high):
         raise InputError(
             N_("{name} must be a finite number from {low:g} to {high:g}, not {value}."),
             name=name,

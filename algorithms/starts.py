@@ -157,7 +157,8 @@ def row_named(data: Sample, wanted: int | str) -> int:
     if names is not None and wanted in names.levels:
         found = np.flatnonzero(names.codes[data.rows] == names.levels.index(str(wanted)))
     else:
-        found = np.flatnonzero(data.rows + 1 == (int(wanted) if str(wanted).isdecimal() else 0))
+        is_number = str(wanted).isdecimal() and len(str(wanted)) < 10
+        found = np.flatnonzero(data.rows + 1 == (int(wanted) if is_number else 0))
     if not len(found):
         raise unknown(N_("row"), wanted, map(data.row_name, range(min(len(data), 31))))
     return int(found[0])

@@ -22,23 +22,12 @@ from centroidlab.algorithms.em import Mixture
 from centroidlab.algorithms.preparation import resolved, sample_for, source_and_settings
 from centroidlab.algorithms.problems import N_, InputError
 from centroidlab.algorithms.registry import algorithm_named
-from centroidlab.algorithms.results import Optimum, Result, criterion_picks, distinct_optima
+from centroidlab.algorithms.results import Result
 from centroidlab.algorithms.run import Run
 from centroidlab.algorithms.sample import Sample
 from centroidlab.algorithms.settings import GIVEN_STARTS, Settings, check_whole
 from centroidlab.algorithms.silhouette import SilhouetteRows
 from centroidlab.algorithms.state import State
-
-__all__ = [
-    "Optimum",
-    "Result",
-    "criterion_picks",
-    "distinct_optima",
-    "feature_pairs",
-    "pair_settings",
-    "restarts",
-    "sweep_k",
-]
 
 USUAL_K_MAX = 10
 

@@ -115,8 +115,11 @@ def _restarted(experiment: Experiment, settings: Settings) -> Experiment:
 
 def scale_hog(data: Sample, settings: Settings) -> str | None:
     """The column, if any, whose spread is so wide that the others hardly count."""
-    is_table = not data.dataset.image_shape and not data.dataset.photo
-    if not is_table or settings.scale != "none" or settings.covariance not in (None, "spherical"):
+    if (
+        not data.dataset.is_table
+        or settings.scale != "none"
+        or settings.covariance not in (None, "spherical")
+    ):
         return None
     variances = data.moments[1]
     rest = np.delete(variances, variances.argmax()).sum()

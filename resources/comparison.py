@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings
+from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings, pair_settings
 from centroidlab.algorithms.preparation import sample_for
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.registry import all_options
 from centroidlab.algorithms.settings import COVARIANCES, GIVEN_STARTS, NAMES
-from centroidlab.algorithms.studies import pair_settings
 from centroidlab.resources.choices import follow_suit, with_choice
 from centroidlab.resources.experiment import END, Experiment, Rival
 from centroidlab.resources.language import _

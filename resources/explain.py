@@ -5,6 +5,7 @@ Operands get as many digits as it takes for each sum to come out as printed.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -155,28 +156,39 @@ def _shares(
     assert state.weights is not None
     logs = algorithm.log_densities(state.parameters, x[None])[:, 0]
     shares = algorithm.responsibilities(state.parameters, x[None])[:, 0]
-    in_logs = not -25 < logs.max() < 25  # Such densities have too many zeros to write.
-    sums = []
-    for j in shown:
-        weight, log = float(state.weights[j]), float(logs[j])
-        working = _log_sum(weight, log) if in_logs else _product(weight, float(np.exp(log)))
-        sums.append(Sum(j, working, numbers.percent(shares[j]), shares[j]))
+    if shares.any() and -25 < logs.max() < 25:  # Other densities have too many zeros to write.
+        densities = np.exp(logs)
+        products, whole = _as_printed(state.weights * densities, shares)
+        workings = {j: _product(state.weights[j], densities[j], products[j]) for j in shown}
+        method = _("Weight × density → responsibility")
+        footnote = _("Each share is its product over their sum, {sum}.").format(sum=whole)
+    else:
+        workings = {j: _log_sum(float(state.weights[j]), float(logs[j])) for j in shown}
+        method = _("log weight + log density → responsibility")
+        footnote = _("Each share is in proportion to e raised to its sum.")
+    sums = [Sum(j, text, numbers.percent(shares[j]), shares[j]) for j, text in workings.items()]
     if not shares.any():
         return _("Impossible under every cluster"), sums, ""
-    if in_logs:
-        footnote = _("Each share is in proportion to e raised to its sum.")
-        return _("log weight + log density → responsibility"), sums, footnote
-    whole = f"{state.weights @ np.exp(logs):.4g}"
-    footnote = _("Each share is its product over their sum, {sum}.").format(sum=whole)
-    return _("Weight × density → responsibility"), sums, footnote
+    return method, sums, footnote
 
 
-def _product(weight: float, density: float) -> str:
-    result = f"{weight * density:.3g}"
+def _as_printed(products: Floats, shares: Floats) -> tuple[list[str], str]:
+    """The products and their sum, with the fewest digits that still give the printed shares."""
+    for digits in range(3, 11):
+        printed = [f"{product:.{digits}g}" for product in products]
+        whole = f"{sum(map(float, printed)):.{digits}g}"
+        quotients = (float(product) / (float(whole) or 1) for product in printed)
+        if list(map(numbers.percent, quotients)) == list(map(numbers.percent, shares)):
+            break
+    return printed, whole
+
+
+def _product(weight: float, density: float, result: str) -> str:
+    wanted = max(len(Decimal(result).as_tuple().digits), 3)
 
     def attempt(digits: int) -> tuple[str, str]:
         a, b = f"{weight:.{digits}g}", f"{density:.{digits}g}"
-        return f"{a} × {b} = {result}", f"{float(a) * float(b):.3g}"
+        return f"{a} × {b} = {result}", f"{float(a) * float(b):.{wanted}g}"
 
     return _adding_up(result, attempt, 3)
 

@@ -8,6 +8,7 @@ from centroidlab.algorithms.problems import N_
 from centroidlab.resources.builtin import BUILTINS
 from centroidlab.resources.language import _
 from centroidlab.resources.reading.formats import PASTED
+from centroidlab.resources.typed import TYPED
 
 
 class Term(NamedTuple):
@@ -117,7 +118,7 @@ SCORES = {
            "0 by chance, 1 at best."),
     ),
     "nmi": Term(
-        N_("Mutual information"),
+        N_("Normalised mutual information"),
         N_("How much the clusters tell about the classes, normalised from 0 to 1."),
     ),
 }  # fmt: skip
@@ -132,7 +133,7 @@ def choices_of(setting: str) -> dict[str, Term]:
 def title_of(dataset: Dataset, source: str) -> str:
     if source:
         return _(BUILTINS[source].title)
-    return _(PASTED) if dataset.name == PASTED else dataset.name
+    return _(dataset.name) if dataset.name in (PASTED, TYPED) else dataset.name
 
 
 def describe(settings: Settings, name: str) -> str:
@@ -154,6 +155,8 @@ def describe(settings: Settings, name: str) -> str:
         return _(SETTINGS[name].name) if value else ""
     if value is None and name in ("tolerance", "floor"):
         return ""
+    if isinstance(value, float):
+        value = f"{value:.12g}"
     text = _("All") if value is None else ", ".join(value) if name == "classes" else value
     return f"{_(SETTINGS[name].name)} {text}"
 

@@ -182,7 +182,10 @@ def previous_iteration(steps: Sequence[Step], position: int) -> Step | None:
 def remarks(algorithm: Algorithm, steps: Sequence[Step], position: int, classes: bool) -> list[str]:
     """A step's notices, and, if the `classes` are shown, a fall in accuracy worth noticing."""
     step = steps[position]
-    found = [notice_text(notice, algorithm.data) for notice in step.notices]
+    notices = list(step.notices)
+    if step.stop:  # The run ends on the fit that its last update made, collapsed or not.
+        notices += [each for each in steps[position - 1].notices if each.code == "collapsed"]
+    found = [notice_text(notice, algorithm.data) for notice in notices]
     before = previous_iteration(steps, position)
     if classes and step.phase == "assign" and before and _fit_beats_truth(algorithm, before, step):
         found.append(_("The fit improved but accuracy fell: the algorithm cannot see the classes."))

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from centroidlab.algorithms import ALGORITHMS
+from centroidlab.algorithms import ALGORITHMS, Result, criterion_picks, distinct_optima
 from centroidlab.algorithms.dataset import without_unit
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.scores import score_named
-from centroidlab.algorithms.studies import Result, criterion_picks, distinct_optima
 from centroidlab.resources import numbers
 from centroidlab.resources.language import _, ngettext
 from centroidlab.resources.names import SCORES, Term
@@ -18,7 +17,7 @@ CRITERIA = {
     "elbow": Term(
         N_("Elbow"),
         N_("More clusters always fit better. The elbow is where the curve sags most below the "
-           "straight line between its ends."),
+           "straight line between its ends; a squared error is taken on a log scale."),
     ),
     "silhouette": Term(
         N_("Silhouette"),
@@ -66,7 +65,11 @@ def restarts_summary(results: Sequence[Result], classes: bool) -> str:
 
 
 def k_summary(results: Sequence[Result], runs: int, rows: int) -> str:
-    picks = [f"{_(CRITERIA[name].name)}: k = {k}." for name, k in criterion_picks(results).items()]
+    pick = _("{criterion}: k = {k}.")
+    picks = [
+        pick.format(criterion=_(CRITERIA[name].name), k=k)
+        for name, k in criterion_picks(results).items()
+    ]
     parts = [*picks, _("Each k is the best of {runs} restarts.").format(runs=runs)]
     used = max(
         (len(r.silhouette_rows) for r in results if r.silhouette_rows is not None), default=rows

@@ -1,11 +1,14 @@
 """Points, centroids and sizes as people type them."""
 
 import re
+from dataclasses import replace
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.problems import N_
+from centroidlab.resources.experiment import Experiment
 from centroidlab.resources.reading import Pasted
 
+TYPED = N_("Typed points")
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -16,6 +19,11 @@ def typed_points(text: str) -> Pasted:
     return Pasted(
         "\n".join(part.strip() for part in re.split(r";|(?<=\)),?", text) if part.strip())
     )
+
+
+def as_typed(experiment: Experiment) -> Experiment:
+    """Typed points are read as pasted text is, but go by a name of their own."""
+    return replace(experiment, dataset=replace(experiment.dataset, name=TYPED))
 
 
 def typed_centres(text: str) -> list[list[float]]:

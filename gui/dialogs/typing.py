@@ -1,7 +1,6 @@
 """Typing the points and the starting centroids of an exercise."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
@@ -76,7 +75,7 @@ class TypingDialog(Dialog):
 
         def read() -> Experiment:
             opened = with_possible_k(open_source(typed.typed_points(points)))
-            return started(replace(opened, dataset=replace(opened.dataset, name=_("Typed points"))))
+            return started(typed.as_typed(opened))
 
         self._is_waiting = True
         if self._points.isHidden():

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from centroidlab.algorithms import InputError, Run, Step
+from centroidlab.algorithms import InputError, Run, Step, criterion_picks, sweep_k
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.settings import unknown
-from centroidlab.algorithms.studies import criterion_picks, sweep_k
 from centroidlab.resources import numbers
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")

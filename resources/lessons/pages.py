@@ -6,17 +6,16 @@ from typing import Any
 
 import msgspec
 
-from centroidlab.algorithms import InputError, Run, Settings
+from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, restarts
 from centroidlab.algorithms.problems import N_
 from centroidlab.algorithms.settings import NAMES, unknown
-from centroidlab.algorithms.studies import distinct_optima, restarts
 from centroidlab.resources.experiment import Experiment, Rival, View
 from centroidlab.resources.lessons.figures import Figures, position_of
 from centroidlab.resources.lessons.progress import Progress
 from centroidlab.resources.lessons.questions import ask
 from centroidlab.resources.lessons.script import Lesson, Page, Scope, Table
 from centroidlab.resources.sources import open_data
-from centroidlab.resources.typed import typed_points
+from centroidlab.resources.typed import as_typed, typed_points
 
 SEARCHED_SEEDS = 40
 
@@ -50,11 +49,14 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
     runs = [Run(base.dataset, each) for each in (settings, *(rival.settings for rival in rivals))]
 
     view = _view(_keys(script.view) | _keys(page.view))
-    at = max(position_of(run, page.at) for run in (runs if view.tab == "compare" else runs[:1]))
+    shown = runs if view.tab == "compare" else runs[:1]
+    at = max(position_of(run, page.at) for run in shown)
     question, known = None, {}
     if page.ask:
         question, focus, pairs = ask(page, runs, min(at, len(runs[0]) - 1))
         view, known = replace(view, focus=focus or view.focus), dict(pairs)
+        if page.reveal is not None:  # Every run on screen gets that far, the longest too.
+            question = replace(question, reveal=max(position_of(run, page.reveal) for run in shown))
     moments = {"now": at, "then": question.reveal if question else at + 1}
     figures = Figures(runs, moments, view.k_max).in_text(_all_text(page), known)
     progress = Progress(lesson, number, flags, figures, question)
@@ -76,7 +78,7 @@ def _all_text(page: Page) -> str:
 
 def _data(lesson: Lesson, scope: Scope) -> Experiment:
     if scope.points:
-        return open_data(typed_points(scope.points))
+        return as_typed(open_data(typed_points(scope.points)))
     if not scope.data:
         raise InputError(N_("Give the lesson or the page its `data` or its `points`."))
     beside = lesson.path.parent / scope.data

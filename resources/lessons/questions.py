@@ -46,9 +46,14 @@ def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
     else:
         rows = np.arange(len(data))[spread_over(len(data), 2000)]
         best, second = np.sort(run.algorithm.costs(after.parameters, data.x[rows]), axis=0)[:2]
-        moved = 0 if before.labels is None else before.labels[rows] != after.labels[rows]
+        moved = (
+            0
+            if before.labels is None or run.algorithm.soft
+            else before.labels[rows] != after.labels[rows]
+        )
         lead = (second - best) / (1 if run.algorithm.soft else np.maximum(second + best, 1e-300))
-        lead[lead < 0.04] = np.inf  # A near tie is no fair question.
+        # A near tie is no fair question. In EM, a lead of 0.7 is a share of two to one.
+        lead[lead < (0.7 if run.algorithm.soft else 0.04)] = np.inf
         row = int(rows[np.lexsort((lead, np.zeros(len(rows)) - moved, np.isinf(lead)))[0]])
     right = int(after.labels[row])
     question = Question(at, reveal, tuple(map(str, after.ids)), (right,))

@@ -231,3 +231,20 @@ def test_resolved_settings_give_the_same_run():
     again = Run(load("penguins"), run.settings)
     assert again.settings == run.settings
     assert all_bits(again) == all_bits(run)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"floor": 10**400},
+        {"threshold": -(10**400)},
+        {"start": [[10**400], [0]]},
+        {"columns": ["9" * 5000]},
+        {"start_rows": ["9" * 5000]},
+        {"underflow": "no"},
+    ],
+    ids=lambda keywords: next(iter(keywords)),
+)
+def test_a_value_beyond_any_float_or_of_the_wrong_kind_is_refused(keywords):
+    with pytest.raises(InputError):
+        Run([0, 1, 5], **keywords)

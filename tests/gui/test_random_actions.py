@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from centroidlab.gui import open_window
+from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.widgets import Canvas
 from centroidlab.resources.lessons import course
 
@@ -204,6 +205,9 @@ def test_nothing_that_a_user_does_breaks_the_window(launch, tmp_path, seed):
             raise user.crashes.pop()
         check_the_numbers_belong_to_the_state_shown(user)
         assert threading.active_count() < 30
+    gc.collect()  # However long it is used, the window keeps only what its views show.
+    assert len(user.window.findChildren(QWidget)) < 2000
+    assert sum(type(each) is Frame for each in gc.get_objects()) < 150
     user.window.menus.actions["finish"].trigger()  # The window then closes during work.
 
 

@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from centroidlab.algorithms import InputError, Run
-from centroidlab.algorithms.studies import restarts
+from centroidlab.algorithms import InputError, Run, restarts
+from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.resources.lessons import course
+from centroidlab.resources.lessons.answering import with_answer
 from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import builtin_lesson
+from centroidlab.resources.report import remarks
 from centroidlab.resources.sources import open_source
 
 any_seed = pytest.mark.parametrize("seed", [0, 1, 7])
@@ -40,6 +42,28 @@ def test_the_course_has_twelve_lessons_with_every_figure_filled_in():
         for number, each in enumerate(lesson.script.pages):
             figures = open_page(lesson, number, {}).lesson.figures
             assert "{" not in filled(f"{each.text} {each.question} {each.then}", figures)
+
+
+def test_an_answer_that_gives_the_ends_of_compared_runs_shows_those_ends():
+    rings = with_answer(page("where-kmeans-fails", 3), 0)
+    scene = SceneBuilder().build(rings)
+    assert scene.is_at_end
+    shown = [round(100 * frame.scores.accuracy, 1) for frame in scene.panes]
+    assert shown == [figure(rings, "a.end.accuracy"), figure(rings, "b.end.accuracy")]
+
+
+@any_seed
+def test_a_question_about_shares_is_no_coin_toss(seed):
+    asked = page("soft-assignments", 1, seed)
+    run = with_answer(asked, 0).run()
+    shares = run.seek(run.reach(asked.lesson.question.reveal)).responsibilities
+    assert 2 / 3 < shares[asked.view.focus.row].max() < 0.9
+
+
+def test_a_run_that_ends_collapsed_says_so_at_its_end():
+    run = page("collapse", 1).run()
+    (remark,) = remarks(run.algorithm, run.steps, run.finish().position, False)
+    assert remark.startswith("Cluster 1: collapsed")
 
 
 @any_seed
