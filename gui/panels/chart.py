@@ -119,8 +119,8 @@ class Chart(Canvas):
             QRectF(
                 min(max(at.x() + left, box.left()), self.width() - width), at.y() + top, width, line
             )
-            for top in np.multiply(line, (-1.6, 0.6, 1.3, -2.3, 2))
-            for left in (-width / 2, line / 2, -width - line / 2)
+            for top in np.multiply(line, (-1.6, 0.6, -0.5, 1.3, -2.3, 2))
+            for left in (-width / 2, 0.7 * line, -width - 0.7 * line)
         ]
         inside = [spot for spot in spots if spot.top() >= 0 and spot.bottom() <= box.bottom() + 2]
         words, paper = clearest(inside or spots, ink, 1), QColor(look.surface)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
 
@@ -54,7 +55,8 @@ class Pane(QFrame):
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._scores = label(role="title", name=f"pane_scores_{place}")
         self._numbers = OneLine("small", f"pane_numbers_{place}")
-        self.notice = OneLine("note", f"pane_notice_{place}")
+        self.notice = label(role="note", name=f"pane_notice_{place}", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignTop)
         enlarge = icon_button(
             "expand", _("Open in the Run tab"), f"open_pane_{place}", self._open, "flat"
         )
@@ -90,7 +92,8 @@ class Pane(QFrame):
             )
             parts.append(ending.format(number=state.iteration))
         self._numbers.display(" · ".join(parts))
-        self.notice.display(" ".join(report.remarks(algorithm, frame.steps, state.position, False)))
+        self.notice.setMinimumHeight(2 * self.notice.fontMetrics().lineSpacing())
+        self.notice.setText(" ".join(report.remarks(algorithm, frame.steps, state.position, False)))
         self.stage.show_frame(frame)
 
     @guarded
@@ -162,7 +165,7 @@ class ComparePage(Page):
         edited = [bool(run.edits) for run in comparison.runs_of(scene.experiment)]
         titles = comparison.titles([frame.settings for frame in frames], edited)
         self._arrange(len(frames))
-        # All panes keep a line for notices once one has had any, so that the plots hold still.
+        # All panes keep room for notices once one has had any, so that the plots hold still.
         has_notices = any(step.notices for frame in frames for step in frame.steps)
         for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
             pane.notice.setVisible(has_notices)

@@ -17,7 +17,7 @@ from centroidlab.gui.views.tiles import TilesView
 from centroidlab.gui.widgets import column, label, scrolling, tip
 from centroidlab.resources.language import _
 
-GAP, LEAST_WIDTH, LEAST_HEIGHT = 8, 190, 165
+GAP, LEAST_WIDTH, LEAST_HEIGHT = 8, 190, 150
 
 
 class Exhibit(NamedTuple):

@@ -236,10 +236,10 @@ class Plot:
 
     def _over_rows(self, colours: list[QColor]) -> list[QColor]:
         """A thin line in a cluster's colour would not show over a mass of its dots, or on black."""
-        is_dense = len(self.frame.data) > MARKER_ROWS
+        factor = round(np.interp(len(self.frame.data), [200, MARKER_ROWS], [100, 170]))
         if theme().is_dark:
-            return [colour.lighter(170 if is_dense else 130) for colour in colours]
-        return [colour.darker(170) for colour in colours] if is_dense else colours
+            return [colour.lighter(max(factor, 130)) for colour in colours]
+        return [colour.darker(factor) for colour in colours]
 
     def _draw_focus(self, painter: QPainter, mapping: Mapping, at: Floats) -> None:
         frame, look, ground = self.frame, theme(), self.plane.ground
