@@ -126,5 +126,11 @@ def scale_hog(data: Sample, settings: Settings) -> str | None:
     return data.columns[variances.argmax()] if variances.max() > 20 * rest > 0 else None
 
 
+def start_has_seen_classes(experiment: Experiment) -> bool:
+    """A replay's starting rows were picked class by class."""
+    settings = experiment.settings
+    return settings.start_sees_labels or bool(experiment.replay and settings.start_rows)
+
+
 def shows_majority_scores(experiment: Experiment) -> bool:
     return experiment.replay in REPLAYS and REPLAYS[experiment.replay].shows_majority

@@ -28,7 +28,7 @@ from centroidlab.gui.widgets import (
     set_role,
     tick,
 )
-from centroidlab.resources.choices import shows_majority_scores
+from centroidlab.resources.choices import shows_majority_scores, start_has_seen_classes
 from centroidlab.resources.language import _
 
 WIDTH = 332
@@ -127,7 +127,7 @@ class Cards(QWidget):
         tick(self._switch, view.show_classes)
         self._switch_row.setVisible(has_classes)
         never = _("The algorithm never sees the classes.")
-        if frame.settings.start_sees_labels:
+        if start_has_seen_classes(scene.experiment):
             never = _("Only the start has seen the classes.")
         say(self._never, never * has_classes)
         self._ask_more.setVisible(frame.shows_classes)

@@ -43,7 +43,7 @@ class Curve(Chart):
         super().__init__(name, title)
         self.steps: Sequence[Step] = ()
         self.x_title, self.counts = _("iteration"), True
-        self.empty_text = _("No curve yet: take a step.")
+        self.empty_text = _("The curve begins with the first step.")
         self.clicked.connect(self._seek)
 
     def _seek(self, x: float) -> None:

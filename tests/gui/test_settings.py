@@ -185,3 +185,16 @@ def test_a_new_algorithm_steps_in_the_window_with_one_line_in_the_table(launch, 
     user.click("finish")
     assert user.state.centres.tolist() == [[1, 0], [21, 1]]
     assert user.reads("objective") == "25.00"
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "words"),
+    [
+        ("iris", {}, "The algorithm never"),
+        ("iris", {"start": "class-means"}, "Only the start"),
+        ("replay-em-20", {}, "Only the start"),
+        ("replay-iris-23", {}, "The algorithm never"),
+    ],
+)
+def test_the_window_admits_a_start_that_has_seen_the_classes(launch, source, settings, words):
+    assert launch(source, **settings).reads("never").startswith(words)
