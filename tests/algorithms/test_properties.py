@@ -1,5 +1,6 @@
 """What holds for any table: duplicates, constant columns, one row, k = n, wide, tiny and huge."""
 
+from dataclasses import replace
 from itertools import pairwise
 from unittest.mock import patch
 
@@ -10,7 +11,9 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from centroidlab.algorithms import Run, partitioner
-from centroidlab.algorithms.settings import COVARIANCES
+from centroidlab.algorithms.settings import COVARIANCES, SCALES
+from centroidlab.resources import saved
+from centroidlab.resources.sources import experiment_of, open_source
 
 from .runs import assigns, bits
 from .textbook import distances
@@ -93,3 +96,23 @@ def test_shifting_and_rescaling_changes_no_label_away_from_ties(case, unit, shif
         if (np.diff(costs[:2], axis=0) < 1e-5).any():
             break
         assert_array_equal(ours.labels, theirs.labels)
+
+
+@quick
+@given(cases(), st.sampled_from(SCALES), st.integers(0, 3), st.booleans())
+def test_saving_and_opening_changes_nothing(tmp_path_factory, case, scale, steps, is_edited):
+    x, chosen = case
+    run = Run(x, **chosen, scale="none" if x.dtype == bool else scale)
+    state = run.seek(run.reach(steps))
+    if is_edited:
+        state = run.edit(state.centres[::-1] / 3)
+    run.finish()
+    kept = replace(experiment_of(x), settings=run.settings, edits=run.edits).at(state.position)
+    saved.save(kept, path := tmp_path_factory.getbasetemp() / "any.clab")
+    opened = open_source(path)
+    again = opened.run()
+    again.finish()
+    assert (opened.settings, opened.position) == (run.settings, state.position)
+    assert [bits(again.at(i)) for i in range(len(again))] == [
+        bits(run.at(i)) for i in range(len(run))
+    ]
