@@ -117,9 +117,12 @@ class Chart(Canvas):
         width, line = painter.fontMetrics().horizontalAdvance(text) + 2, 14 * look.scale
         spots = [
             QRectF(
-                min(max(at.x() + left, box.left()), self.width() - width), at.y() + top, width, line
+                min(max(at.x() + left, box.left()), self.width() - width),
+                at.y() + top * line,
+                width,
+                line,
             )
-            for top in np.multiply(line, (-1.6, 0.6, -0.5, 1.3, -2.3, 2))
+            for top in (-1.6, 0.6, -0.5, 1.3, -2.3, 2)
             for left in (-width / 2, 0.7 * line, -width - 0.7 * line)
         ]
         inside = [spot for spot in spots if spot.top() >= 0 and spot.bottom() <= box.bottom() + 2]

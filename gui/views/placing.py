@@ -10,12 +10,12 @@ from centroidlab.algorithms.arrays import Floats
 
 def clearest(boxes: Sequence[QRectF], obstacles: Floats, margin: float) -> QRectF:
     """The first of the boxes that have the fewest of the (m, 2) pixels within `margin`."""
-
-    def covered(box: QRectF) -> int:
-        reach = box.width() / 2 + margin, box.height() / 2 + margin
-        return int((abs(obstacles - box.center().toTuple()) < reach).all(axis=1).sum())
-
-    return min(boxes, key=covered)
+    left, top, right, bottom = np.array([box.getCoords() for box in boxes]).T[:, :, None]
+    x, y = obstacles.T
+    covered = (
+        (x > left - margin) & (x < right + margin) & (y > top - margin) & (y < bottom + margin)
+    )
+    return boxes[int(covered.sum(axis=1).argmin())]
 
 
 def along(line: Floats) -> Floats:
