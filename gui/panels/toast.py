@@ -11,6 +11,9 @@ from centroidlab.gui.theme import theme
 from centroidlab.gui.widgets import button, icon_button, label, row, set_role
 from centroidlab.resources.language import _
 
+OVER_CAPTION = 170
+"""Pixels from the window's bottom to above the transport and the sentence."""
+
 Progress = tuple[str, float | None]
 """What is being done, and how far it is from 0 to 1 if that is known."""
 
@@ -36,9 +39,10 @@ class _Floating(QFrame):
         width = min(self.wanted_width(), self._over.width() - 40)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
         left = (self._over.width() - width) // 2
-        self.setGeometry(
-            left, self._over.height() - round(self._lift * theme().scale) - height, width, height
-        )
+        scale = theme().scale
+        # A presenter has no transport. There a message covers the sentence, not the picture.
+        lift = self._lift if scale == 1 else round((self._lift - OVER_CAPTION + 14) * scale)
+        self.setGeometry(left, self._over.height() - lift - height, width, height)
         self.show()
         self.raise_()
 
@@ -50,7 +54,7 @@ class Toast(_Floating):
     """A problem stays until the user goes on. A remark fades by itself."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, lift=170)
+        super().__init__(parent, lift=OVER_CAPTION)
         self._text = label(name="message", wrap=True)
         self._text.setAccessibleName(_("Message"))
         close = icon_button("close", _("Close"), "close_message", self.clear, "flat")
@@ -112,7 +116,7 @@ class ProgressToast(_Floating):
     def __init__(
         self, parent: QWidget, progress: Callable[[], Progress | None], cancel: Callable[[], None]
     ) -> None:
-        super().__init__(parent, lift=230)
+        super().__init__(parent, lift=OVER_CAPTION + 60)
         self._progress = progress
         self._idle_at = perf_counter()
         self._text, self._bar = label(name="progress_text"), QProgressBar()

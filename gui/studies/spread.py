@@ -79,7 +79,8 @@ class Spread(Canvas):
         painter.setPen(QColor(look.muted))
         painter.drawText(self.rect(), Align.AlignRight, _("reached the best"))
         foot.setBottom(self.height())
-        for value, side in zip(self._range(), (Align.AlignLeft, Align.AlignRight), strict=True):
+        sides = (Align.AlignLeft, Align.AlignRight) if self._has_range else (Align.AlignHCenter,)
+        for value, side in zip(self._range(), sides, strict=False):
             painter.drawText(foot, side | Align.AlignBottom, numbers.number(value))
         for place, (line, share) in enumerate(zip(self._lines, self._reached_best, strict=True)):
             track = self._track(place)
