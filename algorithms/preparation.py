@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms import limits
 from centroidlab.algorithms.dataset import Dataset
 from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.algorithms.registry import algorithm_named, all_options
+from centroidlab.algorithms.registry import algorithm_named, foreign_options
 from centroidlab.algorithms.sample import DATA_SETTINGS, Sample, select
 from centroidlab.algorithms.settings import Settings, check_whole
 
@@ -72,8 +72,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
     check_whole("k", k, 1, limits.CLUSTERS)
     data.check_clusters(k)
     # Another algorithm's options go back to their defaults, so that they can have no effect.
-    foreign = all_options() - {*kind.options}
-    filled = {name: getattr(Settings, name) for name in foreign}
+    filled = {name: getattr(Settings, name) for name in foreign_options(settings.algorithm)}
     filled |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
     filled |= {
         "k": k,

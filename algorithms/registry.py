@@ -22,3 +22,8 @@ def algorithm_named(name: str) -> type[Algorithm]:
 def all_options() -> set[str]:
     """The settings that only some algorithms read."""
     return {name for kind in ALGORITHMS.values() for name in kind.options}
+
+
+def foreign_options(algorithm: str) -> set[str]:
+    """The settings that other algorithms read, and this one does not."""
+    return all_options() - {*algorithm_named(algorithm).options}

@@ -14,7 +14,7 @@ SHAPES = (
     (100_000, 50, 8, 12, 5),
     (50_000, 100, 40, 10, 64),
     (50_000, 200, 10, 8, 10),
-    # The engine was profiled on those above, and never on these.
+    # The engine was tuned on those above, and never on these.
     (700_000, 4, 9, 2.5, 12),
     (150_000, 14, 20, 5, 45),
     (80_000, 130, 6, 7, 8),

@@ -162,9 +162,8 @@ class Menus(QObject):
             action = add(name, text, keys, do if name == "play" else self._paused(do), hint)
             if name != "step":
                 action.setIcon(dimmable_icon(name))
-        add("new_seed", _("New seed"), "N", partial(teaching.new_seed, controller)).setIcon(
-            icon("dice")
-        )
+        new_seed = add("new_seed", _("New seed"), "N", partial(teaching.new_seed, controller))
+        new_seed.setIcon(icon("dice"))
         menu.addSeparator()
         add("faster", _("Faster"), "]", partial(self._player.change_speed, 1))
         add("slower", _("Slower"), "[", partial(self._player.change_speed, -1))

@@ -22,7 +22,7 @@ def turn(controller: Controller, by: int) -> None:
         if (progress := controller.scene.experiment.lesson) is None:
             return
         number = max(progress.number + by, 0)
-        if number == len(progress.lesson.script.pages):
+        if number == progress.page_count:
             leave(controller)
             controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
         else:
@@ -35,9 +35,7 @@ def click_on(controller: Controller, progress: Progress) -> None:
     """A presenter has only the clicker, so it reveals an answer, steps, and turns the page."""
     scene = controller.scene
     # Once a question is answered, stepping on could answer the next page's too.
-    is_done = progress.question is not None and progress.number + 1 < len(
-        progress.lesson.script.pages
-    )
+    is_done = progress.question is not None and progress.has_next
     if progress.open_question is not None:
         answer(controller, GAVE_UP)
     elif is_done or scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):

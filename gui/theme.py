@@ -37,7 +37,12 @@ class Theme:
         return QColor(self.surface).lightness() < 128
 
     def font(self, size: float, bold: bool = False) -> QFont:
-        return _font(round(size * self.scale), bold)
+        return self.fixed_font(size * self.scale, bold)
+
+    @staticmethod
+    def fixed_font(pixels: float, bold: bool = False) -> QFont:
+        """For words that are sized to a shape, or drawn by a painter that enlarges them."""
+        return _font(round(pixels), bold)
 
     def pen(self, colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine

@@ -44,8 +44,8 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def elided(widget: QWidget, text: str, width: int) -> str:
-    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+def elided(writer: QWidget | QPainter, text: str, width: int) -> str:
+    return writer.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def keys_of(action: QAction) -> str:

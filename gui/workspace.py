@@ -120,7 +120,7 @@ class Workspace(QWidget):
             self._caption.show_frame(frame)
             self.cards.show_scene(scene)
             self.stage.show_frame(frame)
-        if self._podium is not None:
+        if self._podium is not None and self._is_presenting:
             self._podium.show_frame(frame)
         if self.page is not None:
             self.page.show_scene(scene)

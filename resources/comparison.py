@@ -8,7 +8,7 @@ from typing import Any
 from centroidlab.algorithms import ALGORITHMS, Dataset, InputError, Settings, pair_settings
 from centroidlab.algorithms.preparation import sample_for
 from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.registry import all_options
+from centroidlab.algorithms.registry import all_options, foreign_options
 from centroidlab.algorithms.settings import COVARIANCES, GIVEN_STARTS, NAMES
 from centroidlab.resources.choices import follow_suit, with_choice
 from centroidlab.resources.experiment import END, Experiment, Rival
@@ -164,7 +164,7 @@ def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
     names = list(filter(differs, NAMES))
     found = []
     for each, is_edited in zip(settings, edited, strict=True):
-        foreign = all_options() - {*ALGORITHMS[each.algorithm].options}
+        foreign = foreign_options(each.algorithm)
         parts = [describe(each, name) for name in names if name not in foreign]
         parts += [_("Edited by hand")] * (is_edited and not all(edited))
         found.append(" · ".join(filter(None, parts)) or describe(each, "algorithm"))

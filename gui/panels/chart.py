@@ -70,10 +70,8 @@ class Chart(Canvas):
         low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
         if self.counts:
             high[0] = np.ceil(high[0])
-        if self.y_text(low[1]) == self.y_text(
-            high[1]
-        ):  # Too slight to label is too slight to draw.
-            high[1] = low[1]
+        if self.y_text(low[1]) == self.y_text(high[1]):
+            high[1] = low[1]  # Too slight to label is too slight to draw.
         return low, high
 
     def _box(self, low: Floats, high: Floats) -> QRectF:
@@ -101,8 +99,10 @@ class Chart(Canvas):
         lines = [self._pixels(np.array(each.points), low, high, box) for each in self.series]
         for each, line in zip(self.series[::-1], lines[::-1], strict=True):
             self._draw_series(painter, each, line)
+        if not self.marks:
+            return
+        ink = np.vstack([along(line) if self.series[0].joined else line for line in lines])
         for mark in self.marks:
-            ink = np.vstack([along(line) if self.series[0].joined else line for line in lines])
             (at,) = self._pixels(np.array([mark[:2]]), low, high, box)
             self._draw_mark(painter, QPointF(*at), mark.text, ink, box)
 

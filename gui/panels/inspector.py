@@ -1,7 +1,7 @@
 """Shows an explanation: the working for one row, centroid or cell."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.gui.guard import guarded
@@ -15,10 +15,6 @@ Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
 INDENT, RESULT, CAPTION = 16, 54, 18
 """Lengths here are pixels at desk size. For a presenter, the whole drawing is enlarged."""
-
-
-def _font(size: float, bold: bool = False) -> QFont:
-    return theme().font(size / theme().scale, bold)
 
 
 class Working(Canvas):
@@ -57,7 +53,7 @@ class Working(Canvas):
         return (min(self._width() / 4, 90) + CAPTION) * bool(self._shown[1].pictures)
 
     def _text_box(self, line: Sum) -> QRectF:
-        metrics = QFontMetricsF(_font(12.5, bold=True))
+        metrics = QFontMetricsF(theme().fixed_font(12.5, bold=True))
         width = self._width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
         if metrics.horizontalAdvance(line.working) < width:  # Far quicker than wrapping it.
             return QRectF(INDENT, 0, width, metrics.height())
@@ -79,13 +75,13 @@ class Working(Canvas):
                 length = max(min(line.bar, 1) * (self._width() - INDENT), 4)
                 painter.drawRoundedRect(QRectF(INDENT, box.bottom() + 2, length, 4), 2, 2)
             painter.setPen(QColor(look.ink))
-            painter.setFont(_font(12.5, line.wins))
+            painter.setFont(look.fixed_font(12.5, line.wins))
             painter.drawText(box, WRAPPED, line.working)
             painter.drawText(QRectF(0, top, self._width(), 20), Align.AlignRight, line.result)
 
     def _draw_pictures(self, painter: QPainter, frame: Frame, explanation: Explanation) -> None:
         look, data, pitch = theme(), frame.data, min(self._width() / 4, 90)
-        painter.setFont(_font(10.5))
+        painter.setFont(look.fixed_font(10.5))
         for place, (caption, pixels, is_evidence) in enumerate(explanation.pictures):
             assert data.image_shape is not None
             box = QRectF(place * pitch + 1, 1, pitch - 6, pitch - 6)

@@ -94,7 +94,7 @@ class LessonPanel(QWidget):
         if progress is self._progress:
             return
         self._progress, page, question = progress, progress.page, progress.question
-        count, is_open = len(progress.lesson.script.pages), progress.open_question is not None
+        is_open = progress.open_question is not None
 
         def words(text: str) -> str:
             return filled(_(text), progress.figures).replace(
@@ -116,9 +116,9 @@ class LessonPanel(QWidget):
             set_role(self._verdict, "done" if is_right else "wrong")
         say(self._verdict, verdict)
         self._show_choices(progress, [words(text) for text in question.choices] if question else [])
-        self._count.setText(f"{progress.number + 1} / {count}")
+        self._count.setText(f"{progress.number + 1} / {progress.page_count}")
         self._previous.setEnabled(progress.number > 0)
-        self._next.setText(_("Next") if progress.number + 1 < count else _("Done"))
+        self._next.setText(_("Next") if progress.has_next else _("Done"))
 
     def _show_choices(self, progress: Progress, texts: list[str]) -> None:
         for choice in self._choices:

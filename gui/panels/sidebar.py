@@ -60,10 +60,8 @@ class Sidebar(QWidget):
             else scene.main
         )
         # Shown again, the same scene undoes whatever the user set and was refused.
-        subject, is_again = (
-            (frame.algorithm, experiment.replay, len(frame.numbers)),
-            scene is self._scene,
-        )
+        subject = (frame.algorithm, experiment.replay, len(frame.numbers))
+        is_again = scene is self._scene
         self._scene = scene
         if subject == self._subject and not is_again:
             return

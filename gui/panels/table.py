@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolTip
 from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.theme import rgb, theme
-from centroidlab.gui.widgets import Canvas, tip
+from centroidlab.gui.widgets import Canvas, elided, tip
 from centroidlab.resources import numbers
 from centroidlab.resources.experiment import Focus
 from centroidlab.resources.language import _
@@ -98,10 +98,7 @@ class ClassTable(Canvas):
         painter.setPen(QColor(look.muted))
         for place, name in enumerate(frame.data.classes if first.width() >= 9 else ()):
             box = QRectF(SIDE + place * first.width(), 0, first.width(), HEAD)
-            name = painter.fontMetrics().elidedText(
-                name, Qt.TextElideMode.ElideRight, int(box.width())
-            )
-            painter.drawText(box, Align.AlignCenter, name)
+            painter.drawText(box, Align.AlignCenter, elided(painter, name, int(box.width())))
         self._draw_summary(painter, 0, QRectF(0, 0, 0, HEAD), look.muted)
         for cluster in range(k):
             line = first.translated(0, cluster * self._line)

@@ -71,7 +71,7 @@ class Timeline(QSlider):
         every = next(each for each in rounds if each * self.width() >= 42 * last)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(look.font(11 / look.scale))
+            painter.setFont(look.fixed_font(11))
             numbered = -1
             for step in self._steps:
                 if step.phase == "edit":

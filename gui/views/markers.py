@@ -179,6 +179,6 @@ def _paint_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, 
         painter.drawEllipse(at, reach * radius, reach * radius)
     if radius >= 6:
         painter.setPen(text_on(colour))
-        painter.setFont(look.font(radius * (1.15 if len(text) < 3 else 0.85) / look.scale, True))
+        painter.setFont(look.fixed_font(radius * (1.15 if len(text) < 3 else 0.85), True))
         box = QRectF(at.x() - 2 * radius, at.y() - radius, 4 * radius, 2 * radius)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -47,7 +47,7 @@ def draw_tag(painter: QPainter, box: QRectF, name: str, colour: QColor, size: fl
     corner = QRectF(0, 0, size * (0.3 + 0.5 * len(name)), size)
     corner.moveBottomRight(box.bottomRight())
     painter.fillRect(corner, colour)
-    painter.setFont(theme().font(0.85 * size / theme().scale, bold=True))
+    painter.setFont(theme().fixed_font(0.85 * size, bold=True))
     painter.setPen(text_on(colour))
     painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, name)
 

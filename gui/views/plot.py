@@ -181,10 +181,8 @@ class Plot:
     ) -> None:
         look, weights = theme(), self.frame.state.weights
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        outlines, colours = (
-            ellipses(spreads, 72 if len(spreads) <= 6 else 40),
-            self._over_rows(colours),
-        )
+        outlines = ellipses(spreads, 72 if len(spreads) <= 6 else 40)
+        colours = self._over_rows(colours)
         for sigmas, width in ((1, 2.0), (2, 1.0)):
             for j, outline in enumerate(mapping.pixels(centres[:, None] + sigmas * outlines)):
                 if weights is None or weights[j] > 0:

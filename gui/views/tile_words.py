@@ -33,10 +33,10 @@ def captions(frame: Frame, layout: TileLayout) -> list[CaptionLine]:
 def _fitted(texts: list[str], layout: TileLayout, size: float, bold: bool = False) -> CaptionLine:
     """All shrink alike, until the longest keeps clear of its neighbours in any language."""
     look = theme()
-    metrics = QFontMetricsF(look.font(size / look.scale, bold))
+    metrics = QFontMetricsF(look.fixed_font(size, bold))
     width = metrics.horizontalAdvance(re.sub(r"\d", "0", max(texts, key=len)))
     size *= min(1, 0.94 * layout.cell_width / max(width, 1))
-    return CaptionLine(texts, look.font(max(int(size), 1) / look.scale, bold))
+    return CaptionLine(texts, look.fixed_font(max(int(size), 1), bold))
 
 
 def tile_summary(frame: Frame, cluster: int) -> str:

@@ -30,7 +30,7 @@ from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, sign
 from centroidlab.gui.views.tile_layout import NOTE, lay_out
 from centroidlab.gui.views.tile_words import CaptionLine, captions, member_notes, tile_summary
 from centroidlab.gui.views.touch import row_summary
-from centroidlab.gui.widgets import Canvas, column, scrolling, tip
+from centroidlab.gui.widgets import Canvas, column, elided, scrolling, tip
 from centroidlab.resources import edits
 from centroidlab.resources.experiment import Focus
 from centroidlab.resources.language import _
@@ -161,12 +161,12 @@ class TileSheet(Canvas):
             notes[0] = f"{_('Blue: ink gained; orange: ink lost')} · {notes[0]}"
         if layout.bands > 1:
             notes = [" · ".join(notes)]
-        painter.setFont(look.font(12 / look.scale))
+        painter.setFont(look.fixed_font(12))
         painter.setPen(QColor(look.muted))
         width = self.width() / look.scale - 3
         for group, note in enumerate(notes):
             top = layout.group_top(group) if layout.bands == 1 else 0
-            note = painter.fontMetrics().elidedText(note, Qt.TextElideMode.ElideRight, int(width))
+            note = elided(painter, note, int(width))
             painter.drawText(QRectF(3, top, width, NOTE), Qt.AlignmentFlag.AlignVCenter, note)
 
     def _hit(self, position: QPointF) -> tuple[int, int | None] | None:

@@ -48,5 +48,13 @@ class Progress:
         return self.lesson.script.pages[self.number]
 
     @property
+    def page_count(self) -> int:
+        return len(self.lesson.script.pages)
+
+    @property
+    def has_next(self) -> bool:
+        return self.number + 1 < self.page_count
+
+    @property
     def open_question(self) -> Question | None:
         return self.question if self.answer is None else None
