@@ -5,7 +5,6 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,25 +14,21 @@ if __name__ == "__main__":  # A checkout that is not installed stands in for the
     sys.modules["centroidlab"].__path__ = [str(Path(__file__).resolve().parent)]
 
 try:
-    from centroidlab.algorithms import ALGORITHMS, InputError, studies
-    from centroidlab.algorithms.preparation import sample_for
-    from centroidlab.algorithms.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
-    from centroidlab.resources import (
-        VERSION,
-        choices,
-        comparison,
-        exports,
-        printout,
-        study_report,
-        typed,
-    )
-    from centroidlab.resources.experiment import END, Experiment
-    from centroidlab.resources.language import _, set_language, system_language
-    from centroidlab.resources.names import SETTINGS
-    from centroidlab.resources.reading import ReadOptions
-    from centroidlab.resources.report import error_text
-    from centroidlab.resources.sources import catalogue, open_source
-    from centroidlab.resources.worksheet import worksheets_text
+    from centroidlab.algorithms import METHODS, InputError, feature_pairs, restarts, sweep_k
+    from centroidlab.algorithms.base.language import _
+    from centroidlab.algorithms.base.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
+    from centroidlab.algorithms.stepping.preparation import sample_for
+    from centroidlab.resources import VERSION
+    from centroidlab.resources.experiment import choices, comparison
+    from centroidlab.resources.experiment.experiment import END, Experiment
+    from centroidlab.resources.language import set_language, system_language
+    from centroidlab.resources.reading import typed
+    from centroidlab.resources.reading.flags import add_reading_flags, joined, options_from
+    from centroidlab.resources.report import exports, printout, study_report
+    from centroidlab.resources.report.names import SETTINGS
+    from centroidlab.resources.report.sentences import error_text
+    from centroidlab.resources.report.worksheet import worksheets_text
+    from centroidlab.resources.sources import catalogue, open_source, with_flags
 except ModuleNotFoundError as missing:
     sys.exit(f"centroidlab: {missing}. In the project's folder, run: pip install .")
 except KeyboardInterrupt:
@@ -51,15 +46,6 @@ class Parser(argparse.ArgumentParser):
 
 def rows(text: str) -> int | str:
     return "all" if text.lower() == "all" else int(text.replace(",", ""))
-
-
-def separator(text: str) -> str:
-    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
-
-
-def role(text: str) -> tuple[str, str]:
-    column, _sign, chosen = text.rpartition("=")
-    return column, chosen
 
 
 def _parser(command: str, description: str) -> Parser:
@@ -80,7 +66,7 @@ def _parser(command: str, description: str) -> Parser:
 
     settings = parser.add_argument_group(_("settings"))
     listed = {
-        "algorithm": ALGORITHMS,
+        "algorithm": METHODS,
         "start": STARTS,
         "covariance": COVARIANCES,
         "empty": EMPTY_RULES,
@@ -103,19 +89,7 @@ def _parser(command: str, description: str) -> Parser:
         else:
             settings.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
 
-    add = parser.add_argument_group(_("reading a file (worked out unless given)")).add_argument
-    add("--separator", type=separator, metavar=",|;|tab|space")
-    add("--decimal", metavar=".|,")
-    add("--encoding", metavar="NAME")
-    add("--header", type=int, metavar="LINE", help=_("the line with the names, from 1; 0 for none"))
-    add("--sheet", metavar="NAME")
-    add(
-        "--role",
-        type=role,
-        action="append",
-        dest="roles",
-        metavar="COLUMN=cluster|label|name|ignore",
-    )
+    add_reading_flags(parser)
     return parser
 
 
@@ -127,7 +101,13 @@ def _add_figures_flag(parser: Parser) -> None:
 def _add_export_flags(parser: Parser, kinds: Iterable[str]) -> None:
     add = parser.add_argument
     add("--export", type=Path, action="append", default=[], metavar="FILE", help=" ".join(kinds))
-    add("--size", type=typed.typed_size, default=None, metavar="WxH", help=_("of a PNG, in pixels"))
+    add(
+        "--size",
+        type=exports.typed_size,
+        default=None,
+        metavar="WxH",
+        help=_("of a PNG, in pixels"),
+    )
 
 
 def _experiment(arguments: Arguments) -> Experiment:
@@ -138,12 +118,8 @@ def _experiment(arguments: Arguments) -> Experiment:
     if (source := given.get("points", arguments.source)) is None:
         if "json" in given:
             raise InputError(_("Name the data, as in `centroidlab run iris`."))
-        return choices.with_flags(choices.from_data_menu("iris"), **flags)
-    options = {
-        field.name: given[field.name] for field in fields(ReadOptions) if field.name in given
-    }
-    options["roles"] = tuple(options.get("roles", ()))
-    return choices.with_flags(open_source(source, ReadOptions(**options)), **flags)
+        return with_flags(choices.from_data_menu("iris"), **flags)
+    return with_flags(open_source(source, options_from(given)), **flags)
 
 
 def window_command(words: Sequence[str]) -> int:
@@ -192,8 +168,8 @@ def run_command(words: Sequence[str]) -> int:
     if arguments.json:
         print(printout.as_json(printout.run_record(run)))
         return 0
-    for sheet in worksheets_text(run) if arguments.worksheet else ():
-        print(sheet)
+    for worksheet in worksheets_text(run) if arguments.worksheet else ():
+        print(worksheet)
     print(printout.run_text(state, run.steps, choices.shows_majority_scores(experiment)))
     return 0
 
@@ -214,11 +190,11 @@ def study_command(words: Sequence[str]) -> int:
     for path in arguments.export:
         exports.check_export(experiment, path, exports.STILLS)
     if kind == "k":
-        results = list(studies.sweep_k(data, settings, k_max=arguments.k_max, runs=runs))
+        results = list(sweep_k(data, settings, k_max=arguments.k_max, runs=runs))
     elif kind == "pairs":
-        results = list(studies.feature_pairs(data, settings))
+        results = list(feature_pairs(data, settings))
     else:
-        results = list(studies.restarts(data, settings, runs=runs))
+        results = list(restarts(data, settings, runs=runs))
     if arguments.export:
         from centroidlab.gui import save_pictures
 
@@ -259,7 +235,7 @@ def main(words: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         set_language(system_language())
-        return _dispatch(sys.argv[1:] if words is None else words)
+        return _dispatch(joined(sys.argv[1:] if words is None else words))
     except (InputError, MemoryError) as error:
         print(f"centroidlab: {error_text(error)}", file=sys.stderr)
         return 2

@@ -1,24 +1,24 @@
 """The mathematics: NumPy only, with no window and no files."""
 
-from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
-from centroidlab.algorithms.dataset import Dataset
-from centroidlab.algorithms.problems import InputError, Notice
-from centroidlab.algorithms.registry import ALGORITHMS
-from centroidlab.algorithms.results import Optimum, Result, criterion_picks, distinct_optima
-from centroidlab.algorithms.run import Run
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings
-from centroidlab.algorithms.state import Edit, State, Step
-from centroidlab.algorithms.studies import feature_pairs, pair_settings, restarts, sweep_k
+from centroidlab.algorithms.base.problems import InputError, Notice
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import Assignment, Line, Method, Parameters, Update
+from centroidlab.algorithms.data.dataset import Dataset
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.registry import METHODS
+from centroidlab.algorithms.stepping.run import Run
+from centroidlab.algorithms.stepping.state import Edit, State, Step
+from centroidlab.algorithms.studies.results import Optimum, Result, criterion_picks, distinct_optima
+from centroidlab.algorithms.studies.runs import feature_pairs, pair_settings, restarts, sweep_k
 
 __all__ = [
-    "ALGORITHMS",
-    "Algorithm",
+    "METHODS",
     "Assignment",
     "Dataset",
     "Edit",
     "InputError",
     "Line",
+    "Method",
     "Notice",
     "Optimum",
     "Parameters",

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from centroidlab.algorithms.algorithm import Line, Parameters, Update
-from centroidlab.algorithms.arrays import Floats, Rows
+from centroidlab.algorithms.base.arrays import Floats, Rows
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import Line, Parameters, Update
+from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
-from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings
-from centroidlab.algorithms.sparse import PackedBits, Sparse
+from centroidlab.algorithms.fast.sparse import PackedBits, Sparse
 
 
 class BernoulliDensity(Density):

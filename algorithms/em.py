@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
-from centroidlab.algorithms.arrays import Floats, Ints, Rows, first_true, spread_over
-from centroidlab.algorithms.chunks import slices
-from centroidlab.algorithms.problems import N_, Notice
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings
-from centroidlab.algorithms.sparse import Sparse
+from centroidlab.algorithms.base.arrays import Floats, Ints, Rows, first_true, spread_over
+from centroidlab.algorithms.base.chunks import slices
+from centroidlab.algorithms.base.problems import N_, Notice
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import Assignment, Line, Method, Parameters, Update
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.sparse import Sparse
 
 UNDERFLOW = -745.13
 """The logarithm below which a float64 becomes 0."""
@@ -71,7 +71,7 @@ def _exp(logs: Floats) -> Floats:
     return np.square(np.exp(logs, out=logs), out=logs)
 
 
-class Mixture(Algorithm):
+class Mixture(Method):
     objective_name = N_("Log-likelihood")
     objective_help = N_(
         "The logarithm of the probability (or density) that the mixture gives to all rows "

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.algorithm import Line, Parameters, Update
-from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import Line, Parameters, Update
+from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
-from centroidlab.algorithms.normal import DiagonalNormal, FullNormal, TiedNormal
-from centroidlab.algorithms.problems import N_, InputError, Notice
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings
-from centroidlab.algorithms.sparse import GreyPixels, Sparse
+from centroidlab.algorithms.fast.normal import DiagonalNormal, FullNormal, TiedNormal
+from centroidlab.algorithms.fast.sparse import GreyPixels, Sparse
 
 FAMILIES: dict[str, type[FullNormal | DiagonalNormal]] = {
     "full": FullNormal,

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from centroidlab.algorithms.algorithm import Algorithm, Assignment, Line, Parameters, Update
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.distances import distances_to
-from centroidlab.algorithms.partitioner import Partitioner
-from centroidlab.algorithms.problems import N_, Notice
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings
-from centroidlab.algorithms.sums import totals_of
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.problems import N_, Notice
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import Assignment, Line, Method, Parameters, Update
+from centroidlab.algorithms.data.distances import distances_to
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.partitioner import Partitioner
+from centroidlab.algorithms.fast.sums import totals_of
 
 
-class KMeans(Algorithm):
+class KMeans(Method):
     title = N_("K-means")
     objective_name = N_("Squared error")
     objective_help = N_(

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from centroidlab.algorithms.arrays import LABEL, Floats, Ints, total
-from centroidlab.algorithms.chunks import checkpoint, in_order
-from centroidlab.algorithms.distances import Centred, distances_to
-from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.algorithms.sample import Sample
-from centroidlab.algorithms.settings import Settings, unknown
-from centroidlab.algorithms.sums import totals_of
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, total
+from centroidlab.algorithms.base.chunks import checkpoint, in_order
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.settings import Settings, unknown
+from centroidlab.algorithms.data.distances import Centred, distances_to
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.sums import totals_of
 
 
 class Start(NamedTuple):

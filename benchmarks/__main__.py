@@ -7,7 +7,7 @@ import sys
 from importlib import import_module, metadata
 from pathlib import Path
 
-from centroidlab.algorithms.chunks import thread_count
+from centroidlab.algorithms.base.chunks import thread_count
 
 SECTIONS = ("kmeans", "shapes", "em", "photo", "studies", "budgets", "reading", "window")
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "faiss-cpu", "stepmix")

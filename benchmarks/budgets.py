@@ -43,10 +43,10 @@ def alone(name: str, seeks: int = 0, **settings: object) -> tuple[float, float, 
 
 def measure() -> list[Row]:
     rows = []
-    for algorithm in ("kmeans", "bernoulli", "gaussian"):
-        _, slowest, peak = alone("mnist", seeks=1000, rows="all", algorithm=algorithm)
-        rows.append((f"Slowest seek, MNIST 70,000, {algorithm}", "budget", slowest, 0.2, 1))
-        rows.append((f"Peak MB, MNIST 70,000, {algorithm}", "budget", peak, 600, 1))
+    for method in ("kmeans", "bernoulli", "gaussian"):
+        _, slowest, peak = alone("mnist", seeks=1000, rows="all", algorithm=method)
+        rows.append((f"Slowest seek, MNIST 70,000, {method}", "budget", slowest, 0.2, 1))
+        rows.append((f"Peak MB, MNIST 70,000, {method}", "budget", peak, 600, 1))
     em = {"algorithm": "gaussian", "k": 10, "tolerance": 0}
     peak = alone("blobs", rows=1_000_000, **em)[2]
     rows.append(("Peak MB, 300 iterations of EM, 1,000,000 × 2", "budget", peak, 800, 1))

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from centroidlab.algorithms import Run
-from centroidlab.algorithms.chunks import thread_count
+from centroidlab.algorithms.base.chunks import thread_count
 
 Row = tuple[str, str, float, float, float]
 """The work, the peer, our seconds, the peer's seconds and the target ratio."""

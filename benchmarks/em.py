@@ -10,7 +10,7 @@ from stepmix import StepMix
 
 from benchmarks.common import Row, best_time, blobs, finished, some_rows
 from centroidlab.algorithms import Dataset, Run
-from centroidlab.algorithms.settings import COVARIANCES
+from centroidlab.algorithms.base.settings import COVARIANCES
 from centroidlab.resources import load
 
 K, ITERATIONS, PEER_ITERATIONS = 10, 20, 3

@@ -17,9 +17,9 @@ TRIAL = 15
 def peers(x: np.ndarray, start: np.ndarray, reached: int) -> dict[str, Callable[[int], object]]:
     """Each takes an iteration limit, and is handed the data ready in its dtype."""
 
-    def fit(kind: type, rows: np.ndarray, algorithm: str, limit: int) -> None:
+    def fit(kind: type, rows: np.ndarray, method: str, limit: int) -> None:
         centres = start.astype(rows.dtype)
-        kind(len(start), init=centres, tol=0, max_iter=limit, algorithm=algorithm).fit(rows)
+        kind(len(start), init=centres, tol=0, max_iter=limit, algorithm=method).fit(rows)
 
     singles, doubles = x.astype(np.float32), x.astype(np.float64, copy=False)
     found = {

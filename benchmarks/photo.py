@@ -8,7 +8,7 @@ from PIL import Image
 from sklearn.cluster import KMeans
 
 from benchmarks.common import Row, best_time, finished, some_rows
-from centroidlab.resources.builtin import DATA
+from centroidlab.resources.data.builtin import DATA
 from centroidlab.resources.reading import read
 
 K = 16

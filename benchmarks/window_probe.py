@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.budgets import peak_megabytes
 from centroidlab.gui import open_window
-from centroidlab.resources.choices import from_data_menu, with_flags
-from centroidlab.resources.experiment import Focus
+from centroidlab.resources.experiment.choices import from_data_menu, with_flags
+from centroidlab.resources.experiment.experiment import Focus
 
 SECONDS = 2.0
 INPUT_MS = 8

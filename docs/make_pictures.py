@@ -11,10 +11,10 @@ os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
 from PySide6.QtWidgets import QApplication
 
 from centroidlab.gui import open_window, save_pictures
-from centroidlab.gui.worker import Worker
-from centroidlab.resources.choices import from_data_menu
-from centroidlab.resources.comparison import with_preset
-from centroidlab.resources.experiment import END, Focus
+from centroidlab.gui.control.worker import Worker
+from centroidlab.resources.experiment.choices import from_data_menu
+from centroidlab.resources.experiment.comparison import with_preset
+from centroidlab.resources.experiment.experiment import END, Focus
 from centroidlab.resources.sources import open_source
 
 FOLDER = Path(__file__).parent / "images"

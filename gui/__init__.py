@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms import Dataset
 from centroidlab.gui.app import application
 from centroidlab.gui.scene.builder import SceneBuilder
-from centroidlab.resources.choices import from_data_menu, with_flags, with_possible_k
-from centroidlab.resources.experiment import Experiment
-from centroidlab.resources.sources import Source, experiment_of
+from centroidlab.resources.experiment.choices import from_data_menu, with_possible_k
+from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.experiment.opening import Source
+from centroidlab.resources.sources import experiment_of, with_flags
 
 if TYPE_CHECKING:
     from centroidlab.gui.window import MainWindow
@@ -43,7 +44,7 @@ def open_window(
     _windows.add(window)
     window.closed.connect(lambda: _windows.discard(window), Qt.ConnectionType.SingleShotConnection)
     window.show()
-    window.keeping.offer_recovery()
+    window.saving.offer_recovery()
     return window
 
 
@@ -53,7 +54,7 @@ def run_window(experiment: Experiment, figures: Path | None) -> int:
     from PySide6.QtCore import Qt
 
     if figures is not None:
-        window.saving.record_into(figures)
+        window.exporting.record_into(figures)
     sys.excepthook = lambda kind, error, traceback: window.report_crash(error)
     window.closed.connect(application().quit, Qt.ConnectionType.QueuedConnection)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -68,8 +69,8 @@ def save_pictures(
 ) -> None:
     """Draw files with no window and no display."""
     application(needs_screen=False)
-    from centroidlab.gui.figures import FigureFolder
-    from centroidlab.gui.pictures import USUAL_SIZE, every_step, export_picture
+    from centroidlab.gui.export.figure_folder import FigureFolder
+    from centroidlab.gui.export.pictures import USUAL_SIZE, every_step, export_picture
 
     for path in paths:
         export_picture(experiment, path, size or USUAL_SIZE)

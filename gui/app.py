@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from centroidlab.algorithms import InputError
-from centroidlab.algorithms.problems import N_
-from centroidlab.resources.report import error_text
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.resources.report.sentences import error_text
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -1,7 +1,7 @@
 """The main window puts the parts together, and does nothing else."""
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -10,33 +10,30 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from centroidlab.gui.activity import Activity
-from centroidlab.gui.appearance import NO_JAPANESE_FONT, Appearance
-from centroidlab.gui.controller import Controller
+from centroidlab.gui.commands.activity import Activity
+from centroidlab.gui.commands.export import Exporting
+from centroidlab.gui.commands.menus import Menus
+from centroidlab.gui.commands.open import Opening, source_in
+from centroidlab.gui.commands.parts import Parts
+from centroidlab.gui.commands.present import Presenting
+from centroidlab.gui.commands.save import Saving
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.editing import Editing
+from centroidlab.gui.control.player import Player
+from centroidlab.gui.control.worker import Worker
 from centroidlab.gui.dialogs.help import show_crash
-from centroidlab.gui.editing import Editing
-from centroidlab.gui.guard import guarded
-from centroidlab.gui.keeping import Keeping
-from centroidlab.gui.menus import Menus
-from centroidlab.gui.opening import Opening, source_in
 from centroidlab.gui.panels.toast import ProgressToast
-from centroidlab.gui.player import Player
-from centroidlab.gui.preferences import Preferences
-from centroidlab.gui.saving import Saving
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.slide import lay_out_now
-from centroidlab.gui.studies.board import Board
-from centroidlab.gui.studies.page import StudyPage
-from centroidlab.gui.theme import dress, icon
-from centroidlab.gui.worker import Worker
-from centroidlab.gui.workspace import Workspace
-from centroidlab.resources.language import _
-from centroidlab.resources.names import title_of
+from centroidlab.gui.style.appearance import NO_JAPANESE_FONT, Appearance
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.preferences import Preferences
+from centroidlab.gui.style.theme import dress, icon
+from centroidlab.gui.tabs.board import Board
+from centroidlab.gui.tabs.page import StudyPage
+from centroidlab.gui.tabs.workspace import Workspace
+from centroidlab.resources.report.names import title_of
 
-USUAL_SIZE = QSize(1440, 900)
-FRAME = QSize(4, 36)
-"""Room for the border and the title bar."""
 Key = Qt.Key
 OWN_KEYS = {
     Key.Key_Space: (QAbstractButton, QComboBox, QAbstractItemView, Board),
@@ -60,19 +57,21 @@ class MainWindow(QMainWindow):
         self.controller = Controller(self, builder, scene)
         self.player = Player(self.controller)
         self.editing = Editing(self.controller, self.player)
-        self.keeping = Keeping(self, self.controller, self.preferences.folder)
-        self.keeping.saved.connect(self.preferences.add_recent)
-        self.opening = Opening(self, self.controller, self.preferences, self.keeping.unless_unsaved)
-        self.saving = Saving(self, self.controller, lambda: self.workspace)
-        self.activity = Activity(self.controller, self.player, self.keeping, self.saving)
+        self.saving = Saving(self, self.controller, self.preferences.folder)
+        self.saving.saved.connect(self.preferences.add_recent)
+        self.opening = Opening(self, self.controller, self.preferences, self.saving.unless_unsaved)
+        self.exporting = Exporting(self, self.controller, lambda: self.workspace)
+        self.presenting = Presenting(
+            self, self.controller, self.appearance, self.preferences, lambda: self.workspace
+        )
+        self.activity = Activity(self.controller, self.player, self.saving, self.exporting)
         self.appearance.restyled.connect(self._restyle)
         self.appearance.reworded.connect(self._rebuild, Qt.ConnectionType.QueuedConnection)
         self.controller.crashed.connect(self.report_crash)
         self.controller.shown.connect(self._show_title)
         dress(self)
         self._build()
-        self._restore_size()
-        self._at_desk = self.geometry(), self.windowState()
+        self.presenting.restore_size()
         self.controller.show_again()
 
     def escape(self) -> None:
@@ -86,24 +85,7 @@ class MainWindow(QMainWindow):
         elif not self.editing.escape():
             self.workspace.toast.clear()
             if self.appearance.is_presenting:
-                self.toggle_presenting()
-
-    def toggle_presenting(self) -> None:
-        is_on = not self.appearance.is_presenting
-        if is_on:
-            self._remember_size()
-            self._at_desk = self.geometry(), self.windowState()
-        self.appearance.present(is_on)
-        lay_out_now()  # Or the large type would hold the window at a size that it no longer needs.
-        if is_on:
-            self.showFullScreen()
-            self.controller.remarked.emit(_("→ steps, Space plays, and Esc leaves."))
-        else:
-            self.workspace.toast.clear()
-            place, state = self._at_desk
-            self.setWindowState(state)
-            if state == Qt.WindowState.WindowNoState:
-                self.setGeometry(place)
+                self.presenting.toggle()
 
     def report_crash(self, error: BaseException) -> None:
         self.player.pause()
@@ -128,7 +110,7 @@ class MainWindow(QMainWindow):
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._is_shut:
-            self.saving.unless_exporting(lambda: self.keeping.unless_unsaved(self.shut))
+            self.exporting.unless_exporting(lambda: self.saving.unless_unsaved(self.shut))
         event.setAccepted(self._is_shut)
 
     def shut(self) -> None:
@@ -136,12 +118,12 @@ class MainWindow(QMainWindow):
         if self._is_shut:
             return
         self._is_shut = True
-        self._remember_size()
+        self.presenting.remember_size()
         self.player.stop()
-        self.keeping.worker.wait(60)  # A save that is under way is finished, not dropped.
-        self.keeping.close()
-        self.saving.cancel()
-        self.saving.stop_recording()
+        self.saving.worker.wait(60)  # A save that is under way is finished, not dropped.
+        self.saving.close()
+        self.exporting.cancel()
+        self.exporting.stop_recording()
         for worker in self.findChildren(Worker):
             worker.close()
         self.close()
@@ -151,22 +133,23 @@ class MainWindow(QMainWindow):
                 part.deleteLater()
         self.closed.emit()
 
-    def _remember_size(self) -> None:
-        if not self.appearance.is_presenting:
-            self.preferences.put("maximised", "yes" * self.isMaximized())
-            if not self.isMaximized():
-                self.preferences.put("size", self.size())
-
-    def _restore_size(self) -> None:
-        size = self.preferences.size() or USUAL_SIZE
-        if QGuiApplication.platformName() != "offscreen":  # That claims a screen of 800 × 800.
-            size = size.boundedTo(self.screen().availableSize() - FRAME)
-        self.resize(size)
-        if self.preferences.text("maximised"):
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-
     def _build(self) -> None:
-        self.menus = Menus(self)
+        self.menus = Menus(
+            Parts(
+                self,
+                self.controller,
+                self.player,
+                self.editing,
+                self.opening,
+                self.saving,
+                self.exporting,
+                self.presenting,
+                self.appearance,
+                self.preferences,
+                lambda: self.workspace,
+                self.escape,
+            )
+        )
         self.workspace = Workspace(self.controller, self.player, self.editing, self.menus.actions)
         self.setMenuBar(self.menus.bar)
         self.setCentralWidget(self.workspace)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base.problems import N_, InputError
 
 
 @contextmanager

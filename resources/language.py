@@ -3,22 +3,20 @@
 import gettext
 import locale
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+
+from centroidlab.algorithms.base.language import ENGLISH, use_catalogue
 
 CATALOGUES = Path(__file__).parent / "locale"
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
 _chosen = "en"
-_forced: ContextVar[str | None] = ContextVar("forced", default=None)
 
 
 def language() -> str:
-    return _forced.get() or _chosen
+    return _chosen
 
 
 def system_language() -> str:
@@ -37,23 +35,14 @@ def known_language(name: str) -> str:
 def set_language(code: str) -> None:
     global _chosen
     _chosen = code
-
-
-@contextmanager
-def in_english() -> Iterator[None]:
-    """For text that programs read. Other threads keep the chosen language meanwhile."""
-    token = _forced.set("en")
-    try:
-        yield
-    finally:
-        _forced.reset(token)
+    use_catalogue(_catalogue(code))
 
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
     """Compiled in memory, so that a checkout needs no build step."""
     if code == "en":
-        return gettext.NullTranslations()
+        return ENGLISH
     from babel.messages import mofile, pofile
 
     compiled = BytesIO()
@@ -61,11 +50,3 @@ def _catalogue(code: str) -> gettext.NullTranslations:
         mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
-
-
-def _(message: str) -> str:
-    return _catalogue(language()).gettext(message) if message else ""
-
-
-def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(language()).ngettext(singular, plural, count)

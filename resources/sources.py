@@ -2,22 +2,20 @@
 
 import os
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from centroidlab.algorithms import Dataset, InputError
-from centroidlab.algorithms.problems import N_
-from centroidlab.resources.builtin import BUILTINS, builtin
-from centroidlab.resources.experiment import Experiment, Origin, is_saved_file
-from centroidlab.resources.language import _
+from centroidlab.algorithms import Dataset
+from centroidlab.algorithms.base.language import _
+from centroidlab.resources.data.builtin import BUILTINS, builtin
+from centroidlab.resources.data.replays import REPLAYS
+from centroidlab.resources.experiment import choices
+from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.experiment.opening import Source, open_data
 from centroidlab.resources.lessons import course
-from centroidlab.resources.reading import Pasted, ReadOptions, read
-from centroidlab.resources.replays import REPLAYS, replay_settings
-
-Source = str | os.PathLike[str] | Pasted
+from centroidlab.resources.reading import Pasted, ReadOptions
 
 
 def load(source: Source, options: ReadOptions | None = None, **settings: Any) -> Dataset:
@@ -45,37 +43,11 @@ def open_source(source: Source, options: ReadOptions | None = None) -> Experimen
     """Data, a replay, a saved experiment or a lesson."""
     lesson = course().get(source, source) if isinstance(source, str) else source
     if isinstance(lesson, Pasted) or Path(lesson).suffix.lower() != ".lesson":
-        return open_data(source, options)
+        return open_data(source, options, course())
     from centroidlab.resources.lessons.pages import open_page
     from centroidlab.resources.lessons.script import read_lesson
 
     return open_page(read_lesson(Path(lesson)), 0, {})
-
-
-def open_data(source: Source, options: ReadOptions | None = None) -> Experiment:
-    """Any source but a lesson. A built-in name wins over a file's, which `./name` reaches."""
-    if isinstance(source, str):
-        if source in BUILTINS:
-            return Experiment(builtin(source), builtin(source).defaults, source=source)
-        if source in REPLAYS:
-            data = REPLAYS[source].data
-            return Experiment(builtin(data), replay_settings(source), source=data, replay=source)
-        if not source or not (os.path.lexists(source) or set(source) & set("./\\")):
-            near = get_close_matches(source.lower(), [*BUILTINS, *REPLAYS, *course()])
-            raise InputError(
-                N_("There is no built-in data or file called “{name}”. Try: {choices}."),
-                name=source,
-                choices=", ".join(near or BUILTINS),
-            )
-    origin = Origin(
-        source if isinstance(source, Pasted) else Path(source), options or ReadOptions()
-    )
-    if isinstance(origin.source, Path) and is_saved_file(origin.source):
-        from centroidlab.resources.saved import open_saved
-
-        return open_saved(origin.source)
-    dataset = read(origin.source, origin.options)
-    return Experiment(dataset, dataset.defaults, origin=origin)
 
 
 def catalogue() -> dict[str, dict[str, str]]:
@@ -87,3 +59,12 @@ def catalogue() -> dict[str, dict[str, str]]:
         _("Replays"): {name: _(each.title) for name, each in REPLAYS.items()},
         _("Lessons"): {name: _(builtin_lesson(name).script.title) for name in course()},
     }
+
+
+def with_flags(experiment: Experiment, **flags: Any) -> Experiment:
+    """Flags override what a source sets. A lesson's page is set again with them."""
+    if not flags or (progress := experiment.lesson) is None:
+        return choices.overridden(experiment, **flags)
+    from centroidlab.resources.lessons.pages import open_page
+
+    return open_page(progress.lesson, progress.number, {**progress.flags, **flags})

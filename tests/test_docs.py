@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from centroidlab.algorithms import ALGORITHMS
+from centroidlab.algorithms import METHODS
 from centroidlab.main import main
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import read_lesson
@@ -24,10 +24,10 @@ def blocks(language):
 def scratch(tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "survey.csv").write_text("age;a;b\n31;1,5;2\n25;2,5;3\n47;9;9\n", encoding="utf-8")
-    known = dict(ALGORITHMS)
+    known = dict(METHODS)
     yield
-    ALGORITHMS.clear()
-    ALGORITHMS.update(known)
+    METHODS.clear()
+    METHODS.update(known)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidget
 
-from centroidlab.gui.widgets import Part, button, column, row
-from centroidlab.resources.language import _
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.style.widgets import Part, button, column, row
 
 Role = QMessageBox.ButtonRole
 

@@ -5,16 +5,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
-from centroidlab.gui.guard import guarded
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import Canvas, button, column, label, row
-from centroidlab.resources.explain import explain_row
-from centroidlab.resources.language import _
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import Canvas, button, column, label, row
+from centroidlab.resources.report.explain import explain_row
 
 SIDE = 280
 INK_BOX = 20 / 28

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from centroidlab.algorithms import InputError
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.dialogs.base import Dialog
-from centroidlab.gui.pictures import USUAL_SIZE
-from centroidlab.gui.widgets import Choice, button, column, label, panel, row, say
-from centroidlab.resources.exports import KINDS, STILLS
-from centroidlab.resources.language import _
-from centroidlab.resources.report import error_text
-from centroidlab.resources.typed import typed_size
+from centroidlab.gui.export.pictures import USUAL_SIZE
+from centroidlab.gui.style.widgets import Choice, button, column, label, panel, row, say
+from centroidlab.resources.report.exports import KINDS, STILLS, typed_size
+from centroidlab.resources.report.sentences import error_text
 
 
 class ExportDialog(Dialog):

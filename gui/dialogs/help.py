@@ -8,12 +8,12 @@ from PySide6.QtCore import qVersion
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.dialogs.base import Dialog
-from centroidlab.gui.sheet import Sheet
-from centroidlab.gui.widgets import button, column, keys_of, label
+from centroidlab.gui.style.text_table import TextTable
+from centroidlab.gui.style.widgets import button, column, keys_of, label
 from centroidlab.resources import VERSION
-from centroidlab.resources.builtin import BUILTINS
-from centroidlab.resources.language import _
+from centroidlab.resources.data.builtin import BUILTINS
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
@@ -27,10 +27,10 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         [_("Zoom"), _("Mouse wheel")],
     ]
     dialog = Dialog(parent, "shortcuts", _("Shortcuts"))
-    sheet = Sheet("shortcut_list", _("Shortcuts"))
-    sheet.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
+    table = TextTable("shortcut_list", _("Shortcuts"))
+    table.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
     dialog.resize(600, 640)
-    dialog.fill(column(sheet))
+    dialog.fill(column(table))
 
 
 def show_about(parent: QWidget) -> None:

@@ -6,15 +6,15 @@ from functools import cache, partial
 
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.studies.gallery import Exhibit, Gallery
-from centroidlab.gui.widgets import column
-from centroidlab.gui.worker import Job, Worker
-from centroidlab.resources.experiment import END
-from centroidlab.resources.language import _
+from centroidlab.gui.style.widgets import column
+from centroidlab.gui.tabs.gallery import Exhibit, Gallery
+from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.lessons import course
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import builtin_lesson

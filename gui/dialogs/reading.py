@@ -9,16 +9,16 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from centroidlab.algorithms import InputError
-from centroidlab.algorithms.problems import N_
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.panels.fields import CountChoice
-from centroidlab.gui.widgets import Choice, button, column, label, say
-from centroidlab.gui.worker import Job, Worker
-from centroidlab.resources.experiment import Origin
-from centroidlab.resources.language import _
+from centroidlab.gui.style.widgets import Choice, button, column, label, say
+from centroidlab.resources.experiment.experiment import Origin
 from centroidlab.resources.reading import Preview, preview
-from centroidlab.resources.report import error_text, without_flags
+from centroidlab.resources.report.sentences import error_text, without_flags
 
 MOST_COLUMNS = 250
 ENCODINGS = "utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "cp949", "cp1251", "cp1250"

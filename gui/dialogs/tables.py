@@ -8,17 +8,17 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.panels.table import summary_columns
 from centroidlab.gui.scene.frame import Frame, Scene
-from centroidlab.gui.sheet import Sheet
-from centroidlab.gui.widgets import button, column, label
-from centroidlab.gui.worker import Job, Worker
-from centroidlab.resources import report
-from centroidlab.resources.csv_export import inert
-from centroidlab.resources.language import _
-from centroidlab.resources.worksheet import Worksheet
+from centroidlab.gui.style.text_table import TextTable
+from centroidlab.gui.style.widgets import button, column, label
+from centroidlab.resources.report import sentences
+from centroidlab.resources.report.csv_export import inert
+from centroidlab.resources.report.worksheet import Worksheet
 
 MOST_COPIED = 100_000
 """Rows. A clipboard is no place for more; a CSV export has them all."""
@@ -49,10 +49,10 @@ class WorksheetDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, "worksheet", _("Worksheet"))
         self._controller, self._worker = controller, Worker(self)
-        self._sheet: Worksheet | None = None
+        self._worksheet: Worksheet | None = None
         self._title, self._note = label(role="heading"), label(role="small", wrap=True)
-        self.rows = Sheet("worksheet_rows", _("Rows"))
-        self.means = Sheet("worksheet_means", _("New means"))
+        self.rows = TextTable("worksheet_rows", _("Rows"))
+        self.means = TextTable("worksheet_means", _("New means"))
         body = column(
             self._title, self._note, self.rows, label(_("New means"), "title"), self.means
         )
@@ -60,8 +60,8 @@ class WorksheetDialog(Dialog):
         body.setStretchFactor(self.means, 2)
         self.resize(900, 620)
         steps = (
-            button(_("Back"), "sheet_back", controller.back),
-            button(_("Iterate"), "sheet_iterate", controller.iterate),
+            button(_("Back"), "worksheet_back", controller.back),
+            button(_("Iterate"), "worksheet_iterate", controller.iterate),
         )
         self.fill(body, *steps, button(_("Copy"), "copy_worksheet", self._copy, "main"))
         controller.shown.connect(self._follow)
@@ -74,33 +74,33 @@ class WorksheetDialog(Dialog):
             return
 
         def worked_out() -> Worksheet:
-            sheet = Worksheet(scene.main.state)
-            _ = sheet.means
-            return sheet
+            worksheet = Worksheet(scene.main.state)
+            _ = worksheet.means
+            return worksheet
 
         self._worker.submit(Job(worked_out, partial(self._show, scene.main), self._controller.tell))
 
-    def _show(self, frame: Frame, sheet: Worksheet) -> None:
-        self._sheet = sheet
-        self._title.setText(sheet.title)
+    def _show(self, frame: Frame, worksheet: Worksheet) -> None:
+        self._worksheet = worksheet
+        self._title.setText(worksheet.title)
         scaled = _("Values are in the scaled units.") * (frame.settings.scale != "none")
         self._note.setText(
             f"{_('The worksheet follows the step shown in the main window.')} {scaled}"
         )
-        self.rows.show_lines(sheet.header, len(sheet), sheet.line)
-        header, *means = sheet.means
+        self.rows.show_lines(worksheet.header, len(worksheet), worksheet.line)
+        header, *means = worksheet.means
         self.means.show_lines(header, len(means), means.__getitem__)
 
     def _copy(self) -> None:
-        if (sheet := self._sheet) is None:
+        if (worksheet := self._worksheet) is None:
             return
-        if len(sheet) > MOST_COPIED:
+        if len(worksheet) > MOST_COPIED:
             text = _("Up to {most:,} rows can be copied. Export a CSV file for more.")
             self._note.setText(text.format(most=MOST_COPIED))
             return
         self._note.setText(_("Copying…"))
         whole = Job(
-            lambda: for_clipboard([*sheet.lines(), [], *sheet.means]),
+            lambda: for_clipboard([*worksheet.lines(), [], *worksheet.means]),
             self._copied,
             self._controller.tell,
         )
@@ -115,7 +115,7 @@ class TableDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, "table_dialog", _("Clusters and true classes"))
         self._title = label(role="heading")
-        self.table = Sheet("whole_table_sheet", self.windowTitle())
+        self.table = TextTable("whole_table_lines", self.windowTitle())
         self.resize(900, 480)
         self.fill(
             column(self._title, self.table), button(_("Copy"), "copy_table", self._copy, "main")
@@ -125,7 +125,7 @@ class TableDialog(Dialog):
 
     def _follow(self, scene: Scene) -> None:
         frame, lines = scene.main, []
-        self._title.setText(report.heading(frame.algorithm, frame.state))
+        self._title.setText(sentences.heading(frame.method, frame.state))
         if frame.scores is not None:
             counts = [*frame.scores.table.tolist(), frame.scores.table.sum(axis=0).tolist()]
             summaries = list(zip(*summary_columns(frame), strict=True))[1:]

@@ -5,14 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
-from centroidlab.gui.widgets import Choice, button, column, label, row, say
-from centroidlab.resources import typed
-from centroidlab.resources.choices import with_choice, with_possible_k
-from centroidlab.resources.experiment import Experiment
-from centroidlab.resources.language import _
-from centroidlab.resources.reading import Pasted
+from centroidlab.gui.style.widgets import Choice, button, column, label, row, say
+from centroidlab.resources.experiment.choices import as_typed, with_choice, with_possible_k
+from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.reading import Pasted, typed
 from centroidlab.resources.sources import open_source
 
 EXAMPLE = "A1 2 10\nA2 2 5\nA3 8 4\nA4 5 8\nA5 7 5\nA6 6 4\nA7 1 2\nA8 4 9"
@@ -75,7 +74,7 @@ class TypingDialog(Dialog):
 
         def read() -> Experiment:
             opened = with_possible_k(open_source(typed.typed_points(points)))
-            return started(typed.as_typed(opened))
+            return started(as_typed(opened))
 
         self._is_waiting = True
         if self._points.isHidden():

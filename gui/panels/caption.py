@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import OneLine, column, label, row, say, set_role, tip
-from centroidlab.resources import numbers, report
-from centroidlab.resources.language import _
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import OneLine, column, label, row, say, set_role, tip
+from centroidlab.resources.report import sentences
 
 
 class Caption(QFrame):
@@ -30,21 +31,21 @@ class Caption(QFrame):
         self._tallest: tuple[object, int] = (None, 0)
 
     def show_frame(self, frame: Frame) -> None:
-        algorithm, state = frame.algorithm, frame.state
-        self._iteration.setText(f"{state.iteration} · {report.phase_name(algorithm, state.phase)}")
-        self._stop.display(report.stop_text(algorithm, state))
+        method, state = frame.method, frame.state
+        self._iteration.setText(f"{state.iteration} · {sentences.phase_name(method, state.phase)}")
+        self._stop.display(sentences.stop_text(method, state))
         self._time.setText(numbers.duration(state.seconds))
         if frame.picked is None:
-            self._sentence.setText(report.sentence(algorithm, frame.steps, state.position))
+            self._sentence.setText(sentences.sentence(method, frame.steps, state.position))
         else:
-            self._sentence.setText(report.pick_sentence(algorithm, frame.picked))
-        remarks = report.remarks(algorithm, frame.steps, state.position, frame.shows_classes)
+            self._sentence.setText(sentences.pick_sentence(method, frame.picked))
+        remarks = sentences.remarks(method, frame.steps, state.position, frame.shows_classes)
         say(self._remarks, "\n".join(remarks))
         self._hold_height(frame)
 
     def _hold_height(self, frame: Frame) -> None:
         """Within a run the caption never shrinks, so that the picture above it holds still."""
-        run = frame.algorithm, self.width(), theme()
+        run = frame.method, self.width(), theme()
         lines = (
             2 * self._sentence.fontMetrics().lineSpacing()
             + self._iteration.sizeHint().height()

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from centroidlab.gui.controller import Controller
-from centroidlab.gui.guard import guarded
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.curves import ObjectiveCurve, ScoreCurves
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.panels.notes import Notes
@@ -13,8 +13,9 @@ from centroidlab.gui.panels.readouts import MoreScores, Readouts
 from centroidlab.gui.panels.recipe import Recipe
 from centroidlab.gui.panels.table import ClassTable
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.theme import icon
-from centroidlab.gui.widgets import (
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import icon
+from centroidlab.gui.style.widgets import (
     button,
     checkbox,
     column,
@@ -28,8 +29,7 @@ from centroidlab.gui.widgets import (
     set_role,
     tick,
 )
-from centroidlab.resources.choices import shows_majority_scores, start_has_seen_classes
-from centroidlab.resources.language import _
+from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
 
 WIDTH = 332
 SPACING, MARGIN = 8, (13, 8)
@@ -136,7 +136,7 @@ class Cards(QWidget):
         self._notes.follow()
         applies = {
             "notes": view.notes,
-            "recipe": view.recipe and bool(frame.algorithm.recipe),
+            "recipe": view.recipe and bool(frame.method.recipe),
             "inspector": frame.explanation is not None,
             "scores": frame.shows_classes,
             "objective": True,
@@ -148,8 +148,8 @@ class Cards(QWidget):
         if asks_for_notes and scene.experiment.document is self._document:
             self._notes.setFocus()  # Or typing would fire the shortcuts.
         self._document = scene.experiment.document
-        cards["recipe"].set_title(_(frame.algorithm.title))
-        cards["objective"].set_title(_(frame.algorithm.objective_name))
+        cards["recipe"].set_title(_(frame.method.title))
+        cards["objective"].set_title(_(frame.method.objective_name))
         for part in (self._scores, self._objective, self._table):
             part.show_frame(frame)
         if applies["recipe"]:

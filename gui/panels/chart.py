@@ -8,13 +8,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.gui.guard import guarded
-from centroidlab.gui.theme import theme
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import Canvas
 from centroidlab.gui.views.placing import along, clearest
 from centroidlab.gui.views.plot import polyline
-from centroidlab.gui.widgets import Canvas
-from centroidlab.resources import numbers
 
 Align = Qt.AlignmentFlag
 

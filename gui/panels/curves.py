@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from centroidlab.algorithms import Step
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.panels.chart import Chart, Mark, Series
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import tip
-from centroidlab.resources import numbers
-from centroidlab.resources.language import _
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import tip
 
 
 def along(step: Step) -> float:
@@ -29,7 +29,7 @@ def score_series(frame: Frame, name: str, colour: QColor | str) -> Series:
 def objective_series(frame: Frame, colour: QColor | str) -> Series:
     steps = [step for step in frame.steps if step.objective is not None]
     # In EM an update's objective is already the next assign's.
-    place = (lambda step: float(math.ceil(along(step)))) if frame.algorithm.soft else along
+    place = (lambda step: float(math.ceil(along(step)))) if frame.method.soft else along
     points = [(place(step), step.objective or 0.0) for step in steps]
     return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
 

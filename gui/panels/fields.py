@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBl
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
-from centroidlab.gui.guard import guarded
-from centroidlab.gui.widgets import Choice, MenuButton, elided, literal, tip
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.widgets import Choice, MenuButton, elided, literal, tip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

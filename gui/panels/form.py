@@ -6,12 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from centroidlab.algorithms import ALGORITHMS, Sample, Settings, limits
-from centroidlab.algorithms.preparation import THRESHOLD
+from centroidlab.algorithms import METHODS, Sample, Settings
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.settings import STARTS
 from centroidlab.algorithms.registry import all_options
-from centroidlab.algorithms.settings import STARTS
+from centroidlab.algorithms.stepping.preparation import THRESHOLD
 from centroidlab.gui.panels.fields import ColumnList, CountChoice, NumberField, SubsetButton
-from centroidlab.gui.widgets import (
+from centroidlab.gui.style.widgets import (
     Choice,
     Count,
     button,
@@ -24,8 +26,7 @@ from centroidlab.gui.widgets import (
     tick,
     tip,
 )
-from centroidlab.resources.language import _
-from centroidlab.resources.names import SETTINGS, choices_of
+from centroidlab.resources.report.names import SETTINGS, choices_of
 
 ROW_COUNTS = (100, 600, 2_000, 10_000, 70_000, 1_000_000)
 MOST_CLASSES = 100
@@ -41,7 +42,7 @@ def _label_choices(data: Sample) -> list[str]:
 
 def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     """The settings that mean nothing for this data and method, or leave nothing to choose."""
-    dataset, kind = data.dataset, ALGORITHMS[settings.algorithm]
+    dataset, kind = data.dataset, METHODS[settings.algorithm]
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
     applies = {name: name in kind.options for name in all_options()}
     applies |= {
@@ -58,7 +59,7 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
 
 def _suits(data: Sample, setting: str, value: str) -> bool:
     """Whether a list should offer a value."""
-    if setting == "algorithm" and ALGORITHMS[value].needs_binary:
+    if setting == "algorithm" and METHODS[value].needs_binary:
         return bool(data.dataset.image_shape) or data.is_binary
     if setting == "start":
         offered = {"class-means": bool(data.classes), "centres": not data.image_shape}
@@ -142,7 +143,7 @@ class SettingsForm(QWidget):
         self._per_class.offer_counts((0, 1, 5, 20), (None, _("All")), settings.per_class)
         sees_labels = settings.start_sees_labels
         self._counts["k"].setEnabled(not sees_labels)
-        self._ticks["threshold"].setEnabled(not ALGORITHMS[settings.algorithm].needs_binary)
+        self._ticks["threshold"].setEnabled(not METHODS[settings.algorithm].needs_binary)
         say(self._note, _("This start has seen the labels, and it fixes k.") * sees_labels)
 
     def _display_data(self, data: Sample, settings: Settings) -> None:

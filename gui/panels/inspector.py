@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.gui.guard import guarded
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.widgets import Canvas, column, label, say
 from centroidlab.gui.views.pixels import ink_image, signed_image
-from centroidlab.gui.widgets import Canvas, column, label, say
-from centroidlab.resources.explain import Explanation, Sum
+from centroidlab.resources.report.explain import Explanation, Sum
 
 Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
@@ -107,12 +107,12 @@ class Inspector(QWidget):
         self._subject: tuple[object, ...] = ()
 
     def show_explanation(self, frame: Frame, explanation: Explanation) -> None:
-        self._method.setText(explanation.method)
+        self._method.setText(explanation.how)
         self.working.show_working(frame, explanation)
         say(self._footnote, explanation.footnote)
         # While one thing is followed the card never shrinks, so those below it hold still.
-        same = (explanation.title, frame.algorithm) == self._subject
-        self._subject = explanation.title, frame.algorithm
+        same = (explanation.title, frame.method) == self._subject
+        self._subject = explanation.title, frame.method
         self.setMinimumHeight(
             max(self._box.heightForWidth(max(self.width(), 300)), self.minimumHeight() * same)
         )

@@ -6,10 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from centroidlab.gui import teaching
-from centroidlab.gui.controller import Controller
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import (
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control import teaching
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import (
     button,
     clickable,
     column,
@@ -21,9 +22,8 @@ from centroidlab.gui.widgets import (
     scrolling,
     set_role,
 )
-from centroidlab.resources.language import _
+from centroidlab.resources.experiment.lesson import GAVE_UP, Progress
 from centroidlab.resources.lessons.figures import filled
-from centroidlab.resources.lessons.progress import GAVE_UP, Progress
 
 WIDTH = 286
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QPlainTextEdit
 
-from centroidlab.gui.controller import Controller
-from centroidlab.resources.language import _
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
 
 
 class Notes(QPlainTextEdit):

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.panels.readouts import Readouts
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import column, label, panel, scrolling
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import column, label, panel, scrolling
 
 WORKING_WIDTH = 236
 

@@ -4,13 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Step
-from centroidlab.algorithms.scores import SCORE_NAMES, score_named
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import column, label, row, set_role, tip
-from centroidlab.resources import numbers, report
-from centroidlab.resources.language import _
-from centroidlab.resources.names import SCORES
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import column, label, row, set_role, tip
+from centroidlab.resources.report import sentences
+from centroidlab.resources.report.names import SCORES
 
 
 def reading(step: Step | None, name: str) -> str:
@@ -66,12 +67,12 @@ class Readouts(QWidget):
     def show_frame(self, frame: Frame) -> None:
         if self._is_upright:  # Fixed, so that the picture beside it holds still.
             self.setFixedWidth(round(136 * theme().scale))
-        state, algorithm = frame.state, frame.algorithm
-        before = report.previous_iteration(frame.steps, state.position)
+        state, method = frame.state, frame.method
+        before = sentences.previous_iteration(frame.steps, state.position)
         for readout in self._scores.values():
             readout.setVisible(frame.shows_classes)
             readout.show_steps(state if frame.shows_classes else None, before)
-        self._objective.describe(_(algorithm.objective_name), _(algorithm.objective_help))
+        self._objective.describe(_(method.objective_name), _(method.objective_help))
         self._objective.show_steps(state, before)
 
 

@@ -6,11 +6,11 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from centroidlab.algorithms import Line
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import Theme, theme
-from centroidlab.gui.widgets import Canvas, column, label, panel, set_role
-from centroidlab.resources.language import _
+from centroidlab.gui.style.theme import Theme, theme
+from centroidlab.gui.style.widgets import Canvas, column, label, panel, set_role
 
 
 class Formula(Canvas):
@@ -37,7 +37,7 @@ class Recipe(QWidget):
         self.lines: list[tuple[Line, QFrame]] = []
 
     def show_frame(self, frame: Frame) -> None:
-        recipe, state = frame.algorithm.recipe, frame.state
+        recipe, state = frame.method.recipe, frame.state
         if (recipe, theme()) != self._shown:
             self._shown = recipe, theme()
             self._write(recipe)

@@ -5,17 +5,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.gui.controller import Controller
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.form import SettingsForm
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.widgets import Choice, button, column, label, panel, say, scrolling
-from centroidlab.resources import report
-from centroidlab.resources.builtin import BUILTINS
-from centroidlab.resources.choices import from_data_menu, scale_hog
-from centroidlab.resources.comparison import chosen_pane
-from centroidlab.resources.language import _
-from centroidlab.resources.names import title_of
-from centroidlab.resources.replays import REPLAYS
+from centroidlab.gui.style.widgets import Choice, button, column, label, panel, say, scrolling
+from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.data.replays import REPLAYS
+from centroidlab.resources.experiment.choices import from_data_menu, scale_hog
+from centroidlab.resources.experiment.comparison import chosen_pane
+from centroidlab.resources.report import sentences
+from centroidlab.resources.report.names import title_of
 
 WIDTH = 228
 
@@ -60,7 +60,7 @@ class Sidebar(QWidget):
             else scene.main
         )
         # Shown again, the same scene undoes whatever the user set and was refused.
-        subject = (frame.algorithm, experiment.replay, len(frame.numbers))
+        subject = (frame.method, experiment.replay, len(frame.numbers))
         is_again = scene is self._scene
         self._scene = scene
         if subject == self._subject and not is_again:
@@ -70,13 +70,13 @@ class Sidebar(QWidget):
         if not experiment.source:
             options.insert(0, ("", title_of(experiment.dataset, ""), ""))
         self._data.offer([*options, (None, _("Open a file…"), "")], experiment.source)
-        summary = report.data_summary(frame.data)
+        summary = sentences.data_summary(frame.data)
         if experiment.replay:
             summary += "\n" + _("Replay · {title}").format(
                 title=_(REPLAYS[experiment.replay].title)
             )
         self._summary.setText(summary)
-        notes = [report.notice_text(notice, frame.data) for notice in frame.data.notices]
+        notes = [sentences.notice_text(notice, frame.data) for notice in frame.data.notices]
         hog = scale_hog(frame.data, frame.settings)
         if hog:
             notes.append(
@@ -84,7 +84,7 @@ class Sidebar(QWidget):
             )
         if (k := len(frame.numbers)) != frame.settings.k:
             notes.append(_("After your edits, k is {k}.").format(k=k))
-        say(self._notes, report.without_flags("\n".join(notes)))
+        say(self._notes, sentences.without_flags("\n".join(notes)))
         was_read = experiment.origin is not None and not experiment.saved_file
         self._check.setVisible(was_read and experiment.dataset.is_table)
         self._standardise.setVisible(bool(hog))

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from centroidlab.gui.guard import guarded
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import rgb, theme
-from centroidlab.gui.widgets import Canvas, elided, tip
-from centroidlab.resources import numbers
-from centroidlab.resources.experiment import Focus
-from centroidlab.resources.language import _
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.widgets import Canvas, elided, tip
+from centroidlab.resources.experiment.experiment import Focus
 
 Align = Qt.AlignmentFlag
 HEAD, FOOT, SIDE = 20, 22, 29

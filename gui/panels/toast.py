@@ -6,10 +6,10 @@ from time import perf_counter
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from centroidlab.gui.guard import guarded
-from centroidlab.gui.theme import theme
-from centroidlab.gui.widgets import button, icon_button, label, row, set_role
-from centroidlab.resources.language import _
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import button, icon_button, label, row, set_role
 
 OVER_CAPTION = 170
 """Pixels from the window's bottom to above the transport and the sentence."""

@@ -6,15 +6,15 @@ from typing import Any
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from centroidlab.algorithms.dataset import without_unit
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.em import Mixture
-from centroidlab.gui.controller import Controller
+from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.fields import CountChoice
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import axis_choices
+from centroidlab.gui.style.widgets import Choice, MenuButton, label, row
 from centroidlab.gui.views.axes import axis_name
-from centroidlab.gui.widgets import Choice, MenuButton, label, row
-from centroidlab.resources.language import _
 
 
 class Toolbar(QWidget):
@@ -38,9 +38,9 @@ class Toolbar(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         view, is_tiles = frame.view, frame.picture == "tiles"
-        if (frame.algorithm, view) == self._shown:
+        if (frame.method, view) == self._shown:
             return
-        self._shown = frame.algorithm, view
+        self._shown = frame.method, view
         keys = axis_choices(frame.data)
         has_axes = frame.picture == "scatter" and len(keys) > 1 and not frame.data.image_shape
         applies = {
@@ -74,7 +74,7 @@ class Toolbar(QWidget):
             ("typical", _("Typical")),
             ("odd", _("Odd")),
             ("random", _("Random")),
-            *([("generated", _("New samples"))] * isinstance(frame.algorithm, Mixture)),
+            *([("generated", _("New samples"))] * isinstance(frame.method, Mixture)),
         ]
         self._members.offer(kinds, view.members if view.members in dict(kinds) else "both")
         self._count.offer_counts((0, 5, 10, 20, 50, 100), (None, _("To fit")), view.member_count)

@@ -7,14 +7,14 @@ from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
 from centroidlab.algorithms import Step
-from centroidlab.gui.controller import Controller
-from centroidlab.gui.guard import guarded
-from centroidlab.gui.player import SPEEDS, Player
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.player import SPEEDS, Player
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.theme import theme
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import Choice, clickable, keys_of, label, row, set_role, tip
 from centroidlab.gui.views.markers import draw_shape
-from centroidlab.gui.widgets import Choice, clickable, keys_of, label, row, set_role, tip
-from centroidlab.resources.language import _
 
 HANDLE = 18
 DIAMOND = 3

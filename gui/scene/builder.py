@@ -8,23 +8,23 @@ from importlib import import_module
 import numpy as np
 
 from centroidlab.algorithms import Dataset, InputError, Run, Sample, Settings, State
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.chunks import checkpoint, one_blas_thread
-from centroidlab.algorithms.preparation import sample_for, sample_key
-from centroidlab.algorithms.scores import best_matching
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.chunks import checkpoint, one_blas_thread
+from centroidlab.algorithms.evaluation.scores import best_matching
 from centroidlab.algorithms.starts import PICKERS, Pick, picks
-from centroidlab.gui.palette import cluster_colours
+from centroidlab.algorithms.stepping.preparation import sample_for, sample_key
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.scene.members import members_of
+from centroidlab.gui.scene.palette import cluster_colours
 from centroidlab.gui.scene.photos import photo_pair
 from centroidlab.gui.scene.planes import Grounds, plane_of
 from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull
-from centroidlab.resources.comparison import rivals_of
-from centroidlab.resources.experiment import Experiment, Rival, View
-from centroidlab.resources.explain import explain
+from centroidlab.resources.experiment.comparison import rivals_of
+from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.lessons.answering import without_hints
-from centroidlab.resources.photos import is_reduction, palette_of
+from centroidlab.resources.report.explain import explain
+from centroidlab.resources.report.photos import is_reduction, palette_of
 
 
 def picture_choices(data: Sample) -> list[str]:
@@ -143,7 +143,7 @@ def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     run, state, view = live.run, frame.state, frame.view
     is_picked = run.settings.start in (*PICKERS, "centres")
     picked = view.pick if is_picked and state.position == 0 else None
-    for line in run.algorithm.recipe if view.recipe else ():
+    for line in run.method.recipe if view.recipe else ():
         typeset(line.formula)
     frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)
     if frame.picture == "tiles":
@@ -186,7 +186,7 @@ def _compared(lives: list[_Live], position: int, view: View) -> list[Frame]:
 
 def _comparable(first: State, other: State) -> bool:
     """Both have labels, for the same rows."""
-    a, b = first.algorithm.data, other.algorithm.data
+    a, b = first.method.data, other.method.data
     same_rows = a is b or (a.dataset is b.dataset and np.array_equal(a.rows, b.rows))
     return same_rows and first.tally is not None and other.tally is not None
 
@@ -199,7 +199,7 @@ def _numbered_after(first: State, other: State) -> tuple[int, ...]:
     assert other.labels is not None
     shape = len(other.ids), len(first.ids)
     cells = other.labels * shape[1] + first.labels
-    shared = np.bincount(cells, first.algorithm.data.weights, shape[0] * shape[1]).reshape(shape)
+    shared = np.bincount(cells, first.method.data.weights, shape[0] * shape[1]).reshape(shape)
     spare = (number for number in range(sum(shape)) if number not in first.ids)
     matched = best_matching(2 * shared.astype(np.int64) + np.eye(*shape, dtype=np.int64))
     return tuple(first.ids[j] if j >= 0 else next(spare) for j in matched)

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import Algorithm, Sample, Settings, State, Step
-from centroidlab.algorithms.arrays import Ints
-from centroidlab.algorithms.scores import Scores
-from centroidlab.gui.palette import Colours
+from centroidlab.algorithms import Method, Sample, Settings, State, Step
+from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.gui.scene.members import Members
+from centroidlab.gui.scene.palette import Colours
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import Points
-from centroidlab.resources.experiment import Experiment, View
-from centroidlab.resources.explain import Explanation
+from centroidlab.resources.experiment.experiment import Experiment, View
+from centroidlab.resources.report.explain import Explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +46,16 @@ class Frame:
     """(d,) where a student expected a centroid to go."""
 
     @property
-    def algorithm(self) -> Algorithm:
-        return self.state.algorithm
+    def method(self) -> Method:
+        return self.state.method
 
     @property
     def data(self) -> Sample:
-        return self.algorithm.data
+        return self.method.data
 
     @property
     def settings(self) -> Settings:
-        return self.algorithm.settings
+        return self.method.settings
 
     @property
     def shows_classes(self) -> bool:
@@ -79,7 +79,7 @@ class Frame:
 
     def continues(self, earlier: "Frame | None") -> bool:
         """Whether the views can glide here from an earlier frame."""
-        return earlier is not None and earlier.algorithm is self.algorithm
+        return earlier is not None and earlier.method is self.method
 
 
 @dataclass(frozen=True, eq=False)

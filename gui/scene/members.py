@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import State
-from centroidlab.algorithms.arrays import Ints
-from centroidlab.algorithms.chunks import in_order
+from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.em import Mixture
-from centroidlab.resources.experiment import View
-from centroidlab.resources.explain import rows_in_focus
+from centroidlab.resources.experiment.experiment import View
+from centroidlab.resources.report.explain import rows_in_focus
 
 USUAL_COUNT = 120
 """For each cluster, where the view shows as many as fit."""
@@ -27,20 +27,20 @@ class Members:
 
 
 def members_of(state: State, view: View) -> Members:
-    algorithm, labels, k = state.algorithm, state.compact_labels, len(state.ids)
+    method, labels, k = state.method, state.compact_labels, len(state.ids)
     nobody: list[Ints] = [np.empty(0, dtype=np.intp)] * k
     kind: str = view.members
     if kind == "generated":
-        if isinstance(algorithm, Mixture):
+        if isinstance(method, Mixture):
             count = min(view.member_count or USUAL_COUNT, max(6000 // k, 1))
-            seed = algorithm.settings.seed
-            drawn = [algorithm.generate(state.parameters, j, count, seed) for j in range(k)]
+            seed = method.settings.seed
+            drawn = [method.generate(state.parameters, j, count, seed) for j in range(k)]
             return Members(kind, nobody, drawn)
         kind = "both"
     if labels is None:
         return Members(kind, nobody)
     if kind == "random":
-        order = np.random.default_rng(algorithm.settings.seed).permutation(len(labels))
+        order = np.random.default_rng(method.settings.seed).permutation(len(labels))
     else:
         order = np.argsort(-_likeness(state, labels))
     chosen = rows_in_focus(state, view)
@@ -52,7 +52,7 @@ def members_of(state: State, view: View) -> Members:
 
 def _likeness(state: State, labels: Ints) -> NDArray[np.float32]:
     """The cosine of each image with its tile. By likelihood, thin 1s would top every list."""
-    data = state.algorithm.data
+    data = state.method.data
     tiles = state.parameters.centres / data.magnitude
     tiles = (tiles / np.maximum(np.linalg.norm(tiles, axis=1, keepdims=True), 1e-30)).astype("f4")
 

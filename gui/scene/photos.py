@@ -4,18 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import State
-from centroidlab.algorithms.arrays import Ints
-from centroidlab.algorithms.dataset import Photo
-from centroidlab.gui.palette import Colours
-from centroidlab.resources.photos import row_colours
+from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.data.dataset import Photo
+from centroidlab.gui.scene.palette import Colours
+from centroidlab.resources.report.photos import row_colours
 
 SCREEN_SIDE = 1200
-"""Larger photos are thinned for the screen. Saving uses every pixel."""
+"""Larger photos are thinned for the screen. Exporting uses every pixel."""
 
 
 def photo_pair(state: State, marked: Ints | None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """(height, width, 4) the original and the reduced picture. Marked rows show in magenta."""
-    data = state.algorithm.data
+    data = state.method.data
     photo = data.dataset.photo
     assert photo is not None
     every = slice(None, None, -(-max(photo.pixels.shape) // SCREEN_SIDE))

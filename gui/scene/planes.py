@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import Parameters, Run, Sample, State
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.geometry import density_contours, projected_covariances
-from centroidlab.algorithms.projection import Axis, column_axis, principal_axes
-from centroidlab.resources.experiment import View
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.data.geometry import density_contours, projected_covariances
+from centroidlab.algorithms.data.projection import Axis, column_axis, principal_axes
+from centroidlab.resources.experiment.experiment import View
 
 MATRIX_COLUMNS = 6
 FLATTEST = 10

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.chunks import for_each
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.chunks import for_each
 from centroidlab.algorithms.starts import Pick
-from centroidlab.algorithms.state import moved_rows
-from centroidlab.gui.palette import UNASSIGNED, Colours, class_colours
-from centroidlab.resources.experiment import View
-from centroidlab.resources.explain import rows_in_focus
+from centroidlab.algorithms.stepping.state import moved_rows
+from centroidlab.gui.scene.palette import UNASSIGNED, Colours, class_colours
+from centroidlab.resources.experiment.experiment import View
+from centroidlab.resources.report.explain import rows_in_focus
 
 MARKER_ROWS = 1200
 """Up to this many rows get a shape each. More are drawn as one image of dots."""
@@ -103,10 +103,10 @@ def _changed(run: Run, state: State) -> Ints:
 
 def _cluster_paint(state: State, palette: Paint, unsure: bool) -> tuple[Paint, Floats | None]:
     """Each row's colour and, if asked, its doubt: 0 when certain, 1 when torn between two."""
-    algorithm, parameters, labels = state.algorithm, state.assigned_by, state.compact_labels
+    method, parameters, labels = state.method, state.assigned_by, state.compact_labels
     assert labels is not None
-    data, k = algorithm.data, len(palette)
-    blends = algorithm.soft and parameters is not None
+    data, k = method.data, len(palette)
+    blends = method.soft and parameters is not None
     paint = np.empty((len(data), 4), np.float32) if blends else palette.take(labels, axis=0)
     doubt = np.zeros(len(data)) if unsure and k > 1 and parameters is not None else None
     if parameters is None or not (blends or doubt is not None):
@@ -114,14 +114,14 @@ def _cluster_paint(state: State, palette: Paint, unsure: bool) -> tuple[Paint, F
 
     def fill(chunk: slice) -> None:
         if blends:
-            shares = algorithm.responsibilities(parameters, data.x[chunk])
+            shares = method.responsibilities(parameters, data.x[chunk])
             shares[0] += ~shares.any(axis=0)  # An impossible row is labelled 0.
             paint[chunk] = shares.T @ palette
             if doubt is not None:
                 doubt[chunk] = np.minimum(2 * (1 - shares.max(axis=0)), 1)
         elif doubt is not None:
-            best, second = np.partition(algorithm.costs(parameters, data.x[chunk]), 1, axis=0)[:2]
+            best, second = np.partition(method.costs(parameters, data.x[chunk]), 1, axis=0)[:2]
             doubt[chunk] = np.divide(best, second, out=np.ones_like(best), where=second > 0)
 
-    for_each(fill, data.chunks(algorithm.width(k)))
+    for_each(fill, data.chunks(method.width(k)))
     return paint, doubt

@@ -7,10 +7,10 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
-from centroidlab.algorithms.projection import Axis
-from centroidlab.gui.theme import theme
-from centroidlab.resources import numbers
-from centroidlab.resources.language import _
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.data.projection import Axis
+from centroidlab.gui.style.theme import theme
 
 
 def axis_name(key: str | int) -> str:

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.views.gestures import Gestures
 
 
 class FrameView(QWidget):

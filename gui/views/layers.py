@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.gui.palette import UNASSIGNED
+from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.palette import UNASSIGNED
 from centroidlab.gui.scene.planes import Ground, Plane
 from centroidlab.gui.scene.points import MARKER_ROWS, Paint
-from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.views.dots import Dots, dot_style
 from centroidlab.gui.views.markers import CROSS, RING, Mapping, blank, draw_marks, is_vector, packed
 
@@ -88,7 +88,7 @@ class RowLayer:
         radius, edge = marker_radius(len(data), size), QColor(look.surface).rgba()
         radii = radius if points.sizes is None else radius * points.sizes[rows]
         shapes = data.truth[rows] if frame.shows_classes else 0
-        colours = packed(self._paint_of(frame)[rows], 12 if frame.algorithm.soft else 1)
+        colours = packed(self._paint_of(frame)[rows], 12 if frame.method.soft else 1)
         draw_marks(painter, at[rows], shapes, radii, colours, edge)
         if self._by_class or data.dataset.photo:
             return

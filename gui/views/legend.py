@@ -3,13 +3,13 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from centroidlab.gui.palette import class_colours
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.palette import class_colours
 from centroidlab.gui.scene.points import MARKER_ROWS
-from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.widgets import Canvas
 from centroidlab.gui.views.markers import CROSS, RING, draw_shape
-from centroidlab.gui.widgets import Canvas
-from centroidlab.resources.language import _
 
 Entry = tuple[int | None, QColor, str]
 """A shape, or None for words alone."""

@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from centroidlab.algorithms.arrays import Floats, Ints
+from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.gui.scene.points import Paint
-from centroidlab.gui.theme import Theme, text_on, theme
+from centroidlab.gui.style.theme import Theme, text_on, theme
 
 SHAPES = 10
 RING, CROSS, HOLLOW = -1, -2, -3

@@ -5,15 +5,15 @@ from itertools import combinations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from centroidlab.algorithms.dataset import without_unit
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.data.dataset import without_unit
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import MATRIX_COLUMNS
+from centroidlab.gui.style.widgets import column, label
 from centroidlab.gui.views.base import FrameView
-from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.legend import Legend, entries_of
 from centroidlab.gui.views.thumbnail import Thumbnail
-from centroidlab.gui.widgets import column, label
-from centroidlab.resources.language import _
 
 
 class MatrixView(FrameView):

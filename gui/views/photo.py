@@ -8,15 +8,15 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _, ngettext
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import rgb, text_on, theme
+from centroidlab.gui.style.theme import rgb, text_on, theme
+from centroidlab.gui.style.widgets import Canvas, column, label, panel, row
 from centroidlab.gui.views.base import FrameView
-from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.thumbnail import Thumbnail
-from centroidlab.gui.widgets import Canvas, column, label, panel, row
-from centroidlab.resources import numbers
-from centroidlab.resources.language import _, ngettext
-from centroidlab.resources.photos import hex_code
+from centroidlab.resources.report.photos import hex_code
 
 
 class PhotoPane(Canvas):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from centroidlab.algorithms import Sample
-from centroidlab.algorithms.arrays import Rows
-from centroidlab.gui.theme import Theme, text_on, theme
+from centroidlab.algorithms.base.arrays import Rows
+from centroidlab.gui.style.theme import Theme, text_on, theme
 
 FOR, AGAINST = "#2f7de1", "#e2601c"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats
 
 
 def clearest(boxes: Sequence[QRectF], obstacles: Floats, margin: float) -> QRectF:

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.algorithms.geometry import ellipses, voronoi_cells, weighted_densities
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.data.geometry import ellipses, voronoi_cells, weighted_densities
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
-from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks
 from centroidlab.gui.views.row_names import draw_row_names
-from centroidlab.resources.language import _
 
 
 def polyline(points: Floats) -> QPolygonF:
@@ -104,7 +104,7 @@ class Plot:
         shows_clusters = not self.by_class
         if frame.data.dataset.photo:  # On grey, its darkest and its lightest colours both show.
             painter.fillRect(0, 0, mapping.width, mapping.height, look.tint("#8a919e", 0.5))
-        if shows_clusters and view.regions and frame.algorithm.euclidean and plane.ground.is_whole:
+        if shows_clusters and view.regions and frame.method.euclidean and plane.ground.is_whole:
             self._draw_regions(painter, mapping, centres, colours)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         rule = QColor(look.muted)
@@ -164,7 +164,7 @@ class Plot:
             return
         # In EM a centroid is the mean of all rows, so links to some would mislead.
         focused = (
-            [] if frame.focused_cluster is None or frame.algorithm.soft else [frame.focused_cluster]
+            [] if frame.focused_cluster is None or frame.method.soft else [frame.focused_cluster]
         )
         for j in range(len(at)) if frame.view.links else focused:
             rows = row_pixels(self.plane.ground, mapping, np.flatnonzero(labels == j).tolist())

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
-from centroidlab.gui.theme import theme
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.placing import along, clearest

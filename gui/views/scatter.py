@@ -8,21 +8,21 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.gui.guard import guarded
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground
-from centroidlab.gui.theme import theme
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import column, panel, row
 from centroidlab.gui.views.axes import UnitAxis, axis_title
 from centroidlab.gui.views.base import FrameView
-from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.legend import Legend, entries_of
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
 from centroidlab.gui.views.touch import Touch
-from centroidlab.gui.widgets import column, panel, row
-from centroidlab.resources import report
-from centroidlab.resources.language import _
+from centroidlab.resources.report import sentences
 
 
 def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
@@ -145,7 +145,9 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
             item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
         if ground.is_histogram:
-            self.axes[1].describe(_("number of {rows}").format(**report.nouns(ground.data)), 0, 1)
+            self.axes[1].describe(
+                _("number of {rows}").format(**sentences.nouns(ground.data)), 0, 1
+            )
         self.axes[1].counts = ground.is_histogram
         self.box.setMouseEnabled(True, not ground.is_histogram)
         self.box.setLimits(xMin=-1e3, xMax=1e3, yMin=-1e9, yMax=1e9)

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.views.base import FrameView
-from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.matrix import MatrixView
 from centroidlab.gui.views.photo import PhotoView
 from centroidlab.gui.views.scatter import ScatterView
 from centroidlab.gui.views.tiles import TilesView
-from centroidlab.resources import report
+from centroidlab.resources.report import sentences
 
 VIEWS: dict[str, type[FrameView]] = {
     "scatter": ScatterView,
@@ -36,7 +36,7 @@ class Stage(QWidget):
         self.view = self._views[frame.picture]
         self._stack.setCurrentWidget(self.view)
         self.view.show_frame(frame)
-        self.setAccessibleDescription(report.heading(frame.algorithm, frame.state))
+        self.setAccessibleDescription(sentences.heading(frame.method, frame.state))
 
     def set_fade(self, fade: float) -> None:
         if self.view is not None:

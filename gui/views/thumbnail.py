@@ -3,14 +3,14 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
-from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import Canvas
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
 from centroidlab.gui.views.scatter import framing
 from centroidlab.gui.views.touch import Touch
-from centroidlab.gui.widgets import Canvas
 
 
 class Thumbnail(Canvas):
@@ -33,7 +33,7 @@ class Thumbnail(Canvas):
     def mapping(self) -> Mapping:
         """Fitted once for each run and size, so that the plot holds still as the run goes on."""
         plot, size = self.plot, (self.width(), self.height())
-        key = plot.plane.ground, plot.frame.algorithm, plot.frame.view.equal_scale, size, theme()
+        key = plot.plane.ground, plot.frame.method, plot.frame.view.equal_scale, size, theme()
         if self._framed is None or self._framed[0] != key:
             plot.size = min(max(min(size) / (330 * theme().scale), 0.4), 0.75)
             self._framed = key, Mapping.fitting(*framing(plot, *size), *size)

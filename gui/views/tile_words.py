@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
+from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import theme
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.tile_layout import CAPTION, TileLayout
-from centroidlab.resources.language import _
 
 
 class CaptionLine(NamedTuple):

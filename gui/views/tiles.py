@@ -19,24 +19,24 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip
 
-from centroidlab.algorithms.arrays import Floats, Rows
-from centroidlab.gui.guard import guarded
+from centroidlab.algorithms.base.arrays import Floats, Rows
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.theme import rgb, theme
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.widgets import Canvas, column, elided, scrolling, tip
 from centroidlab.gui.views.base import FrameView
-from centroidlab.gui.views.gestures import Gestures
 from centroidlab.gui.views.markers import is_vector
 from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
 from centroidlab.gui.views.tile_layout import NOTE, lay_out
 from centroidlab.gui.views.tile_words import CaptionLine, captions, member_notes, tile_summary
 from centroidlab.gui.views.touch import row_summary
-from centroidlab.gui.widgets import Canvas, column, elided, scrolling, tip
-from centroidlab.resources import edits
-from centroidlab.resources.experiment import Focus
-from centroidlab.resources.language import _
+from centroidlab.resources.experiment import edits
+from centroidlab.resources.experiment.experiment import Focus
 
 
-class TileSheet(Canvas):
+class TileCanvas(Canvas):
     """All the tiles. It is as tall as they need, and scrolls inside a `TilesView`."""
 
     def __init__(self, gestures: Gestures | None) -> None:
@@ -237,22 +237,22 @@ def _tiles_of(frame: Frame) -> Floats:
 class TilesView(FrameView):
     def __init__(self, gestures: Gestures | None = None) -> None:
         super().__init__(gestures)
-        self.sheet = TileSheet(gestures)
-        self.setLayout(column(scrolling(self.sheet)))
+        self.canvas = TileCanvas(gestures)
+        self.setLayout(column(scrolling(self.canvas)))
 
     def show_frame(self, frame: Frame) -> None:
-        self.sheet.show_frame(frame)
+        self.canvas.show_frame(frame)
         self._arrange()
 
     def set_fade(self, fade: float) -> None:
-        self.sheet.set_fade(fade)
+        self.canvas.set_fade(fade)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        frame, scale = self.sheet.frame, theme().scale
+        frame, scale = self.canvas.frame, theme().scale
         if frame is None or frame.members is None:
             return
         k, kind, count = len(frame.numbers), frame.members.kind, frame.view.member_count
@@ -263,5 +263,5 @@ class TilesView(FrameView):
             layout = lay_out(k, width, height, 2 if kind == "both" else 1, count)
             if layout.height <= height + 1:
                 break
-        self.sheet.arrangement, self.sheet.captions = layout, captions(frame, layout)
-        self.sheet.setMinimumHeight(int(layout.height * scale) - 2)
+        self.canvas.arrangement, self.canvas.captions = layout, captions(frame, layout)
+        self.canvas.setMinimumHeight(int(layout.height * scale) - 2)

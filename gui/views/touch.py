@@ -9,20 +9,20 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from centroidlab.algorithms import Edit, State
-from centroidlab.algorithms.arrays import Floats
-from centroidlab.gui.guard import guarded
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground
-from centroidlab.gui.theme import theme
-from centroidlab.gui.views.gestures import Gestures
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import tip
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
-from centroidlab.gui.widgets import tip
-from centroidlab.resources import edits
-from centroidlab.resources.experiment import Focus
-from centroidlab.resources.explain import row_title
-from centroidlab.resources.language import _
+from centroidlab.resources.experiment import edits
+from centroidlab.resources.experiment.experiment import Focus
+from centroidlab.resources.report.explain import row_title
 
 SLOP = 4
 """Pixels that the mouse may wander within a click."""
@@ -86,7 +86,7 @@ class Touch(QObject):
 
     def _mouse(self, event: QMouseEvent, at: QPointF) -> bool:
         kind, is_left = event.type(), event.button() == Qt.MouseButton.LeftButton
-        if self._grip and self._grip[0].algorithm is not self._pane.plot.frame.algorithm:
+        if self._grip and self._grip[0].method is not self._pane.plot.frame.method:
             self._let_go(None)  # Another run has come on screen in the middle of the drag.
         if kind == QEvent.Type.MouseMove:
             if event.buttons() == Qt.MouseButton.NoButton:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from centroidlab.algorithms import InputError
-from centroidlab.algorithms.problems import N_
-from centroidlab.resources.experiment import Experiment, View
-from centroidlab.resources.lessons.progress import Answer
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.resources.experiment.experiment import Experiment, View
+from centroidlab.resources.experiment.lesson import Answer
 
 
 def with_answer(experiment: Experiment, answer: Answer) -> Experiment:

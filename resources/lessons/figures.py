@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from centroidlab.algorithms import InputError, Run, Step, criterion_picks, sweep_k
-from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.scores import SCORE_NAMES, score_named
-from centroidlab.algorithms.settings import unknown
-from centroidlab.resources import numbers
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.base.settings import unknown
+from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")

@@ -7,15 +7,15 @@ from typing import Any
 import msgspec
 
 from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, restarts
-from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.settings import NAMES, unknown
-from centroidlab.resources.experiment import Experiment, Rival, View
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.base.settings import NAMES, unknown
+from centroidlab.resources.experiment.choices import as_typed
+from centroidlab.resources.experiment.experiment import Experiment, Rival, View
+from centroidlab.resources.experiment.lesson import Lesson, Page, Progress, Scope, Table
+from centroidlab.resources.experiment.opening import open_data
 from centroidlab.resources.lessons.figures import Figures, position_of
-from centroidlab.resources.lessons.progress import Progress
 from centroidlab.resources.lessons.questions import ask
-from centroidlab.resources.lessons.script import Lesson, Page, Scope, Table
-from centroidlab.resources.sources import open_data
-from centroidlab.resources.typed import as_typed, typed_points
+from centroidlab.resources.reading.typed import typed_points
 
 SEARCHED_SEEDS = 40
 

@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from centroidlab.algorithms import InputError, Run
-from centroidlab.algorithms.arrays import spread_over
-from centroidlab.algorithms.problems import N_
-from centroidlab.algorithms.settings import unknown
+from centroidlab.algorithms.base.arrays import spread_over
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.base.settings import unknown
 from centroidlab.algorithms.starts import row_named
-from centroidlab.resources.comparison import titles
-from centroidlab.resources.experiment import Focus
+from centroidlab.resources.experiment.experiment import Focus
+from centroidlab.resources.experiment.lesson import Page, Question
 from centroidlab.resources.lessons.figures import measured, position_of, written
-from centroidlab.resources.lessons.progress import Question
-from centroidlab.resources.lessons.script import Page
+from centroidlab.resources.report.names import titles
 
 TRENDS = N_("It rises"), N_("It stays the same"), N_("It falls")
 MOST_CHOICES = 12
@@ -45,15 +44,15 @@ def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
         row = row_named(data, page.row)
     else:
         rows = np.arange(len(data))[spread_over(len(data), 2000)]
-        best, second = np.sort(run.algorithm.costs(after.parameters, data.x[rows]), axis=0)[:2]
+        best, second = np.sort(run.method.costs(after.parameters, data.x[rows]), axis=0)[:2]
         moved = (
             0
-            if before.labels is None or run.algorithm.soft
+            if before.labels is None or run.method.soft
             else before.labels[rows] != after.labels[rows]
         )
-        lead = (second - best) / (1 if run.algorithm.soft else np.maximum(second + best, 1e-300))
+        lead = (second - best) / (1 if run.method.soft else np.maximum(second + best, 1e-300))
         # A near tie is no fair question. In EM, a lead of 0.7 is a share of two to one.
-        lead[lead < (0.7 if run.algorithm.soft else 0.04)] = np.inf
+        lead[lead < (0.7 if run.method.soft else 0.04)] = np.inf
         row = int(rows[np.lexsort((lead, np.zeros(len(rows)) - moved, np.isinf(lead)))[0]])
     right = int(after.labels[row])
     question = Question(at, reveal, tuple(map(str, after.ids)), (right,))
@@ -95,7 +94,7 @@ def _best(page: Page, runs: Sequence[Run], at: int) -> Asked:
     if not 2 <= len(choices) == len(runs):
         raise InputError(N_("Asking for the best run needs `others`, and a choice for each run."))
     ends = [run.steps[_reveal(page, run, "end")] for run in runs]
-    sign = -1 if page.measure == "objective" and not runs[0].algorithm.maximises else 1
+    sign = -1 if page.measure == "objective" and not runs[0].method.maximises else 1
     best = written(max(ends, key=lambda end: sign * measured(end, page.measure)), page.measure)
     right = tuple(place for place, end in enumerate(ends) if written(end, page.measure) == best)
     return Asked(Question(at, max(end.position for end in ends), choices, right))

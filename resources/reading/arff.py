@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.grid import Grid, Row
 from centroidlab.resources.reading.options import ReadOptions
 from centroidlab.resources.reading.text import TextSource, next_piece

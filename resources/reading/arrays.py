@@ -13,10 +13,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import frozen
-from centroidlab.algorithms.dataset import Dataset, Text
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import frozen
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Dataset, Text
 from centroidlab.resources.reading.cells import cell_of
 from centroidlab.resources.reading.grid import Grid, Row
 from centroidlab.resources.reading.images import image_set

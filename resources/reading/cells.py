@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from centroidlab.algorithms.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats
 
 _MARKS = (
     "- -- --- – — − . .. ... … ? * *** NA N/A n.a. n.d. NaN -NaN <NA> NULL None nil missing \\N "

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import Floats, Ints, frozen
-from centroidlab.algorithms.chunks import checkpoint, slices
-from centroidlab.algorithms.dataset import Text
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Floats, Ints, frozen
+from centroidlab.algorithms.base.chunks import checkpoint, slices
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Text
 from centroidlab.resources.reading.cells import decimal_votes, numbers, tidy
 from centroidlab.resources.reading.grid import Block, Body, Grid, Parsed
 

@@ -12,8 +12,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.chunks import thread_count
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.chunks import thread_count
 from centroidlab.resources.reading.cells import USUAL_MARKS
 from centroidlab.resources.reading.grid import Body, Parsed
 from centroidlab.resources.reading.separators import Dialect

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.chunks import checkpoint
-from centroidlab.algorithms.dataset import Dataset, Text
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Dataset, Text
 from centroidlab.resources.reading.cells import tidy
 from centroidlab.resources.reading.images import image_set
 from centroidlab.resources.reading.notices import listed

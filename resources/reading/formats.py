@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from centroidlab.algorithms.chunks import row_chunks
-from centroidlab.algorithms.dataset import Dataset
-from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.resources import numbers
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.chunks import row_chunks
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.resources.reading.options import Pasted, Preview, ReadOptions
 from centroidlab.resources.reading.refusals import FILE_ERRORS, naming, problem_of
 

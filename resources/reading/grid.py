@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from centroidlab.algorithms.arrays import Floats, Ints
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.resources.reading.cells import is_missing, is_number, tidy
 from centroidlab.resources.reading.options import ReadOptions
 

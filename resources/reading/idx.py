@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.refusals import decoding, naming
 from centroidlab.resources.reading.streams import most_bytes, opened, read_array
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms.arrays import Rows, frozen, spread_over
-from centroidlab.algorithms.chunks import checkpoint, row_chunks
-from centroidlab.algorithms.dataset import Dataset, Text
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.arrays import Rows, frozen, spread_over
+from centroidlab.algorithms.base.chunks import checkpoint, row_chunks
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Dataset, Text
 from centroidlab.resources.reading.roles import are_classes
 
 SIDE = 28

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.chunks import checkpoint
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.resources.reading.cells import is_number, is_word, number
 from centroidlab.resources.reading.grid import Grid, Row
 from centroidlab.resources.reading.roles import is_usual_name

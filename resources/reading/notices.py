@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from centroidlab.algorithms.problems import N_, Notice
+from centroidlab.algorithms.base.problems import N_, Notice
 
 NOTICES: dict[str, str] = {
     "encoding": N_(

@@ -4,9 +4,9 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.problems import N_, InputError
-from centroidlab.algorithms.settings import check_whole, unknown
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.settings import check_whole, unknown
 
 ROLES = ("cluster", "label", "name", "ignore")
 

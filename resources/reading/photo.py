@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms.arrays import frozen
-from centroidlab.algorithms.chunks import checkpoint, slices
-from centroidlab.algorithms.dataset import Dataset, Photo
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.arrays import frozen
+from centroidlab.algorithms.base.chunks import checkpoint, slices
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Dataset, Photo
 
 _HIDDEN = 2**24
 """The code of a wholly transparent pixel. A colour's code is 0xRRGGBB."""

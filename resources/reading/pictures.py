@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.refusals import decoding
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF")

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from centroidlab.algorithms.chunks import Cancelled
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base.chunks import Cancelled
+from centroidlab.algorithms.base.problems import N_, InputError
 
 FILE_ERRORS = (InputError, OSError, EOFError, MemoryError, zlib.error)
 

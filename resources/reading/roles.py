@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import Rows, spread_over
-from centroidlab.algorithms.chunks import checkpoint, row_chunks
-from centroidlab.algorithms.dataset import Dataset, Text
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Rows, spread_over
+from centroidlab.algorithms.base.chunks import checkpoint, row_chunks
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.data.dataset import Dataset, Text
 from centroidlab.resources.reading.notices import listed
 
 FEW_CLASSES = 30

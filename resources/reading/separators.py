@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.cells import is_number, is_word
 from centroidlab.resources.reading.grid import Row
 

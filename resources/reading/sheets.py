@@ -10,8 +10,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from centroidlab.algorithms.chunks import checkpoint
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.resources.reading.cells import cell_of, is_number
 from centroidlab.resources.reading.grid import Grid, Row
 from centroidlab.resources.reading.notices import listed

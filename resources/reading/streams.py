@@ -8,9 +8,9 @@ from typing import IO, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.chunks import checkpoint, slices
-from centroidlab.algorithms.problems import N_, InputError
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.chunks import checkpoint, slices
+from centroidlab.algorithms.base.problems import N_, InputError
 
 PIECE = 2**20
 """Bytes read at a time. Small reads leave the GUI its turn."""

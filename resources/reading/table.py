@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.arrays import Floats, frozen
-from centroidlab.algorithms.dataset import Dataset
-from centroidlab.algorithms.problems import Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Floats, frozen
+from centroidlab.algorithms.base.problems import Notice
+from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.resources.reading.cells import is_missing, is_number, number, tidy
 from centroidlab.resources.reading.columns import Columns
 from centroidlab.resources.reading.grid import Body, Grid

@@ -11,9 +11,9 @@ from typing import TextIO
 
 import numpy as np
 
-from centroidlab.algorithms import limits
-from centroidlab.algorithms.chunks import checkpoint
-from centroidlab.algorithms.problems import N_, InputError, Notice
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.resources.reading.streams import PIECE, opened
 
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.mixture import GaussianMixture
 
 from centroidlab.algorithms import InputError, Run, restarts
-from centroidlab.algorithms.settings import COVARIANCES
+from centroidlab.algorithms.base.settings import COVARIANCES
 from centroidlab.resources import load
 
 from . import textbook
@@ -111,11 +111,11 @@ def test_bernoulli_em_follows_the_textbook(make):
         assert_allclose(state.responsibilities, shares, atol=1e-5)
 
 
-@pytest.mark.parametrize("algorithm", ["gaussian", "bernoulli"])
-def test_a_weight_counts_as_so_many_copies(algorithm):
-    x = blobs(300, 3, 3, 3) if algorithm == "gaussian" else blobs(300, 9, 3, 8) > 0
+@pytest.mark.parametrize("method", ["gaussian", "bernoulli"])
+def test_a_weight_counts_as_so_many_copies(method):
+    x = blobs(300, 3, 3, 3) if method == "gaussian" else blobs(300, 9, 3, 8) > 0
     weights = np.random.default_rng(0).integers(1, 6, len(x))
-    settings = {"algorithm": algorithm, "start": 0.25 + x[:3] / 2, "iterations": 10}
+    settings = {"algorithm": method, "start": 0.25 + x[:3] / 2, "iterations": 10}
     once = Run(weighted(x, weights), **settings).finish()
     copies = Run(np.repeat(x, weights, axis=0), **settings).finish()
     assert once.objective == pytest.approx(copies.objective, rel=1e-11)
@@ -246,7 +246,7 @@ def test_bernoulli_without_a_floor_allows_certainty():
 def test_generated_rows_follow_their_component(kind):
     run = Run(load("iris"), algorithm="gaussian", covariance=kind)
     fit = run.finish().parameters
-    rows = run.algorithm.generate(fit, 1, 20_000, seed=0)
+    rows = run.method.generate(fit, 1, 20_000, seed=0)
     assert_allclose(rows.mean(axis=0), fit.centres[1], atol=0.02)
     spread = np.cov(rows.T) if kind == "full" else rows.var(axis=0)
     assert_allclose(spread, fit.covariances[1], atol=0.02)

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from centroidlab.algorithms import Run, partitioner
-from centroidlab.algorithms.settings import COVARIANCES, SCALES
-from centroidlab.resources import saved
+from centroidlab.algorithms import Run
+from centroidlab.algorithms.base.settings import COVARIANCES, SCALES
+from centroidlab.algorithms.fast import partitioner
+from centroidlab.resources.experiment import saved
 from centroidlab.resources.sources import experiment_of, open_source
 
 from .runs import assigns, bits
@@ -25,15 +26,15 @@ UNITS = st.sampled_from([1e-100, 1e-7, 1.0, 3.0, 1e9, 1e100])
 @st.composite
 def cases(draw, algorithms=("kmeans", "gaussian", "bernoulli"), units=UNITS):
     """A table, and settings that suit it."""
-    algorithm = draw(st.sampled_from(algorithms))
+    method = draw(st.sampled_from(algorithms))
     shape = draw(st.integers(1, 14)), draw(st.integers(1, 6))
-    if algorithm == "bernoulli":
+    if method == "bernoulli":
         x = draw(arrays(bool, shape))
     else:
         values = st.integers(-3, 3) | st.integers(-9999, 9999).map(lambda value: value / 1000)
         x = draw(arrays(float, shape, elements=values)) * draw(units)
     return x, {
-        "algorithm": algorithm,
+        "algorithm": method,
         "covariance": draw(st.sampled_from(COVARIANCES)),
         "k": draw(st.integers(1, len(np.unique(x + 0, axis=0)))),
         "start": draw(st.sampled_from(["kmeans++", "points", "partition", "noise", "farthest"])),
@@ -51,7 +52,7 @@ def test_the_objective_never_gets_worse(case):
     objectives = [step.objective for step in run.steps if step.objective is not None]
     assert np.isfinite(objectives).all()
     for before, after in pairwise(objectives):
-        if run.algorithm.maximises:
+        if run.method.maximises:
             assert after >= before - 1e-3 * x.size  # The floor moves a fit off its optimum.
         else:
             assert after <= before * (1 + 1e-9) + 1e-30 * (x**2).sum()
@@ -92,7 +93,7 @@ def test_shifting_and_rescaling_changes_no_label_away_from_ties(case, unit, shif
     run = Run(x, **chosen | {"empty": "keep", "iterations": 4})
     moved = Run((x + shift) * unit, run.settings, start=(run.state.centres + shift) * unit)
     for ours, theirs in zip(assigns(run), assigns(moved), strict=False):
-        costs = np.sort(run.algorithm.costs(ours.parameters, x), axis=0)
+        costs = np.sort(run.method.costs(ours.parameters, x), axis=0)
         if (np.diff(costs[:2], axis=0) < 1e-5).any():
             break
         assert_array_equal(ours.labels, theirs.labels)

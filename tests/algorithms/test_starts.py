@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import kmeans_plusplus
 
 from centroidlab.algorithms import Run
-from centroidlab.algorithms.settings import STARTS
+from centroidlab.algorithms.base.settings import STARTS
 from centroidlab.algorithms.starts import picks
 from centroidlab.resources import load
 

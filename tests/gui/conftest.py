@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
 from centroidlab.gui import open_window
-from centroidlab.gui.worker import Worker
+from centroidlab.gui.control.worker import Worker
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -29,7 +29,7 @@ from shiboken6 import isValid
 
 from centroidlab.gui import open_window
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.widgets import Canvas
+from centroidlab.gui.style.widgets import Canvas
 from centroidlab.resources.lessons import course
 
 LEFT = Qt.MouseButton.LeftButton
@@ -154,7 +154,9 @@ class Monkey:
 
     def export(self):
         suffix = self.random.choice([".png", ".svg", ".csv", ".clab", ".clab", ".pdf", ".gif"])
-        self.window.saving.export(self.folder / f"{self.random.randrange(3)}{suffix}", (640, 360))
+        self.window.exporting.export(
+            self.folder / f"{self.random.randrange(3)}{suffix}", (640, 360)
+        )
 
     def tidy(self):
         """Answer or close whatever has popped up."""
@@ -214,7 +216,7 @@ def test_nothing_that_a_user_does_breaks_the_window(launch, tmp_path, seed):
 def test_a_closed_window_is_freed_with_its_runs(qapp):
     window = open_window("iris")
     window.controller.step()
-    held = [weakref.ref(part) for part in (window, window.controller.scene.main.algorithm)]
+    held = [weakref.ref(part) for part in (window, window.controller.scene.main.method)]
     window.close()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert window.close()

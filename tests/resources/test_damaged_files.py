@@ -25,13 +25,14 @@ from PIL import Image, features
 
 from centroidlab.algorithms import InputError
 from centroidlab.gui.scene.builder import SceneBuilder
-from centroidlab.resources import printout, saved
+from centroidlab.resources.experiment import saved
 from centroidlab.resources.lessons import course
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import read_lesson
 from centroidlab.resources.reading import Pasted, preview, read
 from centroidlab.resources.reading.notices import NOTICES
-from centroidlab.resources.report import error_text
+from centroidlab.resources.report import printout
+from centroidlab.resources.report.sentences import error_text
 from centroidlab.resources.sources import experiment_of, open_source
 
 HERE = Path(__file__).parent
@@ -61,7 +62,7 @@ def written_by(write, *arguments, **keywords):
 def samples(folder):
     """Sound files of each kind, by suffix."""
     found = {}
-    for path in (*sorted(INPUTS.glob("[a-z]*")), HERE / "format-1.clab"):
+    for path in (*sorted(INPUTS.glob("[a-z]*")), HERE / "experiment" / "format-1.clab"):
         found.setdefault(path.suffix, []).append(path.read_bytes())
     pixels = np.arange(8 * 8 * 3, dtype=np.uint8).reshape(8, 8, 3)
     optional = [name for name in features.get_supported_modules() if name in ("webp", "avif")]
@@ -133,7 +134,7 @@ def open_fully(path):
             SceneBuilder().build(open_page(lesson, number, {}))
     elif path.suffix == ".clab":
         state = SceneBuilder().build(open_source(path)).main.state
-        assert printout.settings_text(state.algorithm)
+        assert printout.settings_text(state.method)
     else:
         shown, dataset = preview(path), read(path)
         assert dataset.values.shape[1] == len(dataset.columns) > 0

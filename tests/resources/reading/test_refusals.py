@@ -12,7 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from centroidlab.algorithms import InputError, limits
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.base import limits
 from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
 from centroidlab.resources.reading.notices import NOTICES
 

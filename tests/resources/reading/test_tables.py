@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from centroidlab.algorithms import InputError
-from centroidlab.algorithms.chunks import Cancelled, watched
+from centroidlab.algorithms.base.chunks import Cancelled, watched
 from centroidlab.resources.reading import Pasted, ReadOptions, delimited, preview, read
 from centroidlab.resources.reading.cells import number
 from centroidlab.resources.reading.notices import NOTICES

@@ -1,0 +1,1 @@
+"""What everything else uses: array types, errors, limits, threads, words and settings."""

@@ -1,0 +1,1 @@
+"""What a method is: its contract, its steps, and the forms of its explanations."""

@@ -1,0 +1,179 @@
+"""A Dataset is a source as it was read: every row and column, before any choice is made."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Ints, Rows, frozen
+from centroidlab.algorithms.base.chunks import for_each, row_chunks
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
+from centroidlab.algorithms.base.settings import Settings, unknown
+from centroidlab.algorithms.data.as_typed import AsTyped
+
+if TYPE_CHECKING:
+    from centroidlab.algorithms.stepping.state import Edit
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A column of text, with each distinct value stored once."""
+
+    levels: tuple[str, ...]
+    """The distinct values, sorted."""
+    codes: Ints
+    """(n,) each row's place in `levels`, or -1 where it has no value."""
+
+    @classmethod
+    def of(cls, values: ArrayLike) -> Self:
+        """From strings, where "" is no value, or from numbers, where NaN is."""
+        distinct, codes = _distinct(np.asarray(values))
+        names = [_as_text(value) for value in distinct.tolist()]
+        present = np.array([name != "" for name in names], dtype=bool)
+        places = np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
+        return cls(tuple(name for name in names if name), places.take(codes))
+
+    def at(self, row: int) -> str:
+        code = self.codes[row]
+        return self.levels[code] if code >= 0 else ""
+
+
+def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The sorted distinct values, and each value's place among them."""
+    if values.dtype.kind == "i" and len(values) and values.min() >= 0 and values.max() < 2**16:
+        present = np.bincount(values) > 0  # Counting is ten times as quick as sorting.
+        return np.flatnonzero(present), (np.cumsum(present) - 1).take(values)
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct, places
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if np.isnan(value) else repr(value).removesuffix(".0")
+    return str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """How a photo's pixels map to the dataset's rows, which are its distinct colours."""
+
+    pixels: NDArray[np.int32]
+    """(height, width) each pixel's row, or -1 where it is wholly transparent."""
+    alpha: NDArray[np.uint8] | None = None
+    """(height, width), where the photo has any transparency."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table, an image set (one image in each row) or a photo (one colour in each row)."""
+
+    name: str
+    values: Rows
+    """(n, d) the numeric columns, with NaN where a value is missing."""
+    columns: tuple[str, ...]
+    """The names of the numeric columns. No two columns, numeric or text, share a name."""
+    texts: Mapping[str, Text] = field(default_factory=dict)
+    header: tuple[str, ...] = ()
+    """All names in the source's order. If empty, the numeric columns come first."""
+    clustered: tuple[str, ...] = ()
+    """The columns that are clustered unless the settings choose. If empty, all numeric ones."""
+    label: str | None = None
+    """The column of true classes, unless the settings choose."""
+    row_names: str | None = None
+    """The text column that names the rows."""
+    weights: Ints | None = None
+    """(n,) how many times each row counts."""
+    image_shape: tuple[int, int] | None = None
+    """(height, width) for an image set, whose values run from 0 (paper) to 255 or 1 (ink)."""
+    photo: Photo | None = None
+    defaults: Settings = field(default_factory=Settings)
+    """What the source sets. Keywords and flags override it."""
+    edits: tuple["Edit", ...] = ()
+    """A saved experiment's hand edits. They hold for a run that overrides no default."""
+    draw: Callable[[int | None, int], "Dataset"] | None = None
+    """For synthetic data: draws it again, given the number of rows and a seed."""
+    notices: tuple[Notice, ...] = ()
+    as_typed: AsTyped | None = None
+    """How the source was written, so that an export can write it the same way."""
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.values):,} rows, {len(self.columns):,} columns>"
+
+    @classmethod
+    def of(cls, array: ArrayLike, labels: ArrayLike | None = None, name: str = "array") -> Self:
+        """From (n, d) rows, (n,) values or (n, height, width) images, and their true classes."""
+        values = _numbers(array)
+        rows = values.reshape(len(values), -1)
+        columns = tuple(f"{'pixel' if values.ndim == 3 else 'x'}{i}" for i in range(rows.shape[1]))
+        if labels is not None and np.shape(labels) != (len(rows),):
+            raise InputError(N_("There must be one label for each of {n:,} rows."), n=len(rows))
+        return cls(
+            name,
+            frozen(rows),
+            columns,
+            texts={} if labels is None else {"class": Text.of(labels)},
+            label=None if labels is None else "class",
+            image_shape=(values.shape[1], values.shape[2]) if values.ndim == 3 else None,
+        )
+
+    @property
+    def is_table(self) -> bool:
+        return self.image_shape is None and self.photo is None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every column's name, in the order that positions count."""
+        return self.header or (*self.columns, *self.texts)
+
+    def column_named(self, wanted: int | str) -> str:
+        """The column meant by a name (in any case, with or without its unit) or a position."""
+        names, text = self.names, str(wanted)
+        if isinstance(wanted, str):
+            if wanted in names:
+                return wanted
+            alike = [name for name in names if _loosely(text) in _spellings(name)]
+            if len(alike) == 1:
+                return alike[0]
+        if text.isdecimal() and len(text) < 10 and int(text) < len(names):
+            return names[int(text)]
+        raise unknown(N_("column"), wanted, names)
+
+    def as_text(self, column: str) -> Text:
+        """Any column, read as categories."""
+        if column in self.texts:
+            return self.texts[column]
+        return Text.of(self.values[:, self.columns.index(column)])
+
+
+def without_unit(name: str) -> str:
+    """`petal length` for `petal length (cm)`."""
+    return name.partition(" (")[0] if name.endswith(")") else name
+
+
+def _loosely(name: str) -> str:
+    return name.casefold().replace("_", " ").replace("-", " ").strip()
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    return _loosely(name), _loosely(without_unit(name))
+
+
+def _numbers(array: ArrayLike) -> NDArray[Any]:
+    """A C-ordered copy: the caller may change theirs, and memory order changes a sum's bits."""
+    try:
+        values = np.asarray(array)
+        if values.dtype.kind == "O":
+            values = values.astype(np.float64)
+    except (TypeError, ValueError, OverflowError):
+        values = np.empty(0)
+    if values.dtype.kind not in "biuf" or values.ndim not in (1, 2, 3) or not values.size:
+        raise InputError(N_("The data must be a table of numbers with at least one row."))
+    limits.check_size(len(values), values.size // len(values))
+    is_bytes = values.dtype in (np.uint8, np.bool_)
+    copy = np.empty(values.shape, dtype=np.uint8 if is_bytes else np.float64)
+    blocks = row_chunks(len(copy), copy[0].nbytes // 32)
+    for_each(lambda rows: np.copyto(copy[rows], values[rows]), blocks)
+    return copy

@@ -1,0 +1,1 @@
+"""The tuned path for large data. It skips or reorders work, and holds no rule."""

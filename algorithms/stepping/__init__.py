@@ -1,0 +1,1 @@
+"""A run: the timeline of a method's steps, forwards and back."""

@@ -1,0 +1,103 @@
+"""Settings meet the data: choose the sample, fill in the defaults, refuse what cannot work."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.settings import Settings, check_whole
+from centroidlab.algorithms.data.dataset import Dataset
+from centroidlab.algorithms.data.sample import DATA_SETTINGS, Sample, select
+from centroidlab.algorithms.registry import foreign_options, method_named
+
+THRESHOLD = 127
+"""A pixel above this is ink, where an algorithm needs 0s and 1s."""
+
+
+def source_and_settings(
+    data: Dataset | ArrayLike,
+    settings: Settings | None,
+    labels: ArrayLike | None,
+    keywords: dict[str, Any],
+) -> tuple[Dataset, Settings]:
+    """What a Python caller gave. Keywords override the settings, which default to the data's."""
+    dataset = data if isinstance(data, Dataset) else _dataset_of(data, labels)
+    settings = settings or dataset.defaults
+    return dataset, settings.changed(**keywords) if keywords else settings
+
+
+def _dataset_of(array: ArrayLike, labels: ArrayLike | None) -> Dataset:
+    """Unlike a file's, an array's rows are never dropped: its labels must line up with it."""
+    dataset = Dataset.of(array, labels)
+    if dataset.values.dtype != np.uint8 and np.isnan(dataset.values.min()):
+        row = int(np.isnan(dataset.values).any(axis=1).argmax())
+        raise InputError(N_("The array holds NaN, first at index {row:,}."), row=row)
+    return dataset
+
+
+def sample_key(dataset: Dataset, settings: Settings) -> tuple[object, ...]:
+    """Equal for two runs exactly when they can share a sample."""
+    settings = _with_threshold(dataset, settings)
+    seed = settings.drawing_seed if dataset.draw else None
+    return dataset, seed, *(getattr(settings, name) for name in DATA_SETTINGS)
+
+
+def sample_for(dataset: Dataset, settings: Settings) -> Sample:
+    return select(dataset, _with_threshold(dataset, settings))
+
+
+def _with_threshold(dataset: Dataset, settings: Settings) -> Settings:
+    needed = method_named(settings.algorithm).needs_binary and dataset.image_shape
+    if not needed or settings.threshold is not None:
+        return settings
+    # Images from 0 to 1 are cut at the same grey.
+    is_unit = not dataset.values[:1000].max() > 1
+    return replace(settings, threshold=THRESHOLD / 255 if is_unit else THRESHOLD)
+
+
+def resolved(data: Sample, settings: Settings) -> Settings:
+    """The settings as they will be used on `data`, with nothing left to a default."""
+    kind = method_named(settings.algorithm)
+    if kind.needs_binary and not data.is_binary:
+        raise InputError(
+            N_(
+                "Bernoulli EM needs data of 0s and 1s, or images, and this data holds other "
+                "values. Gaussian EM suits measurements."
+            )
+        )
+    k = cluster_count(data, settings)
+    check_whole("k", k, 1, limits.CLUSTERS)
+    data.check_clusters(k)
+    # Another algorithm's options go back to their defaults, so that they can have no effect.
+    filled = {name: getattr(Settings, name) for name in foreign_options(settings.algorithm)}
+    filled |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
+    filled |= {
+        "k": k,
+        "columns": data.columns,
+        "label": data.label or "",
+        "rows": len(data) + data.dropped,
+    }
+    settings = _with_threshold(data.dataset, settings)
+    return settings if filled.items() <= vars(settings).items() else replace(settings, **filled)
+
+
+def cluster_count(data: Sample, settings: Settings) -> int:
+    fixed = settings.given_k
+    if settings.start_sees_labels:
+        if not data.classes:
+            raise InputError(
+                N_("The class-means start needs true classes, and this data has no labels.")
+            )
+        fixed = len(data.classes)
+    if fixed is None:
+        return settings.k or (8 if data.dataset.photo else len(data.classes) or 3)
+    if settings.k not in (None, fixed):
+        raise InputError(
+            N_("This start gives {fixed:,} clusters, but k is {k:,}. Change k or the start."),
+            fixed=fixed,
+            k=settings.k,
+        )
+    return fixed

@@ -1,0 +1,223 @@
+"""Studies: many ordinary runs, which differ in their seed, their k or their columns.
+
+Each takes data and settings as `Run` does. It refuses bad ones at the call, and then yields its
+results in order as they arrive.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from itertools import combinations
+from math import log
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.arrays import Ints, frozen
+from centroidlab.algorithms.base.chunks import one_blas_thread, slices, stage
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.settings import GIVEN_STARTS, Settings, check_whole
+from centroidlab.algorithms.data.dataset import Dataset
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.em import Mixture
+from centroidlab.algorithms.evaluation.silhouette import SilhouetteRows
+from centroidlab.algorithms.registry import method_named
+from centroidlab.algorithms.stepping.preparation import resolved, sample_for, source_and_settings
+from centroidlab.algorithms.stepping.run import Run
+from centroidlab.algorithms.stepping.state import State
+from centroidlab.algorithms.studies.results import Result
+
+USUAL_K_MAX = 10
+
+
+def restarts(
+    data: Dataset | ArrayLike,
+    settings: Settings | None = None,
+    *,
+    runs: int = 100,
+    labels: ArrayLike | None = None,
+    **keywords: Any,
+) -> Iterator[Result]:
+    """The same run from consecutive seeds."""
+    check_whole("runs", runs, 1, limits.RUNS)
+    sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
+
+    def results(seeds: Iterator[Result]) -> Iterator[Result]:
+        for done in range(runs):
+            with stage(done / runs):
+                result = next(seeds)
+            yield result
+
+    return results(_from_seeds(sample, resolved(sample, settings), runs))
+
+
+def sweep_k(
+    data: Dataset | ArrayLike,
+    settings: Settings | None = None,
+    *,
+    k_max: int = USUAL_K_MAX,
+    runs: int = 5,
+    k_min: int = 1,
+    labels: ArrayLike | None = None,
+    **keywords: Any,
+) -> Iterator[Result]:
+    """For each k, the best restart in which no component collapsed, with its criteria.
+
+    A start that fixes k gives way to the default one.
+    """
+    check_whole("runs", runs, 1, limits.RUNS)
+    check_whole("k-min", k_min, 1, limits.CLUSTERS)
+    check_whole("k-max", k_max, k_min, limits.CLUSTERS)
+    sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
+    if k_max > USUAL_K_MAX:  # Within the usual range, a tiny table just fails its last few.
+        sample.check_clusters(k_max)
+    if settings.start in (*GIVEN_STARTS, "class-means"):
+        settings = settings.changed(start=Settings.start)
+    settings = resolved(sample, replace(settings, k=k_min))
+    return _sweep(sample, settings, range(k_min, k_max + 1), runs)
+
+
+def feature_pairs(
+    data: Dataset | ArrayLike,
+    settings: Settings | None = None,
+    *,
+    labels: ArrayLike | None = None,
+    **keywords: Any,
+) -> Iterator[Result]:
+    """A run on every pair of the clustered columns, then one on all of them."""
+    dataset, settings = source_and_settings(data, settings, labels, keywords)
+
+    def results(choices: list[Settings]) -> Iterator[Result]:
+        for done, chosen in enumerate(choices):
+            with stage(done / len(choices)):
+                try:
+                    result = Result.of(Run(dataset, chosen))
+                except InputError as error:
+                    result = Result(chosen, error=error)
+            yield result
+
+    return results(pair_settings(dataset, settings))
+
+
+def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
+    """The settings of each run in `feature_pairs`."""
+    sample = sample_for(dataset, settings)
+    d = len(sample.columns)
+    if not 2 <= d <= limits.PAIRED_COLUMNS:
+        raise InputError(
+            N_("Choose from 2 to {most} columns to compare in pairs, not {d:,}."),
+            most=limits.PAIRED_COLUMNS,
+            d=d,
+        )
+    settings = replace(settings, k=Run(sample, settings).settings.k)
+
+    def on(places: Sequence[int]) -> Settings:
+        centres = settings.start_centres
+        return replace(
+            settings,
+            columns=tuple(sample.columns[place] for place in places),
+            start_centres=centres and tuple(tuple(row[i] for i in places) for row in centres),
+        )
+
+    return [on(places) for places in dict.fromkeys([*combinations(range(d), 2), (*range(d),)])]
+
+
+def _one_sample(dataset: Dataset, settings: Settings, runs: int) -> tuple[Sample, Settings]:
+    """The rows of all restarts, and settings under which another seed does not draw them anew."""
+    check_whole("seed", settings.seed, 0, limits.SEED - runs + 1)
+    if dataset.draw is not None:
+        settings = replace(settings, data_seed=settings.drawing_seed)
+    return sample_for(dataset, settings), settings
+
+
+def _from_seeds(sample: Sample, settings: Settings, runs: int) -> Iterator[Result]:
+    endings = _Endings()
+
+    def result_from(seed: int) -> Result:
+        seeded = replace(settings, seed=seed)
+        try:
+            return endings.result(Run(sample, seeded))
+        except InputError as error:
+            return Result(seeded, error=error)
+
+    # Taking hold of BLAS costs as much as a step on tiny data, so such runs go several at a time.
+    for batch in slices(runs, 1 + 10_000 // sample.x.size):
+        with one_blas_thread:
+            results = [result_from(settings.seed + i) for i in range(runs)[batch]]
+        yield from results
+
+
+class _Endings:
+    """Restarts that meet have the same future, so only the first to arrive computes it."""
+
+    def __init__(self) -> None:
+        self._known: dict[bytes, tuple[Result, int]] = {}
+        """From a state to the run that converged from it, and the iterations that this took."""
+
+    def result(self, run: Run) -> Result:
+        passed: dict[bytes, int] = {}
+        state = run.seek(run.reach(1))
+        while state.stop is None:
+            key = self._key(state)
+            passed[key] = state.iteration
+            ending, remaining = self._known.get(key, (None, 0))
+            if ending and (iterations := state.iteration + remaining) <= run.settings.iterations:
+                result = replace(ending, settings=run.settings, iterations=iterations)
+                break
+            state = run.seek(run.reach(state.position + 2))
+        else:
+            result = Result.of(run)
+        if result.stop == "converged" and result.iterations and len(self._known) < 100_000:
+            self._known |= {key: (result, result.iterations - at) for key, at in passed.items()}
+        return result
+
+    @staticmethod
+    def _key(state: State) -> bytes:
+        """A digest of what decides all the steps after an assign."""
+        assert state.compact_labels is not None
+        assert state.sizes is not None
+        if state.method.labels_decide and state.sizes.all():
+            return blake2b(state.compact_labels.tobytes(), digest_size=16).digest()
+        arrays = state.parameters.arrays().values()
+        return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=20).digest()
+
+
+def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:
+    with stage(0):
+        judge = SilhouetteRows(sample, settings.seed)
+    # Where the distances between rows are dear, several k wait and share one pass over them.
+    together = 1 + len(judge.rows) ** 2 * len(sample.columns) // 10**10
+    for batch in slices(len(ks), together):
+        fits = []
+        for k in ks[batch]:
+            with stage(ks.index(k) / len(ks)):
+                fits.append(_best_fit(sample, replace(settings, k=k), runs, judge.rows))
+        labellings = {fit: fit.silhouette_labels for fit in fits}
+        labelled = {fit: labels for fit, labels in labellings.items() if labels is not None}
+        with stage((batch.stop - 0.5) / len(ks)):
+            found = dict(zip(labelled, judge.measure(list(labelled.values())), strict=True))
+        for fit in fits:
+            if silhouette := found.get(fit):
+                fit = replace(fit, silhouette=silhouette.mean, silhouettes=silhouette.values)
+            yield fit
+
+
+def _best_fit(sample: Sample, settings: Settings, runs: int, rows: Ints) -> Result:
+    """The best restart, with its BIC and AIC, and its labels for the silhouette's `rows`."""
+    assert settings.k is not None
+    best = min(
+        _from_seeds(sample, settings, runs if settings.k > 1 else 1),
+        key=lambda result: (result.error is not None, result.collapsed, result.loss),
+    )
+    if best.parameters is None:
+        return best
+    method = method_named(settings.algorithm)(sample, best.settings)
+    with one_blas_thread:
+        labels = method.assign(best.parameters).labels[rows].astype(np.intp)
+    best = replace(best, silhouette_rows=rows, silhouette_labels=frozen(labels))
+    if not isinstance(method, Mixture):
+        return best
+    free, deviance = method.free_parameters(settings.k), 2 * best.loss
+    return replace(best, bic=deviance + free * log(sample.total), aic=deviance + 2 * free)

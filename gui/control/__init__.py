@@ -1,0 +1,1 @@
+"""What turns clicks and keys into changes, and changes into scenes."""

@@ -1,0 +1,1 @@
+"""Scenes drawn into files, with no window around them."""

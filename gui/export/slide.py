@@ -1,0 +1,73 @@
+"""A frame laid out for saving: the window's own picture, readouts and sentence, off screen."""
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from centroidlab.gui.panels.caption import Caption
+from centroidlab.gui.panels.readouts import Readouts
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.style.theme import Theme, dress, theme
+from centroidlab.gui.style.widgets import column, row
+from centroidlab.gui.views.stage import Stage
+
+AREA = 1024 * 576
+"""In the pixels that type and lines are measured in. Saved pictures are scaled from it."""
+
+
+class Slide(QWidget):
+    def __init__(self, shape: float = 16 / 9) -> None:
+        """`shape` is the width over the height."""
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.stage, self._readouts, self._caption = Stage(), Readouts(upright=True), Caption()
+        self._size = slide_size(shape)
+        self._look: Theme | None = None
+        upper = row(self.stage, self._readouts, spacing=20)
+        upper.setStretch(0, 1)
+        box = column(upper, self._caption, margin=(16, 12))
+        box.setStretch(0, 1)
+        self.setLayout(box)
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._look != theme():
+            self._look = theme()
+            dress(self)
+            self.setFixedSize(self._size * theme().scale)
+            self.show()
+        for part in (self._caption, self._readouts, self.stage):
+            part.show_frame(frame)
+        lay_out_now()
+
+
+def slide_size(shape: float) -> QSize:
+    return QSize(round((AREA * shape) ** 0.5), round((AREA / shape) ** 0.5))
+
+
+def lay_out_now() -> None:
+    for _ in range(6):  # Each round lays out one more level of nested widgets.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+def paint(widget: QWidget, painter: QPainter) -> None:
+    painter.fillRect(widget.rect(), QColor(theme().surface))
+    tools = [tool for tool in widget.findChildren(QToolButton) if tool.isVisible()]
+    for tool in tools:  # Buttons mean nothing in a picture.
+        tool.hide()
+    widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    for tool in tools:
+        tool.show()
+
+
+def image_of(widget: QWidget, width: int, height: int | None = None) -> QImage:
+    """Drawn afresh at this size, so that type and lines grow with it and stay sharp."""
+    height = height or round(widget.height() * width / widget.width())
+    ratio = min(width / widget.width(), height / widget.height())
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(QColor(theme().surface))
+    with QPainter(image) as painter:
+        paint(widget, painter)
+    image.setDevicePixelRatio(1)
+    return image

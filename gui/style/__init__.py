@@ -1,0 +1,1 @@
+"""The look of the window, and the widgets that every part is built from."""

@@ -1,0 +1,84 @@
+"""A read-only table of text that can be copied into a spreadsheet."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTableView
+
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class _Lines(QAbstractTableModel):
+    header: Sequence[str] = ()
+    count = 0
+    line: Callable[[int], Sequence[str]]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.header)
+
+    @guarded
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        return self.line(index.row())[index.column()] if role == Role.DisplayRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        is_asked = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
+        return self.header[section] if is_asked and section < len(self.header) else None
+
+
+class TextTable(QTableView):
+    """Lines are asked for as they scroll into view, so there may be any number."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setTabKeyNavigation(False)
+        self.lines = _Lines(self)
+        self.setModel(self.lines)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setResizeContentsPrecision(60)
+
+    def show_lines(
+        self, header: Sequence[str], count: int, line: Callable[[int], Sequence[str]]
+    ) -> None:
+        top = self.verticalScrollBar().value()
+        self.verticalHeader().setDefaultSectionSize(round(25 * theme().scale))
+        self.lines.beginResetModel()
+        self.lines.header, self.lines.count, self.lines.line = header, count, lru_cache(256)(line)
+        self.lines.endResetModel()
+        self._fit_columns()
+        self.verticalScrollBar().setValue(top)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Each is as wide as its text, and they share any room that is left."""
+        if 0 < (count := len(self.lines.header)) <= 60:
+            header = self.horizontalHeader()
+            needs = [
+                max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in range(count)
+            ]
+            spare = max(self.viewport().width() - sum(needs), 0)
+            for i, need in enumerate(needs):
+                self.setColumnWidth(i, need + (spare + i) // count)
+
+    def all_lines(self) -> list[Sequence[str]]:
+        return [self.lines.header, *map(self.lines.line, range(self.lines.count))]

@@ -1,0 +1,202 @@
+"""The window's contents: settings left, picture in the middle, meaning right, transport below."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedLayout, QTabBar, QWidget
+
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.editing import Editing
+from centroidlab.gui.control.player import Player
+from centroidlab.gui.panels.caption import Caption
+from centroidlab.gui.panels.cards import WIDTH, Cards
+from centroidlab.gui.panels.podium import Podium
+from centroidlab.gui.panels.sidebar import Sidebar
+from centroidlab.gui.panels.toast import Toast
+from centroidlab.gui.panels.toolbar import Toolbar
+from centroidlab.gui.panels.transport import Transport
+from centroidlab.gui.scene.builder import picture_choices
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.scene.toggles import TOGGLES
+from centroidlab.gui.style.widgets import Choice, column, panel, row
+from centroidlab.gui.tabs.page import Page
+from centroidlab.gui.tabs.tabs import TABS
+from centroidlab.gui.views.stage import Stage
+
+if TYPE_CHECKING:
+    from centroidlab.gui.panels.lesson import LessonPanel
+
+PICTURES = {
+    "scatter": N_("Scatter plot"),
+    "matrix": N_("Scatter matrix"),
+    "tiles": N_("Tiles"),
+    "photo": N_("Photo"),
+}
+
+
+class Workspace(QWidget):
+    def __init__(
+        self,
+        controller: Controller,
+        player: Player,
+        editing: Editing,
+        actions: Mapping[str, QAction],
+    ) -> None:
+        super().__init__()
+        self._controller, self._player = controller, player
+        self._scene: Scene | None = None
+        self._is_presenting = False
+        self.pages: dict[str, Page] = {}
+        self.sidebar, self.cards, self._caption = Sidebar(controller), Cards(controller), Caption()
+        self.stage = Stage(editing.gestures)
+        self.stage.setObjectName("stage")
+        self.stage.setAccessibleName(_("The picture"))
+        self._toolbar = Toolbar(controller, [actions[name] for name in TOGGLES])
+        self.transport = Transport(controller, player, actions)
+        self._podium: Podium | None = None
+        self._lesson: LessonPanel | None = None
+
+        self._tabs = QTabBar()
+        self._tabs.setObjectName("tabs")
+        self._tabs.setAccessibleName(_("Tabs"))
+        self._tabs.setExpanding(False)
+        self._tabs.setUsesScrollButtons(False)
+        for title, _page in TABS.values():
+            self._tabs.addTab(_(title))
+        self._tabs.currentChanged.connect(self._choose_tab)
+        self._picture = Choice(_("Picture"), "picture", self._choose_picture)
+        self._picture.setFixedWidth(146)
+        self._tab_row = panel(row(self._tabs, None, self._picture))
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.stage)
+        self._inside = row(self._stack, spacing=24)
+        self._inside.setStretch(0, 1)
+        card = panel(column(self._toolbar, self._inside, spacing=8, margin=(12, 9)), "card")
+        middle = column(self._tab_row, card, self._caption, spacing=7)
+        middle.setStretchFactor(card, 1)
+
+        splitter = QSplitter(Qt.Orientation.Horizontal)
+        splitter.setChildrenCollapsible(False)
+        splitter.setHandleWidth(10)
+        splitter.addWidget(panel(middle))
+        splitter.addWidget(self.cards)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([WIDTH * 3, WIDTH])
+        self._body = row(splitter, margin=(0, 9))
+        self._upper = upper = row(self.sidebar, self._body, 10, spacing=0)
+        box = column(upper, self.transport, spacing=0)
+        box.setStretchFactor(upper, 1)
+        self.setLayout(box)
+
+        self.toast = Toast(self)
+        controller.shown.connect(self.show_scene)
+        controller.refused.connect(self.toast.problem)
+        controller.opened.connect(self.toast.clear)
+        controller.remarked.connect(self.toast.remark)
+        editing.instructed.connect(self.toast.instruct)
+        self.sidebar.wants_placing.connect(editing.start_placing)
+        player.glided.connect(self._set_fade)
+
+    @property
+    def page(self) -> Page | None:
+        """The open tab, unless that is Run."""
+        return self.pages.get(self._scene.experiment.view.tab) if self._scene else None
+
+    def show_scene(self, scene: Scene) -> None:
+        last, self._scene = self._scene, scene
+        tab, frame = scene.experiment.view.tab, scene.main
+        if last is not None and scene.experiment != last.experiment:
+            self.toast.clear_problem()
+        self._arrange(scene)
+        self.sidebar.show_scene(scene)
+        self.transport.show_scene(scene)
+        if tab in ("run", "compare"):
+            self._toolbar.show_frame(scene.frames[0])
+        if tab == "run":
+            self._caption.show_frame(frame)
+            self.cards.show_scene(scene)
+            self.stage.show_frame(frame)
+        if self._podium is not None and self._is_presenting:
+            self._podium.show_frame(frame)
+        if self.page is not None:
+            self.page.show_scene(scene)
+        if last is not None and _moment(scene) != _moment(last):
+            self._player.glide()
+
+    def present(self, is_on: bool) -> None:
+        """Leave only the picture, its numbers and the sentence."""
+        self._is_presenting = is_on
+        if self._podium is None and is_on:
+            self._podium = Podium()
+            self._inside.addWidget(self._podium)
+        if self._scene is not None:
+            self.show_scene(self._scene)
+        self.update()
+
+    def _arrange(self, scene: Scene) -> None:
+        tab, at_desk = scene.experiment.view.tab, not self._is_presenting
+        if tab not in self.pages and (make := TABS[tab][1]) is not None:
+            self.pages[tab] = make(self._controller)
+            # A page that is not showing must not hold the window wide.
+            self.pages[tab].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._stack.addWidget(self.pages[tab])
+        if self._stack.currentWidget() is not (shown := self.page or self.stage):
+            had_focus = self._tabs.hasFocus()
+            self._stack.setCurrentWidget(shown)
+            if not had_focus:  # Not on the page's first button, where Space would press it.
+                shown.setFocus()
+        with QSignalBlocker(self._tabs):
+            self._tabs.setTabVisible(
+                list(TABS).index("draw"), tab == "draw" or bool(scene.experiment.drawing)
+            )
+            self._tabs.resize(self._tabs.sizeHint())  # Or it would scroll to reach a new tab.
+            self._tabs.setCurrentIndex(list(TABS).index(tab))
+        if (progress := scene.experiment.lesson) is not None:
+            if self._lesson is None:
+                from centroidlab.gui.panels.lesson import LessonPanel  # A launch need not wait.
+
+                self._lesson = LessonPanel(self._controller)
+                self._upper.insertWidget(0, self._lesson)
+            self._lesson.show_progress(progress)
+        pictures = picture_choices(scene.main.data)
+        self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
+        parts = (
+            (self._lesson, progress is not None),
+            (self.sidebar, at_desk and tab != "draw" and progress is None),
+            (self._tab_row, at_desk),
+            (self.transport, at_desk and tab != "draw"),
+            (self._picture, len(pictures) > 1 and tab in ("run", "compare")),
+            (self._toolbar, at_desk and tab in ("run", "compare")),
+            (self.cards, at_desk and tab == "run"),
+            (self._caption, tab == "run"),
+            (self._podium, not at_desk and tab == "run"),
+        )
+        # Hide first. Showing first would stretch the window to hold both for a moment.
+        for part, is_shown in sorted(parts, key=lambda pair: pair[1]):
+            if part is not None:
+                part.setVisible(is_shown)
+        self._body.setContentsMargins(10 * (self.sidebar.isHidden() and not progress), 9, 0, 9)
+
+    def _set_fade(self, fade: float) -> None:
+        (self.page or self.stage).set_fade(fade)
+
+    def _choose_tab(self, index: int) -> None:
+        self._player.pause()
+        self._controller.set_view(tab=list(TABS)[index])
+
+    def _choose_picture(self, picture: str) -> None:
+        self._controller.set_view(picture=picture)
+
+
+def _moment(scene: Scene) -> tuple[object, ...]:
+    """Differs between two scenes exactly when there is something to glide to."""
+    return (
+        scene.experiment.position,
+        scene.main.picked,
+        scene.main.method,
+        scene.experiment.edits,
+    )

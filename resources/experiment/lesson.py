@@ -1,0 +1,111 @@
+"""A lesson as it is written, where a student is in it, and what they have answered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+_Value = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | bool | str
+Table = dict[str, _Value | list[_Value | list[_Value]] | dict[str, _Value]]
+"""Settings or view options. Whole numbers are held to TOML's own range."""
+Moment = Annotated[int, Meta(ge=0)] | str
+"""A position, or `start`, `end`, `best`, `assign 2` or `update 2`."""
+
+
+class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
+    """What a lesson can set for all its pages, and a page for itself."""
+
+    data: Annotated[str, Meta(pattern=r"^[^\0]*$")] = ""  # No path can hold that character.
+    points: str = ""
+    run: Table = {}
+    view: Table = {}
+
+
+class Page(Scope, kw_only=True):
+    title: str
+    text: str
+    others: Annotated[tuple[Table, ...], Meta(max_length=3)] = ()
+    find: Literal["", "best", "worst"] = ""
+    at: Moment = "start"
+    ask: Literal["", "cluster", "centroid", "trend", "best", "choice"] = ""
+    question: str = ""
+    row: int | str | None = None
+    cluster: int | None = None
+    measure: str = "accuracy"
+    choices: Annotated[tuple[str, ...], Meta(max_length=8)] = ()
+    answer: str = ""
+    reveal: Moment | None = None
+    then: str = ""
+
+
+class Script(Scope, kw_only=True):
+    title: str
+    summary: str = ""
+    cover: Annotated[int, Meta(ge=1)] = 1
+    pages: Annotated[tuple[Page, ...], Meta(min_length=1)] = msgspec.field(name="page")
+
+    def texts(self) -> list[str]:
+        """All that a student reads."""
+        parts = [(p.title, p.text, p.question, *p.choices, p.then) for p in self.pages]
+        return [text for part in [(self.title, self.summary), *parts] for text in part if text]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    path: Path
+    script: Script
+
+
+Answer = int | tuple[float, ...]
+"""The index of a choice, or a clicked point in the data's own units."""
+GAVE_UP = -1
+
+
+@dataclass(frozen=True)
+class Question:
+    asked_at: int
+    reveal: int
+    choices: tuple[str, ...] = ()
+    """Empty where the student clicks the plot."""
+    right: tuple[int, ...] = ()
+    """The choices that are right; runs can tie."""
+    target: tuple[float, ...] = ()
+    reach: tuple[float, ...] = ()
+    """How far from the target, along each column, a click may land."""
+
+    def is_right(self, answer: Answer) -> bool:
+        if isinstance(answer, int):
+            return answer in self.right
+        return bool(np.linalg.norm(np.subtract(answer, self.target) / self.reach) <= 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    lesson: Lesson
+    number: int
+    """Of the page, from 0."""
+    flags: Mapping[str, Any]
+    """The student's own settings, such as a seed."""
+    figures: Mapping[str, str]
+    question: Question | None = None
+    answer: Answer | None = None
+
+    @property
+    def page(self) -> Page:
+        return self.lesson.script.pages[self.number]
+
+    @property
+    def page_count(self) -> int:
+        return len(self.lesson.script.pages)
+
+    @property
+    def has_next(self) -> bool:
+        return self.number + 1 < self.page_count
+
+    @property
+    def open_question(self) -> Question | None:
+        return self.question if self.answer is None else None

@@ -1,0 +1,46 @@
+"""From a built-in name or a data file to a new experiment."""
+
+import os
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.resources.data.builtin import BUILTINS, builtin
+from centroidlab.resources.data.replays import REPLAYS, replay_settings
+from centroidlab.resources.experiment.experiment import Experiment, Origin, is_saved_file
+from centroidlab.resources.reading import Pasted, ReadOptions, read
+
+Source = str | os.PathLike[str] | Pasted
+
+
+def open_data(
+    source: Source, options: ReadOptions | None = None, other_names: Iterable[str] = ()
+) -> Experiment:
+    """Any source but a lesson. A built-in name wins over a file's, which `./name` reaches.
+
+    `other_names` are suggested too, for a name that is misspelt.
+    """
+    if isinstance(source, str):
+        if source in BUILTINS:
+            return Experiment(builtin(source), builtin(source).defaults, source=source)
+        if source in REPLAYS:
+            data = REPLAYS[source].data
+            return Experiment(builtin(data), replay_settings(source), source=data, replay=source)
+        if not source or not (os.path.lexists(source) or set(source) & set("./\\")):
+            near = get_close_matches(source.lower(), [*BUILTINS, *REPLAYS, *other_names])
+            raise InputError(
+                N_("There is no built-in data or file called “{name}”. Try: {choices}."),
+                name=source,
+                choices=", ".join(near or BUILTINS),
+            )
+    origin = Origin(
+        source if isinstance(source, Pasted) else Path(source), options or ReadOptions()
+    )
+    if isinstance(origin.source, Path) and is_saved_file(origin.source):
+        from centroidlab.resources.experiment.saved import open_saved
+
+        return open_saved(origin.source)
+    dataset = read(origin.source, origin.options)
+    return Experiment(dataset, dataset.defaults, origin=origin)

@@ -1,0 +1,51 @@
+"""The command line's flags for reading a file."""
+
+from argparse import ArgumentParser
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from centroidlab.algorithms.base.language import _
+from centroidlab.resources.reading.options import ReadOptions
+
+
+def separator(text: str) -> str:
+    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
+
+
+def role(text: str) -> tuple[str, str]:
+    column, _sign, chosen = text.rpartition("=")
+    return column, chosen
+
+
+def add_reading_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(_("reading a file (worked out unless given)")).add_argument
+    add("--separator", type=separator, metavar=",|;|tab|space")
+    add("--decimal", metavar=".|,")
+    add("--encoding", metavar="NAME")
+    add("--header", type=int, metavar="LINE", help=_("the line with the names, from 1; 0 for none"))
+    add("--sheet", metavar="NAME")
+    add(
+        "--role",
+        type=role,
+        action="append",
+        dest="roles",
+        metavar="COLUMN=cluster|label|name|ignore",
+    )
+
+
+def options_from(given: Mapping[str, Any]) -> ReadOptions:
+    options = {each.name: given[each.name] for each in fields(ReadOptions) if each.name in given}
+    options["roles"] = tuple(options.get("roles", ()))
+    return ReadOptions(**options)
+
+
+def joined(words: Sequence[str]) -> list[str]:
+    """argparse takes a value that begins with a minus for a flag, unless `=` joins the two."""
+    found: list[str] = []
+    for word in words:
+        if found and found[-1] in ("--points", "--start-centres"):
+            found[-1] += f"={word}"
+        else:
+            found.append(word)
+    return found

@@ -1,0 +1,194 @@
+"""What settings, their values and the scores are called, and what they mean."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from centroidlab.algorithms import METHODS, Dataset, Settings
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.base.settings import NAMES
+from centroidlab.algorithms.data.dataset import without_unit
+from centroidlab.algorithms.registry import all_options, foreign_options
+from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.reading.formats import PASTED
+from centroidlab.resources.reading.typed import TYPED
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str = ""
+
+
+SETTINGS = {
+    "algorithm": Term(N_("Method"), N_("The clustering algorithm.")),
+    "k": Term(N_("Clusters"), N_("The number of clusters; unless set, the number of classes.")),
+    "start": Term(N_("Start"), N_("How the first centroids are chosen.")),
+    "per_class": Term(
+        N_("Per class"), N_("How many random rows of each class give its starting mean.")
+    ),
+    "seed": Term(N_("Seed"), N_("The same seed gives the same random start.")),
+    "iterations": Term(N_("Limit"), N_("The run stops after this many iterations.")),
+    "tolerance": Term(
+        N_("Tolerance"),
+        N_("EM stops when the log-likelihood changes by less than this per row; 0 never stops."),
+    ),
+    "covariance": Term(N_("Covariance"), N_("The shapes that Gaussian clusters may take.")),
+    "floor": Term(
+        N_("Floor"),
+        N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
+    ),
+    "empty": Term(N_("If empty"), N_("What K-means does with a cluster that has no members.")),
+    "underflow": Term(
+        N_("Let products underflow"),
+        N_("For teaching: a probability too small for float64 counts as 0."),
+    ),
+    "divide_start": Term(
+        N_("Divide the start by its sum"),
+        N_("For the replays: divide each starting mean by its own sum."),
+    ),
+    "scale": Term(N_("Scale"), N_("How each column is rescaled before clustering.")),
+    "columns": Term(N_("Columns"), N_("The columns to cluster: names, or positions from 0.")),
+    "label": Term(N_("Label"), N_("The column of true classes. It is used only for scoring.")),
+    "classes": Term(N_("Classes"), N_("Use only the rows of these classes.")),
+    "rows": Term(N_("Rows"), N_("Use the first so many rows, or all.")),
+    "threshold": Term(N_("Black and white"), N_("A pixel above the threshold is 1, the rest 0.")),
+    "start_centres": Term(N_("Starting centroids"), N_("Starting centroids, as in “2,10; 5,8”.")),
+    "start_rows": Term(
+        N_("Starting rows"), N_("Start at these rows: names, or numbers from 1, as in “A1,A4,A7”.")
+    ),
+}
+
+CHOICES: dict[str, dict[str, Term]] = {
+    "start": {
+        "kmeans++": Term(N_("k-means++"), N_("Rows picked one by one, far ones more likely.")),
+        "points": Term(N_("Random points"), N_("k different rows at random.")),
+        "partition": Term(N_("Random partition"), N_("The means of k random groups.")),
+        "noise": Term(N_("Noise"), N_("Random values in the middle of each column's range.")),
+        "farthest": Term(N_("Farthest points"), N_("A random row, then always the farthest.")),
+        "class-means": Term(N_("Class means"), N_("The means of the true classes.")),
+        "kmeans": Term(N_("K-means result"), N_("The centroids of a finished K-means run.")),
+        "centres": Term(N_("Placed by hand")),
+        "rows": Term(N_("Chosen rows")),
+        "labels": Term(N_("Given partition")),
+    },
+    "covariance": {
+        "full": Term(N_("Full"), N_("Each cluster is any ellipse.")),
+        "tied": Term(N_("Tied"), N_("All clusters share one ellipse.")),
+        "diag": Term(N_("Diagonal"), N_("Ellipses lie along the axes.")),
+        "spherical": Term(N_("Spherical"), N_("Each cluster is a circle.")),
+    },
+    "scale": {
+        "none": Term(N_("As is")),
+        "standard": Term(N_("Standardise"), N_("Each column gets mean 0 and variance 1.")),
+        "range": Term(N_("From 0 to 1"), N_("Each column runs from 0 to 1.")),
+    },
+    "empty": {
+        "relocate": Term(N_("Relocate"), N_("It moves onto the row farthest from any centroid.")),
+        "keep": Term(N_("Keep"), N_("It stays where it is.")),
+    },
+}
+
+SCORES = {
+    "accuracy": Term(
+        N_("Accuracy"),
+        N_("The share of rows that are right under the best one-to-one matching of clusters "
+           "and true classes."),
+    ),
+    "f_value": Term(
+        N_("F-value"),
+        N_("The harmonic mean of precision and recall (F1) for each class and its matched "
+           "cluster, averaged over the classes."),
+    ),
+    "purity": Term(
+        N_("Purity"),
+        N_("The share of rows that belong to their cluster's commonest class. "
+           "More clusters tend to raise it."),
+    ),
+    "majority_accuracy": Term(
+        N_("Majority accuracy"),
+        N_("Each class claims the cluster that holds most of it. Unlike in accuracy, two "
+           "classes may claim the same cluster, so merging them costs nothing."),
+    ),
+    "majority_f_value": Term(
+        N_("Majority F-value"),
+        N_("Like the F-value, but with each class's claimed cluster, a geometric mean over the "
+           "classes, and m / (m + z) for precision: m is the class's size, z the other rows in "
+           "that cluster."),
+    ),
+    "ari": Term(
+        N_("Adjusted Rand index"),
+        N_("How often pairs of rows are kept together or apart as the classes have them: "
+           "0 by chance, 1 at best."),
+    ),
+    "nmi": Term(
+        N_("Normalised mutual information"),
+        N_("How much the clusters tell about the classes, normalised from 0 to 1."),
+    ),
+}  # fmt: skip
+
+
+def choices_of(setting: str) -> dict[str, Term]:
+    if setting == "algorithm":
+        return {name: Term(kind.title) for name, kind in METHODS.items()}
+    return CHOICES[setting]
+
+
+def title_of(dataset: Dataset, source: str) -> str:
+    if source:
+        return _(BUILTINS[source].title)
+    return _(dataset.name) if dataset.name in (PASTED, TYPED) else dataset.name
+
+
+def describe(settings: Settings, name: str) -> str:
+    """One setting as a short phrase, such as `Seed 3` or `Standardise`."""
+    value: Any = getattr(settings, name)
+    if name == "algorithm" or name in CHOICES:
+        return _(choices_of(name)[value].name) if value else ""
+    if name == "k":
+        return f"k = {value}"
+    if name == "columns":
+        return column_list(value or ())
+    if name == "threshold":
+        return _("Grey") if value is None else _("Black and white")
+    if name.startswith("start_"):
+        return ""
+    if name == "underflow" and not value:
+        return _("Logarithms")
+    if isinstance(value, bool):
+        return _(SETTINGS[name].name) if value else ""
+    if value is None and name in ("tolerance", "floor"):
+        return ""
+    if isinstance(value, float):
+        value = f"{value:.12g}"
+    text = _("All") if value is None else ", ".join(value) if name == "classes" else value
+    return f"{_(SETTINGS[name].name)} {text}"
+
+
+def column_list(columns: tuple[Any, ...]) -> str:
+    if len(columns) > 3:
+        return _("{count:,} columns").format(count=len(columns))
+    return " + ".join(without_unit(str(column)) for column in columns)
+
+
+def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
+    """For each run's resolved settings, just what differs among them."""
+    methods = {each.algorithm for each in settings}
+
+    def differs(name: str) -> bool:
+        """An option counts only among the runs that have it, and a floor only within a family."""
+        is_option = name in all_options()
+        groups = (
+            [[s for s in settings if s.algorithm == m] for m in methods]
+            if is_option
+            else [settings]
+        )
+        return name != "data_seed" and any(len({getattr(s, name) for s in g}) > 1 for g in groups)
+
+    names = list(filter(differs, NAMES))
+    found = []
+    for each, is_edited in zip(settings, edited, strict=True):
+        foreign = foreign_options(each.algorithm)
+        parts = [describe(each, name) for name in names if name not in foreign]
+        parts += [_("Edited by hand")] * (is_edited and not all(edited))
+        found.append(" · ".join(filter(None, parts)) or describe(each, "algorithm"))
+    return found

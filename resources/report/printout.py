@@ -1,0 +1,176 @@
+"""A run for the terminal and the log: as text to read, or as JSON."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from centroidlab.algorithms import Method, Run, Settings, State, Step
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _, in_english
+from centroidlab.algorithms.evaluation.scores import Scores
+from centroidlab.resources.report import sentences
+from centroidlab.resources.report.names import SCORES, SETTINGS, describe
+
+
+def aligned(rows: Iterable[Sequence[object]], left: int = 0) -> str:
+    """A table in plain text. The first `left` columns are set left, and the others right."""
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        space = " " * (widths[column] - _width(cell))
+        return cell + space if column < left else space + cell
+
+    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in cells)
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, allow_nan=False)
+
+
+def settings_record(settings: Settings) -> dict[str, Any]:
+    return {field.name: getattr(settings, field.name) for field in fields(settings)}
+
+
+def run_record(run: Run) -> dict[str, Any]:
+    """Everything about a finished run, in English."""
+    data, state = run.data, run.state
+    with in_english():
+        notices = all_notices(run.method, run.steps)
+    record = {
+        "settings": settings_record(run.settings),
+        "data": {
+            "name": data.dataset.name,
+            "rows": data.total,
+            "columns": data.columns,
+            "classes": data.classes,
+            "dropped_rows": data.dropped,
+        },
+        "trace": [
+            {"iteration": step.iteration, "objective": step.objective, "changed": step.changed}
+            | (step.scores.as_dict() if step.scores else {})
+            for step in run.steps
+            if step.is_traced
+        ],
+        "stop": state.stop,
+        "clusters": state.ids,
+        "centres": state.centres.tolist(),
+        "sizes": None if state.sizes is None else state.sizes.tolist(),
+        "table": state.scores and state.scores.table.tolist(),
+        "right": state.scores and state.scores.right.tolist(),
+        "notices": notices,
+        "seconds": state.seconds,
+    }
+    if state.weights is not None:
+        record["weights"] = state.weights.tolist()
+    if state.covariances is not None and state.covariances.size <= 1_000_000:
+        record["covariances"] = state.covariances.tolist()
+    return record
+
+
+def all_notices(method: Method, steps: Sequence[Step]) -> list[str]:
+    """The data's notices, then the run's. One that repeats is given where it first arose."""
+    data = method.data
+    first: dict[str, int] = {}
+    for step in steps:
+        for notice in step.notices:
+            first.setdefault(sentences.notice_text(notice, data), step.iteration)
+    return [sentences.notice_text(notice, data) for notice in data.notices] + [
+        _("{notice} (Iteration {number})").format(notice=text, number=iteration)
+        for text, iteration in first.items()
+    ]
+
+
+def run_text(last: State, steps: Sequence[Step], majority: bool = False) -> str:
+    """The settings, each iteration, the clusters and the time, up to the state `last`."""
+    method, steps = last.method, steps[: last.position + 1]
+    shown = ("accuracy", "f_value", *(("majority_accuracy", "majority_f_value") * majority))
+    parts = [
+        settings_text(method),
+        _trace_text(method, steps, shown if method.data.classes else ()),
+        sentences.stop_text(method, last),
+        _clusters_text(method, last),
+        _centres_text(last),
+        _scores_text(last.scores),
+        "\n".join(all_notices(method, steps)),
+        _("Time: {time}").format(time=numbers.duration(last.seconds)),
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def settings_text(method: Method) -> str:
+    data, settings = method.data, method.settings
+    columns = ", ".join(data.columns) if len(data.columns) <= 16 else describe(settings, "columns")
+    rows = [(_("Data"), f"{data.dataset.name} · {sentences.data_summary(data)}")]
+    rows.append((_("Columns"), columns))
+    for name in ("algorithm", "k", "start", "per_class", "seed", "iterations", *method.options,
+                 "scale", "threshold", "classes"):  # fmt: skip
+        if (value := getattr(settings, name)) is not None and value is not False:
+            text = _(method.title) if name == "algorithm" else _plainly(value)
+            rows.append((_(SETTINGS[name].name), text))
+    return aligned(rows, left=2)
+
+
+def _plainly(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return _("yes") if value is True else str(value)
+
+
+def _trace_text(method: Method, steps: Sequence[Step], scores: Sequence[str]) -> str:
+    head = [_("Iteration"), _(method.objective_name), _("Changed")]
+    rows = [[*head, *(_(SCORES[name].name) for name in scores), _("Time")]]
+    for step in steps:
+        if step.is_traced:
+            rows.append([
+                f"{step.iteration}{'*' * (step.phase == 'edit')}",
+                numbers.number(step.objective, 6),
+                f"{step.changed:,}",
+                *(numbers.score(name, getattr(step.scores, name)) for name in scores),
+                numbers.duration(step.seconds),
+            ])  # fmt: skip
+    return aligned(rows)
+
+
+def _clusters_text(method: Method, step: Step) -> str:
+    if step.sizes is None:
+        return ""
+    rows = [[_("Cluster"), _("Members")]]
+    rows += [[str(j), f"{size:,}"] for j, size in zip(step.ids, step.sizes, strict=True)]
+    rows.append([_("Total"), f"{step.sizes.sum():,}"])
+    if scores := step.scores:
+        rows[0] += [_("Right"), _("Accuracy"), "|", *method.data.classes]
+        counts = [*scores.table, scores.table.sum(axis=0)]
+        for row, right, cells in zip(
+            rows[1:], [*scores.right, sum(scores.right)], counts, strict=True
+        ):
+            share = right / cells.sum() if cells.any() else None
+            row += [f"{right:,}", numbers.percent(share), "|", *(f"{cell:,}" for cell in cells)]
+    return aligned(rows)
+
+
+def _scores_text(scores: Scores | None) -> str:
+    values = scores.as_dict() if scores else {}
+    return aligned([(_(SCORES[n].name), numbers.score(n, v)) for n, v in values.items()], left=1)
+
+
+def _centres_text(state: State) -> str:
+    """The centroids in the data's own units, where they fit on a line."""
+    data = state.method.data
+    if len(data.columns) > 16:
+        return ""
+    low, high = map(data.own_units, data.extent)
+    decimals = [numbers.decimals_for(span, 4) for span in np.where(high > low, high - low, high)]
+    rows = [
+        [j, *map(numbers.plain, centre, decimals)]
+        for j, centre in zip(state.ids, state.centres.tolist(), strict=True)
+    ]
+    return aligned([[_("Centroid"), *data.columns], *rows])
