@@ -4,7 +4,7 @@ import argparse
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,20 +14,17 @@ if __name__ == "__main__":  # A checkout that is not installed stands in for the
     sys.modules["centroidlab"].__path__ = [str(Path(__file__).resolve().parent)]
 
 try:
-    from centroidlab.algorithms import METHODS, InputError, feature_pairs, restarts, sweep_k
+    from centroidlab.algorithms import InputError
     from centroidlab.algorithms.base.language import _
-    from centroidlab.algorithms.base.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
-    from centroidlab.algorithms.stepping.preparation import sample_for
     from centroidlab.resources import VERSION
-    from centroidlab.resources.experiment import choices, comparison
-    from centroidlab.resources.experiment.experiment import END, Experiment
+    from centroidlab.resources.experiment import choices
+    from centroidlab.resources.experiment.experiment import Experiment
     from centroidlab.resources.language import set_language, system_language
     from centroidlab.resources.reading import typed
     from centroidlab.resources.reading.flags import add_reading_flags, joined, options_from
-    from centroidlab.resources.report import exports, printout, study_report
-    from centroidlab.resources.report.names import SETTINGS
+    from centroidlab.resources.report import exports, terminal
+    from centroidlab.resources.report.flags import add_settings_flags, settings_from
     from centroidlab.resources.report.sentences import error_text
-    from centroidlab.resources.report.worksheet import worksheets_text
     from centroidlab.resources.sources import catalogue, open_source, with_flags
 except ModuleNotFoundError as missing:
     sys.exit(f"centroidlab: {missing}. In the project's folder, run: pip install .")
@@ -42,10 +39,6 @@ class Parser(argparse.ArgumentParser):
         if isinstance(cause := getattr(sys.exception(), "__context__", None), InputError):
             raise cause  # A flag's own reader refused its value, in better words than argparse's.
         raise InputError("{message} (see {program} --help)", message=message, program=self.prog)
-
-
-def rows(text: str) -> int | str:
-    return "all" if text.lower() == "all" else int(text.replace(",", ""))
 
 
 def _parser(command: str, description: str) -> Parser:
@@ -63,32 +56,7 @@ def _parser(command: str, description: str) -> Parser:
     parser.add_argument("source", metavar="SOURCE", nargs="?", default=None, help=source)
     points = _("typed points in place of a SOURCE, as in “A1 2 10; A2 2 5”")
     parser.add_argument("--points", type=typed.typed_points, metavar="TEXT", help=points)
-
-    settings = parser.add_argument_group(_("settings"))
-    listed = {
-        "algorithm": METHODS,
-        "start": STARTS,
-        "covariance": COVARIANCES,
-        "empty": EMPTY_RULES,
-        "scale": SCALES,
-    }
-    kinds: dict[str, tuple[Callable[[str], object], str]] = {
-        **{name: (str.lower, "|".join(values)) for name, values in listed.items()},
-        **dict.fromkeys(("k", "per_class", "seed", "iterations"), (int, "N")),
-        **dict.fromkeys(("tolerance", "floor", "threshold"), (float, "X")),
-        **dict.fromkeys(("columns", "classes"), (str, "A,B")),
-        "label": (str, "COLUMN"),
-        "rows": (rows, "N|all"),
-        "start_centres": (typed.typed_centres, "TEXT"),
-        "start_rows": (typed.typed_rows, "A,B"),
-    }
-    for name, term in SETTINGS.items():
-        flag, meaning = "-k" if name == "k" else f"--{name.replace('_', '-')}", _(term.meaning)
-        if name in kinds:
-            settings.add_argument(flag, type=kinds[name][0], metavar=kinds[name][1], help=meaning)
-        else:
-            settings.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
-
+    add_settings_flags(parser)
     add_reading_flags(parser)
     return parser
 
@@ -112,7 +80,7 @@ def _add_export_flags(parser: Parser, kinds: Iterable[str]) -> None:
 
 def _experiment(arguments: Arguments) -> Experiment:
     given: dict[str, Any] = vars(arguments)
-    flags = {name: given[name] for name in SETTINGS if name in given}
+    flags = settings_from(given)
     if "points" in given and arguments.source is not None:
         raise InputError(_("Give a SOURCE or --points, not both."))
     if (source := given.get("points", arguments.source)) is None:
@@ -142,6 +110,12 @@ def window_command(words: Sequence[str]) -> int:
     return run_window(experiment, arguments.save_figures)
 
 
+def _draw(*arguments: Any) -> None:
+    from centroidlab.gui.headless import save_pictures  # Only a picture needs the window's code.
+
+    save_pictures(*arguments)
+
+
 def run_command(words: Sequence[str]) -> int:
     parser = _parser("run", _("Runs to the end, and prints each iteration and the clusters."))
     add = parser.add_argument
@@ -152,25 +126,14 @@ def run_command(words: Sequence[str]) -> int:
     arguments = parser.parse_intermixed_args(words)
     if arguments.json and arguments.worksheet:
         parser.error(_("Give --json or --worksheet, not both."))
-    experiment = _experiment(arguments).at(END)
-    for path in arguments.export:
-        exports.check_export(experiment, path)
-    run = experiment.run()
-    state = run.finish()
-    drawn = [path for path in arguments.export if exports.needs_drawing(experiment, path)]
-    for path in arguments.export:
-        if path not in drawn:
-            exports.write_undrawn(experiment, state, tuple(run.steps), path)
-    if drawn or arguments.save_figures:
-        from centroidlab.gui import save_pictures
-
-        save_pictures(experiment, drawn, arguments.size, arguments.save_figures)
-    if arguments.json:
-        print(printout.as_json(printout.run_record(run)))
-        return 0
-    for worksheet in worksheets_text(run) if arguments.worksheet else ():
-        print(worksheet)
-    print(printout.run_text(state, run.steps, choices.shows_majority_scores(experiment)))
+    output = terminal.Output(
+        json=arguments.json,
+        worksheet=arguments.worksheet,
+        files=arguments.export,
+        size=arguments.size,
+        figures=arguments.save_figures,
+    )
+    terminal.print_run(_experiment(arguments), output, _draw)
     return 0
 
 
@@ -184,36 +147,16 @@ def study_command(words: Sequence[str]) -> int:
     add("--k-max", type=int, default=10, metavar="N", help=_("the largest k to try: 10"))
     _add_export_flags(parser, exports.STILLS)
     arguments = parser.parse_intermixed_args(words)
-    experiment, kind = _experiment(arguments), arguments.kind
-    data, settings = experiment.dataset, experiment.settings
-    runs = (5 if kind == "k" else 100) if arguments.runs is None else arguments.runs
-    for path in arguments.export:
-        exports.check_export(experiment, path, exports.STILLS)
-    if kind == "k":
-        results = list(sweep_k(data, settings, k_max=arguments.k_max, runs=runs))
-    elif kind == "pairs":
-        results = list(feature_pairs(data, settings))
-    else:
-        results = list(restarts(data, settings, runs=runs))
-    if arguments.export:
-        from centroidlab.gui import save_pictures
-
-        shown = comparison.as_study(experiment, kind, runs, arguments.k_max)
-        save_pictures(shown, arguments.export, arguments.size, None)
-    if arguments.json:
-        print(printout.as_json(study_report.study_record(results, kind)))
-    else:
-        print(study_report.study_text(results, kind, runs, len(sample_for(data, settings))))
+    output = terminal.Output(json=arguments.json, files=arguments.export, size=arguments.size)
+    terminal.print_study(
+        _experiment(arguments), arguments.kind, arguments.runs, arguments.k_max, output, _draw
+    )
     return 0
 
 
 def list_command(words: Sequence[str]) -> int:
     Parser(prog="centroidlab list", description=_("Names everything built in.")).parse_args(words)
-    groups = (
-        f"{title}\n{printout.aligned(names.items(), left=2)}"
-        for title, names in catalogue().items()
-    )
-    print("\n\n".join(groups))
+    terminal.print_catalogue(catalogue())
     return 0
 
 
@@ -237,7 +180,7 @@ def main(words: Sequence[str] | None = None) -> int:
         set_language(system_language())
         return _dispatch(joined(sys.argv[1:] if words is None else words))
     except (InputError, MemoryError) as error:
-        print(f"centroidlab: {error_text(error)}", file=sys.stderr)
+        terminal.print_error(error_text(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -245,7 +188,7 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or exit would flush again.
         if error.errno in (errno.EPIPE, errno.EINVAL):  # A closed pipe; the second on Windows.
             return 141
-        print(f"centroidlab: {error}", file=sys.stderr)
+        terminal.print_error(str(error))
         return 2
 
 

@@ -10,11 +10,13 @@ os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
 
 from PySide6.QtWidgets import QApplication
 
-from centroidlab.gui import open_window, save_pictures
+from centroidlab.gui import open_window
 from centroidlab.gui.control.worker import Worker
+from centroidlab.gui.headless import save_pictures
 from centroidlab.resources.experiment.choices import from_data_menu
 from centroidlab.resources.experiment.comparison import with_preset
 from centroidlab.resources.experiment.experiment import END, Focus
+from centroidlab.resources.report.terminal import Output
 from centroidlab.resources.sources import open_source
 
 FOLDER = Path(__file__).parent / "images"
@@ -34,7 +36,7 @@ def photograph(name, experiment, **settings):
 
 
 iris = from_data_menu("iris")
-save_pictures(iris, [FOLDER / "iris.gif"], None, None)
+save_pictures(iris, Output(files=[FOLDER / "iris.gif"]))
 photograph("iris", iris.at(5).viewed(focus=Focus(row=70)))
 digits = from_data_menu("mnist").at(7)
 photograph("digits", digits, algorithm="bernoulli", start="class-means", per_class=20)

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,23 +58,3 @@ def run_window(experiment: Experiment, figures: Path | None) -> int:
     window.closed.connect(application().quit, Qt.ConnectionType.QueuedConnection)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return application().exec()
-
-
-def save_pictures(
-    experiment: Experiment,
-    paths: Sequence[Path],
-    size: tuple[int, int] | None,
-    figures: Path | None,
-) -> None:
-    """Draw files with no window and no display."""
-    application(needs_screen=False)
-    from centroidlab.gui.export.figure_folder import FigureFolder
-    from centroidlab.gui.export.pictures import USUAL_SIZE, every_step, export_picture
-
-    for path in paths:
-        export_picture(experiment, path, size or USUAL_SIZE)
-    if figures is not None:
-        folder = FigureFolder(figures)
-        for scene in every_step(experiment):
-            folder.take(scene)
-        folder.close()
