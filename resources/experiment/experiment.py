@@ -107,6 +107,8 @@ class Origin:
 
     source: Path | Pasted
     options: ReadOptions = field(default_factory=ReadOptions)
+    fingerprint: tuple[int, ...] = field(default=(), compare=False)
+    """Of a .clab file as it was read, so that Save can tell if it has changed since."""
 
 
 @dataclass(frozen=True)
