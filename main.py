@@ -110,10 +110,10 @@ def window_command(words: Sequence[str]) -> int:
     return run_window(experiment, arguments.save_figures)
 
 
-def _draw(*arguments: Any) -> None:
+def _draw(*arguments: Any) -> terminal.Ending | None:
     from centroidlab.gui.headless import save_pictures  # Only a picture needs the window's code.
 
-    save_pictures(*arguments)
+    return save_pictures(*arguments)
 
 
 def run_command(words: Sequence[str]) -> int:

@@ -6,11 +6,13 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from centroidlab.algorithms import Run
 from centroidlab.main import main
 
 ROOT = Path(__file__).parent.parent
@@ -254,3 +256,79 @@ def test_a_photo_is_reduced_only_where_its_centres_are_colours(printed, qapp, tm
         == main(["run", "chelsea", "--rows", "20"])
         == 2
     )
+
+
+@pytest.mark.parametrize("kind", ["restarts", "k", "pairs"])
+def test_a_study_tells_what_a_run_would(printed, kind):
+    words = "study", kind, "penguins", "--runs", 2, "--k-max", 3, "--iterations", 1
+    found, run = printed(*words, "--json"), printed("run", "penguins", "--json")
+    assert (found["data"], found["notices"][0]) == (run["data"], run["notices"][0])
+    assert any("Stopped at the limit, iteration 1," in notice for notice in found["notices"])
+    assert printed(*words).splitlines()[-len(found["notices"]) :] == found["notices"]
+
+
+def test_a_study_tells_each_kind_of_notice_once_and_each_run_has_its_own(printed):
+    found = printed("study", "restarts", "iris", "--start", "noise", "-k", 8, "--runs", 9, "--json")
+    seeds = [entry["seed"] for entry in found["results"] if entry["notices"]]
+    (notice,) = found["notices"]
+    assert "empty" in notice
+    assert notice.endswith(f"(Seed {seeds[0]}, and {len(seeds) - 1} more runs)")
+
+
+def test_a_pick_at_the_largest_k_stays_in_picks_and_is_called_no_best(printed):
+    found = printed("study", "k", "blobs", "--k-max", 4, "--json")
+    assert (found["picks"]["silhouette"], found["picks_at_limit"]) == (4, ["silhouette"])
+    assert "Silhouette: no best k" in printed("study", "k", "blobs", "--k-max", 4)
+    assert printed("study", "k", "blobs", "--k-max", 6, "--json")["picks_at_limit"] == []
+
+
+@pytest.fixture
+def runs_made(monkeypatch):
+    made, make = [], Run.__init__
+    monkeypatch.setattr(Run, "__init__", lambda *a, **k: made.append(1) or make(*a, **k))
+    return made
+
+
+def words_in(svg):
+    return " ".join(ElementTree.parse(svg).getroot().itertext())
+
+
+def test_a_study_draws_just_the_runs_that_it_prints(printed, qapp, tmp_path, runs_made):
+    exports = "--export", tmp_path / "r.svg"
+    found = printed("study", "restarts", "iris", "--runs", 20, *exports, "--json")["results"]
+    best = sum(entry["objective"] < 78.853 for entry in found)
+    assert f"{best} runs ({5 * best}.0%)" in words_in(tmp_path / "r.svg")
+    assert "Random partition" not in words_in(tmp_path / "r.svg")
+    assert len(runs_made) <= 20 + 1 + 8  # The tab's own run, and one for each small picture.
+
+
+def test_several_exports_of_a_run_compute_it_once(printed, qapp, tmp_path, runs_made):
+    exports = [f"--export={tmp_path}/x.{kind}" for kind in ("png", "svg", "pdf", "csv")]
+    printed("run", "iris", *exports, "--save-figures", tmp_path / "figures")
+    assert len(runs_made) == 1
+
+
+def test_rows_with_no_class_are_members_and_are_counted(printed, tmp_path):
+    (tmp_path / "t.csv").write_text("v,class\n1,x\n2,x\n3,\n11,y\n12,y\n", encoding="utf-8")
+    out = printed("run", tmp_path / "t.csv")
+    assert ["Total", "5", "4", "100.0%", "|", "2", "2"] in map(str.split, out.splitlines())
+    assert "1 row has no class" in out
+    assert printed("run", tmp_path / "t.csv", "--json")["data"]["rows_without_class"] == 1
+
+
+@on_linux
+@pytest.mark.parametrize("mark", ["\x1b[2J", "\x7f", "\x9b", "\u202e", "\u2066"])
+def test_a_name_gives_no_command_to_a_terminal_or_a_picture(printed, capsys, qapp, tmp_path, mark):
+    table = tmp_path / f"t{mark}.csv"
+    lines = [f"r{mark}{i},{i % 7}.5,{i % 3}.5,c{mark}{i % 2}" for i in range(40)]
+    lines += [f"s{mark},w{mark},1,c{mark}0"]
+    table.write_text("\n".join([f"name,a{mark}z,b,class", *lines]), encoding="utf-8")
+    svg = "--export", tmp_path / "x.svg"
+    texts = [printed("run", table, "--worksheet", *svg, "--save-figures", tmp_path)]
+    texts += [words_in(svg[1]), (tmp_path / "run-01-log.txt").read_text(encoding="utf-8")]
+    texts += [printed("study", "pairs", table, *svg), words_in(svg[1])]
+    assert main(["run", str(table), "--columns", "no\nsuch"]) == 2
+    texts.append(error := capsys.readouterr().err)
+    assert error.count("\n") == 1
+    assert [mark[0] in text for text in texts] == [False] * 6
+    assert printed("run", table, "--json")["data"]["columns"] == [f"a{mark}z", "b"]

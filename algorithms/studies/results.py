@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.base.problems import InputError
+from centroidlab.algorithms.base.problems import InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.method import Parameters
 from centroidlab.algorithms.evaluation.scores import Scores
@@ -32,6 +32,8 @@ class Result:
     """In the algorithm's units."""
     collapsed: bool = False
     """Only the floor holds up some component, so the objective flatters the fit."""
+    notices: tuple[Notice, ...] = ()
+    """Those of all its steps, in order."""
     error: InputError | None = None
 
     # Only a sweep of k fills in the rest.
@@ -59,6 +61,7 @@ class Result:
             end.sizes,
             end.parameters,
             "collapsed" in last_notices,
+            notices_of(run),
         )
 
     @property
@@ -68,6 +71,10 @@ class Result:
             return np.inf
         maximises = method_named(self.settings.algorithm).maximises
         return -self.objective if maximises else self.objective
+
+
+def notices_of(run: Run) -> tuple[Notice, ...]:
+    return tuple(notice for step in run.steps for notice in step.notices)
 
 
 @dataclass(frozen=True)
@@ -101,6 +108,20 @@ def _resolution(result: Result) -> float:
 
 def criterion_picks(results: Iterable[Result]) -> dict[str, int]:
     """The k that each criterion prefers in a sweep. One that has no opinion is left out."""
+    return {name: max(by_k, key=by_k.__getitem__) for name, by_k in _merits(results).items()}
+
+
+def picks_at_limit(results: Iterable[Result]) -> list[str]:
+    """The criteria that prefer the largest k that they could judge, and so have found no best."""
+    return [
+        name
+        for name, by_k in _merits(results).items()
+        if name != "elbow" and max(by_k, key=by_k.__getitem__) == max(by_k)  # An elbow is inside.
+    ]
+
+
+def _merits(results: Iterable[Result]) -> dict[str, dict[int, float]]:
+    """For each criterion, how good each k is."""
     sound = {
         result.settings.k: result
         for result in results
@@ -112,7 +133,7 @@ def criterion_picks(results: Iterable[Result]) -> dict[str, int]:
         "bic": {k: -r.bic for k, r in sound.items() if r.bic is not None},
         "aic": {k: -r.aic for k, r in sound.items() if r.aic is not None},
     }
-    return {name: max(by_k, key=by_k.__getitem__) for name, by_k in merits.items() if by_k}
+    return {name: by_k for name, by_k in merits.items() if by_k}
 
 
 def _on_log_scale(results: dict[int, Result]) -> dict[int, float]:

@@ -27,7 +27,7 @@ from centroidlab.algorithms.registry import method_named
 from centroidlab.algorithms.stepping.preparation import resolved, sample_for, source_and_settings
 from centroidlab.algorithms.stepping.run import Run
 from centroidlab.algorithms.stepping.state import State
-from centroidlab.algorithms.studies.results import Result
+from centroidlab.algorithms.studies.results import Result, notices_of
 
 USUAL_K_MAX = 10
 
@@ -73,10 +73,14 @@ def sweep_k(
     sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
     if k_max > USUAL_K_MAX:  # Within the usual range, a tiny table just fails its last few.
         sample.check_clusters(k_max)
-    if settings.start in (*GIVEN_STARTS, "class-means"):
-        settings = settings.changed(start=Settings.start)
-    settings = resolved(sample, replace(settings, k=k_min))
+    settings = resolved(sample, replace(with_free_k(settings), k=k_min))
     return _sweep(sample, settings, range(k_min, k_max + 1), runs)
+
+
+def with_free_k(settings: Settings) -> Settings:
+    """A start that fixes k gives way to the default one."""
+    fixes_k = settings.start in (*GIVEN_STARTS, "class-means")
+    return settings.changed(start=Settings.start) if fixes_k else settings
 
 
 def feature_pairs(
@@ -86,7 +90,10 @@ def feature_pairs(
     labels: ArrayLike | None = None,
     **keywords: Any,
 ) -> Iterator[Result]:
-    """A run on every pair of the clustered columns, then one on all of them."""
+    """A run on every pair of the clustered columns, then one on all of them.
+
+    All take the same rows: those with a value in every one of the columns.
+    """
     dataset, settings = source_and_settings(data, settings, labels, keywords)
 
     def results(choices: list[Settings]) -> Iterator[Result]:
@@ -112,6 +119,9 @@ def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
             d=d,
         )
     settings = replace(settings, k=Run(sample, settings).settings.k)
+    if sample.dropped:
+        needed = dict.fromkeys((*sample.columns, *(settings.complete or ())))
+        settings = replace(settings, complete=tuple(needed))
 
     def on(places: Sequence[int]) -> Settings:
         centres = settings.start_centres
@@ -153,24 +163,29 @@ class _Endings:
     """Restarts that meet have the same future, so only the first to arrive computes it."""
 
     def __init__(self) -> None:
-        self._known: dict[bytes, tuple[Result, int]] = {}
-        """From a state to the run that converged from it, and the iterations that this took."""
+        self._known: dict[bytes, tuple[Result, int, int]] = {}
+        """From a state to the run that converged from it, the iterations that this took, and
+        how many of that run's notices came before the state."""
 
     def result(self, run: Run) -> Result:
-        passed: dict[bytes, int] = {}
+        passed: dict[bytes, tuple[int, int]] = {}
         state = run.seek(run.reach(1))
+        notices = notices_of(run)
         while state.stop is None:
             key = self._key(state)
-            passed[key] = state.iteration
-            ending, remaining = self._known.get(key, (None, 0))
-            if ending and (iterations := state.iteration + remaining) <= run.settings.iterations:
-                result = replace(ending, settings=run.settings, iterations=iterations)
+            passed[key] = state.iteration, len(notices)
+            ending, remaining, told = self._known.get(key, (None, 0, 0))
+            if ending and (total := state.iteration + remaining) <= run.settings.iterations:
+                notices += ending.notices[told:]
+                result = replace(ending, settings=run.settings, iterations=total, notices=notices)
                 break
-            state = run.seek(run.reach(state.position + 2))
+            before, state = len(run), run.seek(run.reach(state.position + 2))
+            notices += tuple(notice for step in run.steps[before:] for notice in step.notices)
         else:
             result = Result.of(run)
         if result.stop == "converged" and result.iterations and len(self._known) < 100_000:
-            self._known |= {key: (result, result.iterations - at) for key, at in passed.items()}
+            for key, (at, told) in passed.items():
+                self._known[key] = result, result.iterations - at, told
         return result
 
     @staticmethod

@@ -1,7 +1,7 @@
 """Every way out: pictures, films, tables, the clipboard, and the folder of figures."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Role, ask, ask_for_path
@@ -19,10 +20,14 @@ from centroidlab.gui.dialogs.export import ExportDialog
 from centroidlab.gui.export.figure_folder import FigureFolder
 from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, Film, every_step, still
 from centroidlab.gui.export.slide import Slide, image_of
+from centroidlab.gui.export.tab_slide import Finished, slide_for
+from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.gui.tabs.workspace import Workspace
 from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.report import exports
+from centroidlab.resources.report.study_report import write_study
 
 T = TypeVar("T")
 Size = tuple[int, int]
@@ -38,23 +43,26 @@ class Exporting(QObject):
         self.figures: FigureFolder | None = None
         self._film: Film | None = None
         self._queue: deque[Callable[[], None]] = deque()
+        self._builder = SceneBuilder()
+        """Keeps the runs of the last film, so that the next need not compute them again."""
         controller.shown.connect(self._record)
+        controller.opened.connect(self._forget_runs)
 
     @property
     def _scene(self) -> Scene:
         return self._controller.scene
 
     def choose_export(self) -> None:
-        ExportDialog(self._window, self.choose_file)
+        ExportDialog(self._window, self._scene.experiment.view.tab, self.choose_file)
 
     def choose_file(self, suffix: str = ".png", size: Size = USUAL_SIZE) -> None:
         experiment = self._scene.experiment
         stem = experiment.replay or experiment.source or Path(experiment.dataset.name).stem
-        name = (
-            f"{stem}-iteration-{self._scene.main.state.iteration}"
-            if suffix in exports.STILLS
-            else f"{stem}-run"
-        )
+        name = f"{stem}-{experiment.view.tab}"
+        if suffix in exports.STILLS and exports.has_steps(experiment):
+            name = f"{stem}-iteration-{self._scene.longest.state.iteration}"
+        if suffix != ".clab" and self._refuses_unfinished():
+            return
         filters = f"{_(exports.KINDS[suffix])} (*{suffix})"
         ask_for_path(
             self._window, _("Export"), partial(self.export, size=size), filters, name + suffix
@@ -63,24 +71,66 @@ class Exporting(QObject):
     def export(self, path: Path, size: Size = USUAL_SIZE) -> None:
         """What is on screen now is what is exported, even if another export must finish first."""
         scene, kind = self._scene, path.suffix.lower()
+        if kind != ".clab" and self._refuses_unfinished():
+            return
+        files = exports.files_of(path, 0 if self._finished() else len(scene.frames))
         try:
-            exports.check_export(scene.experiment, path)
+            exports.check_export(scene.experiment, files)
+            begin = self._prepared(path, files, size)
         except InputError as error:
             self._controller.tell(error)
             return
-        if kind in FILMS:
-            self._queue.append(lambda: self._roll(FILMS[kind](path), every_step(scene.experiment)))
-        elif exports.needs_drawing(scene.experiment, path):
-            write = self._drawn(size, lambda widget: still(widget, path, size))
-            self._queue.append(partial(self._write, write, path))
+
+        def go_on() -> None:
+            self._queue.append(begin)
+            self._next()
+
+        if lost := exports.unnamed_losses(files):
+            question = _("This export would also replace: {files}.").format(files=", ".join(lost))
+            replace = _("Replace"), Role.DestructiveRole, go_on
+            ask(self._window, question, replace, (_("Cancel"), Role.RejectRole, lambda: None))
         else:
-            write = partial(
-                exports.write_undrawn, scene.experiment, scene.main.state, scene.main.steps, path
-            )
-            self._queue.append(partial(self._write, write, path))
-        self._next()
+            go_on()
+
+    def _prepared(self, path: Path, files: Sequence[Path], size: Size) -> Callable[[], None]:
+        """Takes what is on screen, and returns what begins to write it."""
+        scene, kind, finished = self._scene, path.suffix.lower(), self._finished()
+        experiment, main = scene.experiment, scene.main
+        write: Callable[[], None]
+        if kind in FILMS and exports.has_steps(experiment):
+            scenes = every_step(self._builder, experiment)
+            return lambda: self._roll(FILMS[kind](path, slide_for(scene, finished)), scenes)
+        if exports.needs_drawing(experiment, path):
+            write = self._drawn(size, lambda widget: still(widget, path, size))
+        elif kind == ".csv" and finished:
+            write = partial(write_study, *finished, scene.frames[-1].data, path)
+        elif kind == ".csv" and experiment.view.tab == "compare":
+            runs = [(frame.state, frame.steps, frame.numbers) for frame in scene.frames]
+            write = partial(exports.write_compared, runs, path)
+        elif kind == ".csv" and experiment.view.tab != "run":
+            raise InputError(N_("This tab has no results to put in a table. Open a run."))
+        else:
+            write = partial(exports.write_undrawn, experiment, main.state, main.steps, path)
+        return partial(self._write, write, files)
+
+    def _finished(self) -> Finished | None:
+        """The open tab's study and its results, if it has one."""
+        page = self._workspace().page
+        return (page.study, page.results) if isinstance(page, StudyPage) and page.study else None
+
+    def _refuses_unfinished(self) -> bool:
+        """Part of a study must not go out looking like the whole."""
+        if (page := self._workspace().page) is None or page.is_ready:
+            return False
+        self._controller.refuse(_("This study is not finished, so it cannot be exported."))
+        return True
+
+    def _forget_runs(self) -> None:
+        self._builder = SceneBuilder()
 
     def copy_picture(self) -> None:
+        if self._refuses_unfinished():
+            return
         QGuiApplication.clipboard().setImage(
             self._drawn(USUAL_SIZE, lambda w: image_of(w, USUAL_SIZE[0]))
         )
@@ -157,10 +207,10 @@ class Exporting(QObject):
         if self._queue and not self.worker.is_busy:
             self._queue.popleft()()
 
-    def _write(self, write: Callable[[], None], path: Path) -> None:
+    def _write(self, write: Callable[[], None], files: Sequence[Path]) -> None:
         def done(nothing: None) -> None:
             self._drop_film()
-            names = ", ".join(file.name for file in exports.files_of(path))
+            names = ", ".join(file.name for file in files)
             self._controller.remarked.emit(_("Saved {files}.").format(files=names))
             self._next()
 
@@ -179,7 +229,7 @@ class Exporting(QObject):
         def draw(scene: Scene | None) -> None:
             try:
                 if scene is None:
-                    self._write(film.end(), film.path)
+                    self._write(film.end(), [film.path])
                 else:
                     self._roll(film, scenes, film.add(scene))
             except InputError as error:

@@ -6,19 +6,33 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.export.pictures import USUAL_SIZE
 from centroidlab.gui.style.widgets import Choice, button, column, label, panel, row, say
 from centroidlab.resources.report.exports import KINDS, STILLS, typed_size
 from centroidlab.resources.report.sentences import error_text
 
+_STILL = {".gif": "", ".pdf": N_("One page (PDF)")}
+_STUDY = {".csv": N_("A line for each run (CSV)")}
+IN_TAB = {
+    "restarts": _STILL | _STUDY,
+    "k": _STILL | _STUDY,
+    "pairs": _STUDY,
+    "draw": _STILL | {".csv": ""},
+}
+"""The kinds that hold something else in a tab. One with no title is not offered there."""
+
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, chosen: Callable[[str, tuple[int, int]], None]) -> None:
+    def __init__(
+        self, parent: QWidget, tab: str, chosen: Callable[[str, tuple[int, int]], None]
+    ) -> None:
         super().__init__(parent, "export_dialog", _("Export"))
         self._chosen, self._suffix = chosen, ".png"
         self._kind = Choice(_("Kind"), "export_kind", self._choose_kind)
-        self._kind.offer([(suffix, _(title)) for suffix, title in KINDS.items()], self._suffix)
+        kinds = KINDS | IN_TAB.get(tab, {})
+        self._kind.offer([(end, _(title)) for end, title in kinds.items() if title], self._suffix)
         self._size = QLineEdit("{} × {}".format(*USUAL_SIZE))
         self._size.setObjectName("export_size")
         self._size.setAccessibleName(_("Size in pixels"))

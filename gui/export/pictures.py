@@ -1,4 +1,4 @@
-"""Picture files: PNG and SVG of one moment, GIF and PDF of a whole run."""
+"""Picture files: a still of one moment, or a film (GIF or PDF) of every step."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,11 +15,12 @@ from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.export.slide import Slide, image_of, paint
-from centroidlab.gui.export.study import finished_study
+from centroidlab.gui.export.tab_slide import TabSlide
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.resources.experiment.experiment import END, Experiment
 from centroidlab.resources.files import written
+from centroidlab.resources.report.printable import marked
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,12 +72,42 @@ def svg_of(widget: QWidget) -> bytes:
     generator.setDescription("")
     with QPainter(generator) as painter:
         painter.drawPicture(0, 0, _recording(widget))
-    return bytes(buffer.data().data())
+    # Qt copies a name's control characters into the file, where XML forbids them.
+    return marked(bytes(buffer.data().data()).decode(errors="replace")).encode()
 
 
-def every_step(experiment: Experiment) -> Iterator[Scene]:
-    """The scenes of the whole run, in order. Each knows how long the run is."""
-    builder, whole = SceneBuilder(), replace(experiment, lesson=None).viewed(tab="run", pick=None)
+class _Pages:
+    """A PDF in memory. Each page is a widget, drawn as shapes."""
+
+    def __init__(self, first: QWidget) -> None:
+        self._buffer = _buffer()
+        self._writer = QPdfWriter(self._buffer)
+        self._writer.setCreator("Centroid Lab")
+        self._writer.setResolution(first.logicalDpiX())
+        size = QSizeF(960, round(960 * first.height() / first.width()))
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        self._writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
+        self._writer.setPageMargins(QMarginsF())
+        self._painter = QPainter(self._writer)
+        self._draw(first)
+
+    def add(self, widget: QWidget) -> None:
+        self._writer.newPage()
+        self._draw(widget)
+
+    def _draw(self, widget: QWidget) -> None:
+        self._painter.setWindow(widget.rect())
+        self._painter.drawPicture(0, 0, _recording(widget))
+
+    def end(self) -> bytes:
+        if self._painter.isActive():
+            self._painter.end()
+        return bytes(self._buffer.data().data())
+
+
+def every_step(builder: SceneBuilder, experiment: Experiment) -> Iterator[Scene]:
+    """The scenes of the open tab's runs, in order. Each knows how long the runs are."""
+    whole = replace(experiment, lesson=None).viewed(pick=None)
     length = builder.build(whole.at(END)).experiment.position + 1
     for position in range(length):
         checkpoint(position / length)
@@ -84,19 +115,19 @@ def every_step(experiment: Experiment) -> Iterator[Scene]:
 
 
 class Film:
-    """Takes a run's scenes on the GUI thread. What `add` returns can be done on another."""
+    """Takes scenes on the GUI thread. What `add` returns can be done on another."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.slide = path, Slide()
+    def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
+        self.path, self.slide = path, slide
 
     def add(self, scene: Scene) -> Callable[[], None]:
-        if (length := len(scene.main.steps)) > LONGEST_FILM:
+        if (length := len(scene.longest.steps)) > LONGEST_FILM:
             raise InputError(
                 N_("This run has {length:,} steps, but a GIF or PDF can have only {most:,}."),
                 length=length,
                 most=LONGEST_FILM,
             )
-        self.slide.show_frame(scene.main)
+        self.slide.show_scene(scene)
         return self._take(scene)
 
     def _take(self, scene: Scene) -> Callable[[], None]:
@@ -107,22 +138,22 @@ class Film:
         raise NotImplementedError
 
     def discard(self) -> None:
-        self.slide.deleteLater()
+        self.slide.discard()
 
 
 class Gif(Film):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
+        super().__init__(path, slide)
         self._pictures: list[Image] = []
         self._durations: list[int] = []
 
     def _take(self, scene: Scene) -> Callable[[], None]:
         """A short run glides from step to step. A long one cuts, and hurries."""
-        state, length = scene.main.state, len(scene.main.steps)
+        state, length = scene.longest.state, len(scene.longest.steps)
         glides = state.position > 0 and length <= 60
         images = []
         for fade in (0.3, 0.55, 0.75, 0.9, 1.0) if glides else (1.0,):
-            self.slide.stage.set_fade(fade)
+            self.slide.set_fade(fade)
             images.append(image_of(self.slide, GIF_WIDTH))
             self._durations.append(60)
         self._durations[-1] = 2500 if scene.is_at_end else 700 if length <= 60 else 120
@@ -153,34 +184,22 @@ class Gif(Film):
 
 
 class Pdf(Film):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._buffer = _buffer()
-        self._writer = QPdfWriter(self._buffer)
-        self._writer.setCreator("Centroid Lab")
-        self._writer.setResolution(self.slide.logicalDpiX())
-        self._writer.setPageSize(
-            QPageSize(
-                QSizeF(960, 540), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
-            )
-        )
-        self._writer.setPageMargins(QMarginsF())
-        self._painter = QPainter(self._writer)
+    _pages: _Pages | None = None
 
     def _take(self, scene: Scene) -> Callable[[], None]:
-        if scene.main.state.position:
-            self._writer.newPage()
-        self._painter.setWindow(self.slide.rect())
-        self._painter.drawPicture(0, 0, _recording(self.slide))
+        if self._pages is None:
+            self._pages = _Pages(self.slide)
+        else:
+            self._pages.add(self.slide)
         return lambda: None
 
     def end(self) -> Callable[[], None]:
-        self._painter.end()
-        return partial(write_bytes, self.path, bytes(self._buffer.data().data()))
+        assert self._pages is not None
+        return partial(write_bytes, self.path, self._pages.end())
 
     def discard(self) -> None:
-        if self._painter.isActive():
-            self._painter.end()
+        if self._pages is not None:
+            self._pages.end()
         super().discard()
 
 
@@ -188,29 +207,9 @@ FILMS: dict[str, type[Film]] = {".gif": Gif, ".pdf": Pdf}
 
 
 def still(widget: QWidget, path: Path, size: tuple[int, int]) -> Callable[[], None]:
-    """Draws a PNG or an SVG now, and returns what writes it."""
+    """Draws a PNG, an SVG or a PDF of one page now, and returns what writes it."""
     if path.suffix.lower() == ".svg":
         return partial(write_bytes, path, svg_of(widget))
+    if path.suffix.lower() == ".pdf":
+        return partial(write_bytes, path, _Pages(widget).end())
     return partial(write_png, image_of(widget, *size), path)
-
-
-def export_picture(experiment: Experiment, path: Path, size: tuple[int, int]) -> None:
-    """Any of the four kinds, start to finish on this thread: for the command line."""
-    if kind := FILMS.get(path.suffix.lower()):
-        film = kind(path)
-        try:
-            for scene in every_step(experiment):
-                film.add(scene)()
-            film.end()()
-        finally:
-            film.discard()
-    else:
-        builder, shape = SceneBuilder(), size[0] / size[1]
-        shown = replace(experiment, lesson=None)
-        if experiment.view.tab in ("run", "draw"):
-            slide = Slide(shape)
-            slide.show_frame(builder.build(shown.viewed(tab="run")).main)
-            still(slide, path, size)()
-        else:
-            with finished_study(builder, builder.build(shown), shape) as content:
-                still(content, path, size)()

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.readouts import Readouts
-from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.theme import Theme, dress, theme
-from centroidlab.gui.style.widgets import column, row
+from centroidlab.gui.style.widgets import column, label, row, say
 from centroidlab.gui.views.stage import Stage
+from centroidlab.resources.report.printout import no_class_note
 
 AREA = 1024 * 576
 """In the pixels that type and lines are measured in. Saved pictures are scaled from it."""
@@ -26,7 +27,8 @@ class Slide(QWidget):
         self._look: Theme | None = None
         upper = row(self.stage, self._readouts, spacing=20)
         upper.setStretch(0, 1)
-        box = column(upper, self._caption, margin=(16, 12))
+        self._no_class = label(role="note", wrap=True)
+        box = column(upper, self._caption, self._no_class, margin=(16, 12))
         box.setStretch(0, 1)
         self.setLayout(box)
 
@@ -38,7 +40,17 @@ class Slide(QWidget):
             self.show()
         for part in (self._caption, self._readouts, self.stage):
             part.show_frame(frame)
+        say(self._no_class, no_class_note(frame.data) * frame.shows_classes)
         lay_out_now()
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_frame(scene.main)
+
+    def set_fade(self, fade: float) -> None:
+        self.stage.set_fade(fade)
+
+    def discard(self) -> None:
+        self.deleteLater()
 
 
 def slide_size(shape: float) -> QSize:

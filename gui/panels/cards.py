@@ -30,6 +30,7 @@ from centroidlab.gui.style.widgets import (
     tick,
 )
 from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
+from centroidlab.resources.report.printout import no_class_note
 
 WIDTH = 332
 SPACING, MARGIN = 8, (13, 8)
@@ -90,7 +91,8 @@ class Cards(QWidget):
         self._never = label(role="small", name="never", wrap=True)
         self._switch_row = panel(row(self._switch, None, self._ask_more))
         self._switch_row.setContentsMargins(0, 4, 0, 0)
-        parts = self._readouts, self._more, self._switch_row, self._never
+        self._no_class = label(role="note", name="no_class", wrap=True)
+        parts = self._readouts, self._more, self._no_class, self._switch_row, self._never
         self._top = panel(column(*parts, spacing=3, margin=(13, 10)), "card")
         self._top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
@@ -124,6 +126,7 @@ class Cards(QWidget):
         view, has_classes = frame.view, bool(frame.data.classes)
         self._readouts.show_frame(frame)
         self._more.show_frame(frame, shows_majority_scores(scene.experiment))
+        say(self._no_class, no_class_note(frame.data) * frame.shows_classes)
         tick(self._switch, view.show_classes)
         self._switch_row.setVisible(has_classes)
         never = _("The algorithm never sees the classes.")

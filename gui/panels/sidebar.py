@@ -3,19 +3,29 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.form import SettingsForm
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.gui.style.widgets import Choice, button, column, label, panel, say, scrolling
+from centroidlab.gui.style.widgets import (
+    Choice,
+    Count,
+    button,
+    column,
+    label,
+    panel,
+    say,
+    scrolling,
+)
 from centroidlab.resources.data.builtin import BUILTINS
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import from_data_menu, scale_hog
 from centroidlab.resources.experiment.comparison import chosen_pane
+from centroidlab.resources.experiment.study import Study, study_of
 from centroidlab.resources.report import sentences
-from centroidlab.resources.report.names import title_of
+from centroidlab.resources.report.names import column_list, title_of
 
 WIDTH = 228
 
@@ -37,6 +47,9 @@ class Sidebar(QWidget):
             _("Standardise the columns"), "standardise", self._choose_standard, "flat"
         )
         self.form = SettingsForm(self._choose, controller.new_seed)
+        self._study: Study | None = None
+        for more in self.form.findChildren(QPushButton, "more_settings"):
+            more.clicked.connect(self._show_varied)  # The form has just shown its values afresh.
         self._check = button(
             _("Check how it was read…"), "check_reading", self.wants_preview.emit, "flat"
         )
@@ -54,18 +67,16 @@ class Sidebar(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         experiment = scene.experiment
-        frame = (
-            scene.frames[chosen_pane(experiment)]
-            if experiment.view.tab == "compare"
-            else scene.main
-        )
+        # The last of the pairs is the run on all their columns.
+        frame = scene.frames[-1 if experiment.view.tab == "pairs" else chosen_pane(experiment)]
+        study = study_of(experiment, scene.main.settings)
         # Shown again, the same scene undoes whatever the user set and was refused.
-        subject = (frame.method, experiment.replay, len(frame.numbers))
+        subject = (frame.method, experiment.replay, len(frame.numbers), study)
         is_again = scene is self._scene
         self._scene = scene
         if subject == self._subject and not is_again:
             return
-        self._subject = subject
+        self._subject, self._study = subject, study
         options = [(name, _(each.title), _(each.summary)) for name, each in BUILTINS.items()]
         if not experiment.source:
             options.insert(0, ("", title_of(experiment.dataset, ""), ""))
@@ -77,6 +88,9 @@ class Sidebar(QWidget):
             )
         self._summary.setText(summary)
         notes = [sentences.notice_text(notice, frame.data) for notice in frame.data.notices]
+        if also := tuple(n for n in frame.settings.complete or () if n not in frame.data.columns):
+            text = _("To match other runs, a row also needs a value in: {columns}.")
+            notes.append(text.format(columns=column_list(also)))
         hog = scale_hog(frame.data, frame.settings)
         if hog:
             notes.append(
@@ -88,7 +102,28 @@ class Sidebar(QWidget):
         was_read = experiment.origin is not None and not experiment.saved_file
         self._check.setVisible(was_read and experiment.dataset.is_table)
         self._standardise.setVisible(bool(hog))
-        self.form.display(frame.data, frame.settings)
+        is_swept = study is not None and study.kind != "pairs"
+        self.form.display(frame.data, study.settings if study and is_swept else frame.settings)
+        self._show_varied()
+
+    def _show_varied(self) -> None:
+        """The setting that a study varies has no one value, and is not the user's to choose."""
+        study = self._study
+        start, k = self.form.findChild(Choice, "start"), self.form.findChild(Count, "k")
+        columns, kind = self.form.findChild(QWidget, "columns"), study and study.kind
+        assert start is not None
+        assert k is not None
+        assert columns is not None
+        if kind == "pairs":  # The tab has a list of its own.
+            columns.hide()
+        start.setEnabled(kind != "restarts")
+        if kind == "restarts":
+            start.offer([("", _("Each kind in turn"))], "")
+        # A spin box shows this text in place of its least value.
+        k.setSpecialValueText(f"1–{study.k_max}" if study and kind == "k" else "")
+        if kind == "k":
+            k.display(k.minimum())
+            k.setEnabled(False)
 
     def _choose(self, **changes: Any) -> None:
         if changes == {"start": "centres"}:

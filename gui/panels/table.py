@@ -23,16 +23,20 @@ ARROWS = {
 
 
 def summary_columns(frame: Frame) -> list[list[str]]:
-    """Members, right members and accuracy: a heading, each cluster's, and the total."""
+    """Members, right members and accuracy: a heading, each cluster's, and the total.
+
+    A row with no class is a member, but the accuracy leaves it out.
+    """
     scores, blank = frame.scores, [numbers.DASH] * (len(frame.numbers) + 1)
     members = right = shares = blank
-    if scores is not None:
+    if scores is not None and (sizes := frame.state.sizes) is not None:
         pairs = [
             *zip(scores.members, scores.right, strict=True),
             (scores.total, scores.right.sum()),
         ]
-        members, right = ([f"{pair[i]:,}" for pair in pairs] for i in range(2))
-        shares = [numbers.percent(good / size if size else None, 0) for size, good in pairs]
+        members = [f"{size:,}" for size in (*sizes, sizes.sum())]
+        right = [f"{good:,}" for _scored, good in pairs]
+        shares = [numbers.percent(good / scored if scored else None, 0) for scored, good in pairs]
     return [[_("size"), *members], [_("right"), *right], ["%", *shares]]
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTableView
 
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
+from centroidlab.resources.report.printable import marked
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -31,13 +32,13 @@ class _Lines(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
-        return self.line(index.row())[index.column()] if role == Role.DisplayRole else None
+        return marked(self.line(index.row())[index.column()]) if role == Role.DisplayRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
         is_asked = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
-        return self.header[section] if is_asked and section < len(self.header) else None
+        return marked(self.header[section]) if is_asked and section < len(self.header) else None
 
 
 class TextTable(QTableView):

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import icon, theme
+from centroidlab.resources.report.printable import marked
 
 B = TypeVar("B", bound=QAbstractButton)
 Part = QWidget | QLayout | int | None
@@ -36,16 +37,16 @@ Part = QWidget | QLayout | int | None
 
 def tip(text: str) -> str:
     """A tooltip that wraps, and that shows users' text as typed."""
-    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{escape(marked(text)).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def literal(text: str) -> str:
     """For buttons and menus, where & would mark a shortcut."""
-    return text.replace("&", "&&")
+    return marked(text).replace("&", "&&")
 
 
 def elided(writer: QWidget | QPainter, text: str, width: int) -> str:
-    return writer.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return writer.fontMetrics().elidedText(marked(text), Qt.TextElideMode.ElideRight, width)
 
 
 def keys_of(action: QAction) -> str:
@@ -63,21 +64,31 @@ def set_role(widget: QWidget, role: str) -> None:
             widget.style().polish(widget)
 
 
+class Label(QLabel):
+    """Its text is never read as HTML, nor as commands such as a change of direction."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(marked(text))
+
+
 def label(text: str = "", role: str = "", name: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = Label(text)
     made.setWordWrap(wrap)
     made.setObjectName(name)
     set_role(made, role)
     return made
 
 
-class OneLine(QLabel):
+class OneLine(Label):
     """A label that takes whatever width is left. What does not fit ends in an ellipsis."""
 
     def __init__(self, role: str, name: str) -> None:
         super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         set_role(self, role)
@@ -176,7 +187,7 @@ class Choice(QComboBox):
                 self._options = options
                 self.clear()
                 for index, (_value, text, *meaning) in enumerate(options):
-                    self.addItem(text)
+                    self.addItem(marked(text))
                     self.setItemData(index, tip("".join(meaning)), Qt.ItemDataRole.ToolTipRole)
             values = [option[0] for option in options]
             self.setCurrentIndex(values.index(current) if current in values else -1)

@@ -1,22 +1,18 @@
 """Choose k: the elbow, the silhouette, and for EM, BIC and AIC."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any
-
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from centroidlab.algorithms import criterion_picks, sweep_k
+from centroidlab.algorithms import criterion_picks
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.studies.results import picks_at_limit
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.chart import Chart, Mark, Series
-from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.text_table import TextTable
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Count, column, label, panel, row, tip
 from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.gui.tabs.silhouettes import Silhouettes
-from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.report.study_report import CRITERIA, k_summary, study_table
 
 
@@ -56,35 +52,22 @@ class ChooseKPage(StudyPage):
         box.setStretchFactor(lower, 6)
         self.fill(row(label(_("Largest k"), "muted"), self._most, 10, self.status_row), box)
 
-    def question(self, experiment: Experiment) -> Hashable:
-        return (
-            experiment.dataset,
-            experiment.settings,
-            experiment.view.k_max,
-            experiment.view.k_restarts,
-        )
-
-    def plan(self, scene: Scene) -> tuple[int, Callable[[], Iterator[Any]]]:
-        experiment, most = scene.experiment, scene.experiment.view.k_max
-        settings = experiment.settings
-        if not experiment.start_is_chosen and settings.start != "kmeans":
-            settings = settings.changed(start="kmeans++")  # The menu's starts are poor on purpose.
-        return most, lambda: sweep_k(
-            experiment.dataset, settings, k_max=most, runs=experiment.view.k_restarts
-        )
-
     def summary(self) -> str:
-        return k_summary(self.results, self.scene.main.view.k_restarts, len(self.scene.main.data))
+        return k_summary(
+            self.results, self.study.runs if self.study else 0, len(self.scene.main.data)
+        )
 
     def show_results(self) -> None:
-        frame, picks = self.scene.main, criterion_picks(self.results)
+        frame, judged = self.scene.main, self.results if self.is_whole else []
+        picks, at_limit = criterion_picks(judged), picks_at_limit(judged)
         self._most.display(frame.view.k_max)
         self._titles["elbow"].setText(_(frame.method.objective_name))
         for name, chart in self.charts.items():
             field = "objective" if name == "elbow" else name
-            values = {r.settings.k: getattr(r, field) for r in self.results}
+            values = {r.settings.k or 0: getattr(r, field) for r in self.results}
             points = [(k, value) for k, value in values.items() if value is not None]
             words = _("elbow: k = {k}") if name == "elbow" else _("best: k = {k}")
+            words = _("no best k up to {k}") if name in at_limit else words
             marks = [Mark(k, values[k], words.format(k=k))] if (k := picks.get(name)) else []
             chart.plot([Series(points, theme().accent)], marks)
             self._holders[name].setVisible(name in ("elbow", "silhouette") or bool(points))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
@@ -37,9 +38,10 @@ from centroidlab.gui.style.widgets import (
 from centroidlab.gui.tabs.page import Page
 from centroidlab.gui.views.stage import Stage
 from centroidlab.resources.experiment import comparison
+from centroidlab.resources.experiment.comparison import LETTERS
 from centroidlab.resources.report import names, sentences
+from centroidlab.resources.report.printout import no_class_note
 
-LETTERS = "ABCD"
 ACROSS, DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 
 
@@ -185,6 +187,13 @@ class ComparePage(Page):
         if scene.experiment.lesson is not None:
             self._hint.setText(_("Leave the lesson to add runs.") * (len(frames) == 1))
         self._controls.setVisible(scene.experiment.lesson is None)
+        first = frames[0]
+        # Only a lesson or a file that spells out other rows for a run can bring this about.
+        differ = any(not np.array_equal(frame.data.rows, first.data.rows) for frame in frames[1:])
+        self.show_notices(
+            _("These runs cluster different rows, so their numbers cannot be compared.") * differ,
+            no_class_note(first.data) * first.shows_classes,
+        )
         self._show_curves(frames)
 
     def set_fade(self, fade: float) -> None:

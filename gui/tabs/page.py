@@ -1,23 +1,25 @@
 """What the tabs share: a way to show a scene, and for a study, results that arrive over time."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
 
-from centroidlab.algorithms import InputError, Settings
+from centroidlab.algorithms import InputError, Result, Settings
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.widgets import button, column, label, row
+from centroidlab.gui.style.widgets import button, column, label, row, say
 from centroidlab.resources.experiment.comparison import opened_in_run_tab
-from centroidlab.resources.experiment.experiment import END, Experiment, Rival
-from centroidlab.resources.report.sentences import error_text
+from centroidlab.resources.experiment.experiment import END, Rival
+from centroidlab.resources.experiment.study import Study, study_of
+from centroidlab.resources.report.printout import no_class_note
+from centroidlab.resources.report.sentences import error_text, without_flags
+from centroidlab.resources.report.study_report import study_notices
 
 BATCH_SECONDS = 0.25
 
@@ -28,6 +30,7 @@ class Page(QWidget):
         self.controller = controller
         self.content = QWidget()
         """The page without its controls: what an export draws."""
+        self._notices = label(role="note", name="tab_notices", wrap=True)
 
     def show_scene(self, scene: Scene) -> None:
         raise NotImplementedError
@@ -36,26 +39,40 @@ class Page(QWidget):
         """Pages with moving pictures override this."""
 
     def fill(self, controls: QLayout, results: QLayout) -> None:
-        self.content.setLayout(results)
+        inside = column(results, self._notices)
+        inside.setStretch(0, 1)
+        self.content.setLayout(inside)
+        self._notices.hide()
         box = column(controls, self.content)
         box.setStretch(1, 1)
         self.setLayout(box)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the page shows all that it is going to, and so can be exported."""
+        return True
+
+    def show_notices(self, *notices: str) -> None:
+        say(self._notices, without_flags("\n".join(filter(None, notices))))
 
     def open_run(self, settings: Settings) -> None:
         self.controller.commit(lambda now: opened_in_run_tab(now, Rival(settings)).at(END))
 
 
 class StudyPage(Page):
-    """Starts its study when its question changes, and rests while its tab is not the open one."""
+    """Starts anew when its study changes, and rests while its tab is not the open one."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.worker = Worker(self)
-        self.results: list[Any] = []
         self.scene = controller.scene
-        self._question: Hashable = None
-        self._pending: Iterator[Any] | None = None
-        self._expected = 1
+        self.study: Study | None = None
+        self.results: list[Result] = []
+        self.is_whole = True
+        """All the results are in. Until then, nothing is concluded from them."""
+        self.is_running = False
+        self._pending: Iterator[Result] = iter(())
+        self._is_given = False
         self._status = label(role="small", name="study_status", wrap=True)
         self._bar = QProgressBar()
         self._bar.setAccessibleName(_("Progress"))
@@ -66,28 +83,29 @@ class StudyPage(Page):
         self.status_row = row(self._status, self._bar, self._cancel, self._again)
         self.status_row.setStretch(0, 1)
 
-    def question(self, experiment: Experiment) -> Hashable:
-        """All that the results depend on."""
-        raise NotImplementedError
-
-    def plan(self, scene: Scene) -> tuple[int, Callable[[], Iterator[Any]]]:
-        """How many results to expect, and what yields them on the worker thread."""
-        raise NotImplementedError
-
     def show_results(self) -> None:
         raise NotImplementedError
 
     def summary(self) -> str:
-        """What the results so far come to."""
+        """What the whole results come to."""
         return ""
 
     def show_scene(self, scene: Scene) -> None:
         self.scene = scene
-        if (question := self.question(scene.experiment)) != self._question:
-            self._question = question
-            self._begin()
-        else:
+        study = study_of(scene.experiment, scene.main.settings)
+        if study == self.study or self._is_given:
             self._refresh()
+        else:
+            self.study = study
+            self._begin()
+
+    def take_finished(self, study: Study, results: Sequence[Result]) -> None:
+        """Show a study that was carried out elsewhere, and start none."""
+        self.study, self.results, self._is_given = study, list(results), True
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_whole
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
@@ -95,25 +113,28 @@ class StudyPage(Page):
             self._ask_for_more()
 
     def _begin(self) -> None:
-        self.worker.cancel()
-        self._expected, produce = self.plan(self.scene)
-        self.results, self._pending = [], _lazily(produce)
+        self.give_up()
+        self.results, self._pending = [], self.study.results() if self.study else iter(())
+        self.is_running, self.is_whole = self.study is not None, self.study is None
         self._refresh()
         self._ask_for_more()
 
-    def stop(self) -> None:
+    def give_up(self) -> None:
+        """End all the page's work."""
         self.worker.cancel()
-        self._pending = None
+        self._pending, self.is_running = iter(()), False
+
+    def stop(self) -> None:
+        self.give_up()
         self._refresh()
 
     def _ask_for_more(self) -> None:
-        if self._pending is not None and self.isVisible():
+        if self.is_running and self.isVisible():
             self.worker.submit(Job(partial(_batch, self._pending), self._receive, self._fail))
 
-    def _receive(self, batch: tuple[list[Any], bool]) -> None:
+    def _receive(self, batch: tuple[list[Result], bool]) -> None:
         self.results += batch[0]
-        if batch[1]:
-            self._pending, self._expected = None, len(self.results)
+        self.is_whole, self.is_running = batch[1], not batch[1]
         self._refresh()
         self._ask_for_more()
 
@@ -125,23 +146,21 @@ class StudyPage(Page):
             self.controller.tell(error)
 
     def _refresh(self) -> None:
-        is_running, done = self._pending is not None, len(self.results)
+        study, done, frame = self.study, len(self.results), self.scene.frames[-1]
+        size = study.size if study else 0
         self.show_results()
-        self._bar.setRange(0, self._expected if done else 0)
+        self._bar.setRange(0, size if done else 0)
         self._bar.setValue(done)
-        self._bar.setVisible(is_running)
-        self._cancel.setVisible(is_running)
-        self._again.setVisible(not is_running and done < self._expected)
-        count = _("{done:,} of {all:,} done.").format(done=done, all=self._expected)
-        self._status.setText(f"{count * (done < self._expected)} {self.summary()}".strip())
+        self._bar.setVisible(self.is_running)
+        self._cancel.setVisible(self.is_running)
+        self._again.setVisible(not self.is_running and not self.is_whole)
+        count = _("{done:,} of {all:,} done.").format(done=done, all=size)
+        self._status.setText(self.summary() if self.is_whole else count)
+        notices = study_notices(study, self.results, frame.data) if study else []
+        self.show_notices(no_class_note(frame.data) * frame.shows_classes, *notices)
 
 
-def _lazily(produce: Callable[[], Iterator[Any]]) -> Iterator[Any]:
-    """Even setting a study up can be slow, so it waits for the worker too."""
-    yield from produce()
-
-
-def _batch(results: Iterator[Any]) -> tuple[list[Any], bool]:
+def _batch(results: Iterator[Result]) -> tuple[list[Result], bool]:
     """The results of the next moment, and whether they were the last."""
     began, batch = perf_counter(), []
     for result in results:

@@ -1,22 +1,18 @@
 """Feature pairs: a run on every pair of columns, ranked by how each ends, stepping in unison."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any
-
-from centroidlab.algorithms import Result, feature_pairs
+from centroidlab.algorithms import Result
 from centroidlab.algorithms.base import limits, numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.fields import SubsetButton
 from centroidlab.gui.panels.readouts import reading
-from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.widgets import column, label, row
 from centroidlab.gui.tabs.gallery import Exhibit, Gallery
 from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.resources.experiment.comparison import pairable_columns, settings_for_pairs
-from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.report.names import column_list
-from centroidlab.resources.report.study_report import failures, ranked
+from centroidlab.resources.report.study_report import ranked
 
 
 class PairsPage(StudyPage):
@@ -28,31 +24,22 @@ class PairsPage(StudyPage):
         head = row(label(_("Columns to pair"), "muted"), self._columns, 10, self.status_row)
         self.fill(head, column(self.gallery))
 
-    def question(self, experiment: Experiment) -> Hashable:
-        return experiment.dataset, settings_for_pairs(experiment)
-
-    def plan(self, scene: Scene) -> tuple[int, Callable[[], Iterator[Any]]]:
-        dataset, settings = scene.experiment.dataset, settings_for_pairs(scene.experiment)
-        if settings is None:
-            return 0, lambda: iter(())
-        d = len(settings.columns or ())
-        return d * (d - 1) // 2 + (d > 2), lambda: feature_pairs(dataset, settings)
-
     def set_fade(self, fade: float) -> None:
         self.gallery.set_fade(fade)
 
     def summary(self) -> str:
-        if settings_for_pairs(self.scene.experiment) is None:
+        if self.study is None:
             return _("Pairs need a table with two columns or more.")
         order = _("Ranked by final accuracy, then F-value.") * self.scene.main.shows_classes
-        return f"{order} {_('The buttons below step them all.')} {failures(self.results)}"
+        return f"{order} {_('The buttons below step them all.')}".strip()
 
     def show_results(self) -> None:
         scene, settings = self.scene, settings_for_pairs(self.scene.experiment)
         offered = pairable_columns(scene.experiment)[:300]
         chosen = [str(name) for name in settings.columns or ()] if settings else []
         self._columns.display(offered, None if chosen == offered else chosen)
-        results = ranked(self.results) if scene.main.shows_classes else self.results
+        is_ranked = scene.main.shows_classes and self.is_whole
+        results = ranked(self.results) if is_ranked else self.results
         endings: dict[object, Result] = {result.settings.columns: result for result in results}
         places = {columns: place for place, columns in enumerate(endings)}
         frames = sorted(scene.panes, key=lambda f: places.get(f.data.columns, len(places)))

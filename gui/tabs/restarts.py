@@ -1,10 +1,8 @@
 """Restarts: many seeds for each kind of start, and the different fits that they end in."""
 
-from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from typing import Any
 
-from centroidlab.algorithms import METHODS, Optimum, Result, Settings, distinct_optima, restarts
+from centroidlab.algorithms import Optimum, Result, Settings, distinct_optima
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.gui.control.controller import Controller
@@ -21,7 +19,6 @@ from centroidlab.gui.tabs.spread import Spread
 from centroidlab.resources.experiment.experiment import END, Experiment, View
 from centroidlab.resources.report.study_report import restarts_summary
 
-RANDOM_STARTS = ("kmeans++", "points", "partition", "noise", "farthest")
 PICTURES = 8
 
 
@@ -29,6 +26,7 @@ class RestartsPage(StudyPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._painter = Worker(self)
+        self._is_painting = False
         self._pictures: dict[tuple[object, View, Settings], Frame] = {}
         self._runs = CountChoice(_("Seeds for each start"), "runs", self._choose_runs)
         self._runs.setFixedWidth(90)
@@ -50,20 +48,14 @@ class RestartsPage(StudyPage):
         box.setStretchFactor(self.gallery, 4)
         self.fill(head, box)
 
-    def question(self, experiment: Experiment) -> Hashable:
-        return experiment.dataset, experiment.settings, experiment.view.restarts
+    @property
+    def is_ready(self) -> bool:
+        return self.is_whole and not self._is_painting
 
-    def plan(self, scene: Scene) -> tuple[int, Callable[[], Iterator[Any]]]:
-        dataset, settings = scene.experiment.dataset, scene.main.settings
-        usual, runs = METHODS[settings.algorithm].usual_start, scene.experiment.view.restarts
-        starts = [*RANDOM_STARTS, *([usual] if usual else [])]
-
-        def in_turn() -> Iterator[Result]:
-            studies = [restarts(dataset, settings, runs=runs, start=start) for start in starts]
-            for _turn in range(runs):
-                yield from map(next, studies)
-
-        return runs * len(starts), in_turn
+    def give_up(self) -> None:
+        super().give_up()
+        self._painter.cancel()
+        self._is_painting = False
 
     def summary(self) -> str:
         return restarts_summary(self.results, self.scene.main.shows_classes)
@@ -87,7 +79,7 @@ class RestartsPage(StudyPage):
 
     def _show_cloud(self) -> None:
         scored, marks = self._scored(), []
-        if scored:
+        if scored and self.is_whole:
             fittest = min(scored, key=lambda point: scored[point].loss)
             truest = max(scored, key=lambda point: point[1])
             marks.append(Mark(*fittest, _("best fit")))
@@ -114,7 +106,7 @@ class RestartsPage(StudyPage):
         title = _("The different endings, best first")
         if len(optima) > PICTURES:
             title = _("The best {count} of the different endings").format(count=PICTURES)
-        self._gallery_title.setText(title)
+        self._gallery_title.setText(title if self.is_whole else _("The best endings so far"))
         keys = {
             (experiment.dataset, view, optimum.best.settings): optimum
             for optimum in optima[:PICTURES]
@@ -125,16 +117,16 @@ class RestartsPage(StudyPage):
         ]
         self.gallery.show_exhibits([self._exhibit(*each) for each in ready])
         missing = next((key for key in keys if key not in self._pictures), None)
-        if missing is not None and not self._painter.is_busy:
+        is_wanted = (self.is_running or self.is_whole) and self.isVisible()
+        if missing is not None and is_wanted and not self._is_painting:
+            self._is_painting = True
             wanted = Experiment(experiment.dataset, missing[2], position=END, view=view)
 
             def keep(scene: Scene) -> None:
-                self._pictures[missing] = scene.main
+                self._pictures[missing], self._is_painting = scene.main, False
                 self._show_optima()
 
-            self._painter.submit(
-                Job(lambda: SceneBuilder().build(wanted), keep, self.controller.tell)
-            )
+            self._painter.submit(Job(lambda: SceneBuilder().build(wanted), keep, self._fail))
 
     def _exhibit(self, frame: Frame, optimum: Optimum) -> Exhibit:
         best = optimum.best

@@ -1,19 +1,23 @@
 """What a choice in the window means for the rest of the experiment."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from centroidlab.algorithms import METHODS, Sample, Settings
+from centroidlab.algorithms import METHODS, Dataset, Sample, Settings
 from centroidlab.algorithms.base.settings import GIVEN_STARTS
 from centroidlab.algorithms.data.sample import DATA_SETTINGS
 from centroidlab.algorithms.stepping.preparation import cluster_count, sample_for, sample_key
 from centroidlab.resources.data.builtin import BUILTINS
 from centroidlab.resources.data.replays import ORIGINAL_ARITHMETIC, REPLAYS
-from centroidlab.resources.experiment.experiment import Experiment, View
+from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.opening import open_data
 from centroidlab.resources.reading.typed import TYPED
+
+ROW_SETTINGS = ("rows", "classes", "label")
+"""They choose the rows and their true classes, so compared runs share them."""
 
 _SPOILED_BY = {
     "centres": {"k", "columns", "threshold", "label"},
@@ -55,6 +59,8 @@ def overridden(experiment: Experiment, **flags: Any) -> Experiment:
     settings = experiment.settings.changed(**flags)
     if settings == experiment.settings:
         return experiment
+    if flags.keys() & {"columns", "label"}:
+        settings = settings.changed(complete=flags.get("complete"))
     chosen = experiment.start_is_chosen or any(name.startswith("start") for name in flags)
     return replace(_restarted(experiment, settings), start_is_chosen=chosen)
 
@@ -87,6 +93,8 @@ def follow_suit(
         implied["k"] = old.given_k
     if changes.keys() & _SPOILED_BY.get(old.start, set()):
         implied |= {"start": usual_start, "k": old.given_k}
+    if changes.keys() & {"columns", "label"}:
+        implied["complete"] = None  # It served a comparison with the old columns.
     if "label" in changes:
         implied["classes"] = None
     if "classes" in changes:
@@ -107,7 +115,43 @@ def _restarted(experiment: Experiment, settings: Settings) -> Experiment:
         view = replace(view, focus=None)
     if settings.columns != old.columns:
         view = replace(view, across=View.across, up=View.up)
-    return replace(experiment, settings=settings, edits=(), position=0, view=view)
+    rivals = experiment.rivals
+    if shared := {n: getattr(settings, n) for n in settings.differences(old) if n in ROW_SETTINGS}:
+        rivals = tuple(Rival(follow_suit(rival.settings, shared)) for rival in rivals)
+    first, *others = on_same_rows(dataset, [Rival(settings), *rivals])
+    restarted = replace(experiment, settings=first.settings, rivals=tuple(others))
+    return replace(restarted, edits=(), position=0, view=view)
+
+
+def on_same_rows(dataset: Dataset, runs: Sequence[Rival], leader: int = 0) -> list[Rival]:
+    """Compared runs, all on the rows of the one at `leader`, less those that any must drop."""
+    chosen = runs[leader].settings
+    shared = {name: getattr(chosen, name) for name in ROW_SETTINGS}
+    columns = [set(columns_of(dataset, run.settings)) for run in runs]
+    gappy = [
+        name
+        for place, name in enumerate(dataset.columns)
+        if 0 < sum(name in each for each in columns) < len(runs)
+        and np.isnan(dataset.values[:, place]).any()
+    ]
+    shared["complete"] = tuple(dict.fromkeys((*(chosen.complete or ()), *gappy))) or None
+
+    def joined(settings: Settings) -> Settings:
+        draws_others = dataset.draw and settings.drawing_seed != chosen.drawing_seed
+        seed = chosen.drawing_seed if draws_others else settings.data_seed
+        return replace(settings, **shared, data_seed=seed)
+
+    return [replace(run, settings=joined(run.settings)) for run in runs]
+
+
+def columns_of(dataset: Dataset, settings: Settings) -> list[str]:
+    """The names of the columns that a run clusters, without the cost of making its sample."""
+    if settings.columns is not None:
+        known = set(dataset.columns)
+        return [str(n) if n in known else dataset.column_named(n) for n in settings.columns]
+    label = dataset.label if settings.label is None else settings.label
+    label = None if label in (None, "") else dataset.column_named(label)
+    return [name for name in dataset.clustered or dataset.columns if name != label]
 
 
 def scale_hog(data: Sample, settings: Settings) -> str | None:

@@ -8,11 +8,17 @@ from typing import Any
 from centroidlab.algorithms import METHODS, Dataset, InputError, Settings, pair_settings
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import COVARIANCES, GIVEN_STARTS
-from centroidlab.algorithms.stepping.preparation import sample_for
-from centroidlab.resources.experiment.choices import follow_suit, with_choice
-from centroidlab.resources.experiment.experiment import END, Experiment, Rival
+from centroidlab.resources.experiment.choices import (
+    ROW_SETTINGS,
+    columns_of,
+    follow_suit,
+    on_same_rows,
+    with_choice,
+)
+from centroidlab.resources.experiment.experiment import Experiment, Rival
 
-MOST_RUNS = 4
+LETTERS = "ABCD"
+MOST_RUNS = len(LETTERS)
 PRESETS = {
     "method": N_("K-means against EM"),
     "seed": N_("Two seeds"),
@@ -25,7 +31,7 @@ def rivals_of(experiment: Experiment) -> Sequence[Rival]:
     """The runs, other than the main one, that the open tab shows."""
     if experiment.view.tab == "pairs" and (settings := settings_for_pairs(experiment)):
         return _pairs(experiment.dataset, settings)
-    return experiment.rivals if experiment.view.tab == "compare" else ()
+    return runs_of(experiment)[1:] if experiment.view.tab == "compare" else ()
 
 
 @lru_cache(1)
@@ -42,57 +48,64 @@ def pairable_columns(experiment: Experiment) -> list[str]:
 def settings_for_pairs(experiment: Experiment) -> Settings | None:
     """The run's settings on the columns to pair: all of a narrow table's, or the user's pick."""
     offered, dataset = pairable_columns(experiment), experiment.dataset
-    columns = [name for name in experiment.view.paired or () if name in offered]
+    columns = [
+        name for name in experiment.view.paired or () if name in (offered or dataset.columns)
+    ]
     if not columns:
         columns = [name for name in offered if name in (dataset.clustered or offered)]
         columns = columns if len(columns) <= 5 else columns[:4]
-    return follow_suit(experiment.settings, {"columns": columns}) if len(columns) > 1 else None
-
-
-def as_study(experiment: Experiment, kind: str, runs: int, k_max: int) -> Experiment:
-    """The tab that shows what `centroidlab study` prints."""
-    columns = sample_for(experiment.dataset, experiment.settings).columns
-    options: dict[str, Any] = {
-        "restarts": {"restarts": runs},
-        "k": {"k_restarts": runs, "k_max": k_max},
-    }
-    shown = experiment.viewed(tab=kind, **options.get(kind, {"paired": columns}))
-    return replace(shown, start_is_chosen=True, position=END)
+    if len(columns) < 2:
+        return None
+    settings = experiment.settings
+    if columns == columns_of(dataset, settings):  # Then a start of given centres still fits.
+        return settings.changed(columns=columns)
+    return follow_suit(settings, {"columns": columns})
 
 
 def runs_of(experiment: Experiment) -> list[Rival]:
-    """The Compare tab's runs, the main one first."""
-    return [Rival(experiment.settings, experiment.edits), *experiment.rivals]
+    """The Compare tab's runs, the main one first. All draw the main one's synthetic data."""
+    rivals, seed = experiment.rivals, experiment.settings.drawing_seed
+    if experiment.dataset.draw and experiment.lesson is None:
+        rivals = tuple(replace(r, settings=replace(r.settings, data_seed=seed)) for r in rivals)
+    return [Rival(experiment.settings, experiment.edits), *rivals]
 
 
 def chosen_pane(experiment: Experiment) -> int:
     """Which of the compared runs the sidebar changes."""
-    is_comparing = experiment.view.tab == "compare"
-    return min(experiment.view.pane, len(experiment.rivals)) if is_comparing else 0
+    return min(experiment.view.pane, len(experiment.rivals)) if _is_comparing(experiment) else 0
 
 
 def with_pane_choice(experiment: Experiment, **changes: Any) -> Experiment:
-    """A setting changed in the window, for whichever run the sidebar shows."""
-    if not (pane := chosen_pane(experiment)):
+    """A setting changed in the window, for whichever run the sidebar shows.
+
+    A choice of rows holds for every compared run, and a seed for a start draws no new data.
+    """
+    pane = chosen_pane(experiment)
+    if "seed" in changes and _is_comparing(experiment) and experiment.dataset.draw:
+        changes["data_seed"] = experiment.settings.drawing_seed
+    if not pane or changes.keys() & ROW_SETTINGS:
         return with_choice(experiment, **changes)
     runs = runs_of(experiment)
     runs[pane] = Rival(follow_suit(runs[pane].settings, changes))
-    return _with_runs(experiment, runs, pane).at(0)
+    return _with_runs(experiment, on_same_rows(experiment.dataset, runs, pane), pane).at(0)
 
 
 def with_next_seed(experiment: Experiment) -> Experiment:
     """The next seed rather than a random one, so that a lecture can be given again."""
     seed = runs_of(experiment)[chosen_pane(experiment)].settings.seed
-    return with_pane_choice(experiment, seed=seed + 1)
+    draws_anew = {} if experiment.lesson else {"data_seed": None}
+    return with_pane_choice(experiment, seed=seed + 1, **draws_anew)
+
+
+def _is_comparing(experiment: Experiment) -> bool:
+    return experiment.view.tab == "compare" and bool(experiment.rivals)
 
 
 def with_copy(experiment: Experiment) -> Experiment:
     runs = runs_of(experiment)
     if len(runs) == MOST_RUNS:
         raise InputError(N_("Up to {most} runs can be compared."), most=MOST_RUNS)
-    original = runs[chosen_pane(experiment)]
-    copy = replace(original, settings=_on_same_rows(experiment, original.settings))
-    return _with_runs(experiment, [*runs, copy], len(runs))
+    return _with_runs(experiment, [*runs, runs[chosen_pane(experiment)]], len(runs))
 
 
 def without_pane(experiment: Experiment, pane: int) -> Experiment:
@@ -113,9 +126,8 @@ def with_preset(experiment: Experiment, preset: str) -> Experiment:
     }
     if preset == "covariance" and settings.start == "partition" and not experiment.start_is_chosen:
         settings = settings.changed(start=METHODS["gaussian"].usual_start)
-    runs = [Rival(follow_suit(_on_same_rows(experiment, settings), c)) for c in presets[preset]]
-    runs[0] = Rival(replace(runs[0].settings, data_seed=settings.data_seed))
-    return _with_runs(experiment, runs, 1).at(0)
+    runs = [Rival(follow_suit(settings, changes)) for changes in presets[preset]]
+    return _with_runs(experiment, on_same_rows(experiment.dataset, runs), 1).at(0)
 
 
 def opened_in_run_tab(experiment: Experiment, run: Rival) -> Experiment:
@@ -123,17 +135,12 @@ def opened_in_run_tab(experiment: Experiment, run: Rival) -> Experiment:
     runs = runs_of(experiment)
     if run in runs:
         runs[runs.index(run)] = runs[0]
-    opened = _with_runs(experiment, [run, *runs[1:]], 0)
+    # The run itself stays just as it was shown.
+    others = on_same_rows(experiment.dataset, [run, *runs[1:]])[1:]
+    opened = _with_runs(experiment, [run, *others], 0)
     if run.settings.columns != experiment.settings.columns:
         opened = opened.viewed(across=None, up=None)
     return replace(opened, start_is_chosen=True).viewed(tab="run")
-
-
-def _on_same_rows(experiment: Experiment, settings: Settings) -> Settings:
-    """Another seed must not draw synthetic data anew."""
-    return (
-        replace(settings, data_seed=settings.drawing_seed) if experiment.dataset.draw else settings
-    )
 
 
 def _with_runs(experiment: Experiment, runs: Sequence[Rival], pane: int) -> Experiment:

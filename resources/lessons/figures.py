@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from centroidlab.algorithms import InputError, Run, Step, criterion_picks, sweep_k
+from centroidlab.algorithms import InputError, Result, Run, Step, criterion_picks, sweep_k
 from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import unknown
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
+from centroidlab.algorithms.studies.results import picks_at_limit
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")
@@ -78,11 +80,13 @@ class Figures:
         if measure in facts:
             return f"{facts[measure]:,}"
         if measure in CRITERIA:
-            return str(self._picks.get(measure, numbers.DASH))
+            k = criterion_picks(self._sweep).get(measure, numbers.DASH)
+            is_at_limit = measure in picks_at_limit(self._sweep)
+            return _("{k} or more (it found no best k)").format(k=k) if is_at_limit else str(k)
         moment = ".".join(path) or "now"
         return written(run.steps[position_of(run, self._moments.get(moment, moment))], measure)
 
     @cached_property
-    def _picks(self) -> dict[str, int]:
+    def _sweep(self) -> list[Result]:
         run = self._runs[0]
-        return criterion_picks(sweep_k(run.data.dataset, run.settings, k_max=self._k_max))
+        return list(sweep_k(run.data.dataset, run.settings, k_max=self._k_max))

@@ -2,12 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from centroidlab.algorithms import InputError, State, Step
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.stepping.preparation import sample_for
+from centroidlab.resources.experiment.comparison import LETTERS
 from centroidlab.resources.experiment.experiment import Experiment, is_saved_file
 from centroidlab.resources.report import csv_export
 from centroidlab.resources.report.photos import is_reduction, write_reduced
@@ -23,33 +25,51 @@ KINDS = {
 STILLS = (".png", ".svg")
 
 
-def files_of(path: Path) -> list[Path]:
-    """A table goes out as three: the rows, and beside them the trace and the centres."""
-    parts = ("trace", "centres") if path.suffix.lower() == ".csv" else ()
-    return [path, *(path.with_stem(f"{path.stem}-{part}") for part in parts)]
+def files_of(path: Path, runs: int = 1) -> list[Path]:
+    """A run's table goes out as three: the rows, and beside them the trace and the centres.
+
+    The further runs of a comparison have three more each, named with their letter.
+    """
+    if path.suffix.lower() != ".csv" or not runs:
+        return [path]
+    stems = [path.stem, *(f"{path.stem}-{letter}" for letter in LETTERS[1:runs])]
+    return [path.with_stem(stem + part) for stem in stems for part in ("", "-trace", "-centres")]
 
 
-def check_export(experiment: Experiment, path: Path, kinds: Collection[str] = KINDS) -> None:
-    """Refuse, before any work is done, an export that could not or must not be written."""
+def check_export(
+    experiment: Experiment, files: Sequence[Path], kinds: Collection[str] = KINDS
+) -> None:
+    """Refuse, before any work is done, an export that could not or must not be written.
+
+    The first of the `files` is the one that the user named.
+    """
+    path = files[0]
     if path.suffix.lower() not in kinds:
         raise InputError(
             N_("Cannot export “{file}”: its name must end in one of {kinds}."),
             file=path.name,
             kinds=", ".join(kinds),
         )
+    if path.suffix.lower() == ".gif" and not has_steps(experiment):
+        raise InputError(
+            N_("This tab has no steps to animate. Export it as PNG, SVG or PDF, or open a run.")
+        )
     source = experiment.origin and experiment.origin.source
-    for file in files_of(path):
+    for file in files:
         if isinstance(source, Path) and _is_part_of(file, source):
             raise InputError(
                 N_("Cannot export “{file}”: the data was read from that file."), file=file.name
             )
-        # Whoever names a table that exists means to replace it, and the two beside it.
-        if os.path.lexists(file) and not os.path.lexists(path):
-            raise InputError(
-                N_("Cannot export “{file}”: it would replace “{other}”. Choose another name."),
-                file=path.name,
-                other=file.name,
-            )
+
+
+def has_steps(experiment: Experiment) -> bool:
+    """Whether the open tab has a timeline."""
+    return experiment.view.tab in ("run", "compare", "pairs")
+
+
+def unnamed_losses(files: Sequence[Path]) -> list[str]:
+    """The names of the files that an export would replace, other than the one that was named."""
+    return [file.name for file in files[1:] if os.path.lexists(file)]
 
 
 def _is_part_of(file: Path, source: Path) -> bool:
@@ -85,6 +105,15 @@ def write_undrawn(
         write_reduced(state, path)
     else:
         csv_export.write_tables(state, steps, files_of(path))
+
+
+def write_compared(
+    runs: Sequence[tuple[State, Sequence[Step], tuple[int, ...]]], path: Path
+) -> None:
+    """The tables of each run: its state, its steps, and its clusters' numbers on screen."""
+    files = files_of(path, len(runs))
+    for place, (state, steps, numbers) in enumerate(runs):
+        csv_export.write_tables(replace(state, ids=numbers), steps, files[3 * place :][:3])
 
 
 def typed_size(text: str) -> tuple[int, int]:

@@ -8,17 +8,18 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from centroidlab.algorithms import Method, Run, Settings, State, Step
+from centroidlab.algorithms import Method, Sample, Settings, State, Step
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.language import _, in_english
+from centroidlab.algorithms.base.language import _, in_english, ngettext
 from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.resources.report import sentences
 from centroidlab.resources.report.names import SCORES, SETTINGS, describe
+from centroidlab.resources.report.printable import escaped, one_line
 
 
 def aligned(rows: Iterable[Sequence[object]], left: int = 0) -> str:
     """A table in plain text. The first `left` columns are set left, and the others right."""
-    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    cells = [[escaped(" ".join(str(cell).split())) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(column: int, cell: str) -> str:
@@ -40,24 +41,43 @@ def settings_record(settings: Settings) -> dict[str, Any]:
     return {field.name: getattr(settings, field.name) for field in fields(settings)}
 
 
-def run_record(run: Run) -> dict[str, Any]:
+def data_record(data: Sample) -> dict[str, Any]:
+    return {
+        "name": data.dataset.name,
+        "rows": data.total,
+        "columns": data.columns,
+        "classes": data.classes,
+        "dropped_rows": data.dropped,
+        "rows_without_class": data.derived(_without_class),
+    }
+
+
+def _without_class(data: Sample) -> int:
+    return int(np.count_nonzero(data.truth == len(data.classes))) if data.classes else 0
+
+
+def no_class_note(data: Sample) -> str:
+    """For wherever scores are shown. Empty if they count every row."""
+    count = data.derived(_without_class)
+    text = ngettext(
+        "{count:,} row has no class, so no score counts it.",
+        "{count:,} rows have no class, so no score counts them.",
+        count,
+    )
+    return text.format(count=count) if count else ""
+
+
+def run_record(state: State, steps: Sequence[Step]) -> dict[str, Any]:
     """Everything about a finished run, in English."""
-    data, state = run.data, run.state
     with in_english():
-        notices = all_notices(run.method, run.steps)
+        notices = all_notices(state.method, steps)
     record = {
-        "settings": settings_record(run.settings),
-        "data": {
-            "name": data.dataset.name,
-            "rows": data.total,
-            "columns": data.columns,
-            "classes": data.classes,
-            "dropped_rows": data.dropped,
-        },
+        "settings": settings_record(state.method.settings),
+        "data": data_record(state.method.data),
         "trace": [
             {"iteration": step.iteration, "objective": step.objective, "changed": step.changed}
             | (step.scores.as_dict() if step.scores else {})
-            for step in run.steps
+            for step in steps
             if step.is_traced
         ],
         "stop": state.stop,
@@ -100,7 +120,8 @@ def run_text(last: State, steps: Sequence[Step], majority: bool = False) -> str:
         _clusters_text(method, last),
         _centres_text(last),
         _scores_text(last.scores),
-        "\n".join(all_notices(method, steps)),
+        no_class_note(method.data),
+        "\n".join(map(one_line, all_notices(method, steps))),
         _("Time: {time}").format(time=numbers.duration(last.seconds)),
     ]
     return "\n\n".join(part for part in parts if part)

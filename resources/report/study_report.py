@@ -1,17 +1,24 @@
 """A study's results in words, as a table, and as JSON."""
 
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from centroidlab.algorithms import METHODS, Result, criterion_picks, distinct_optima
+from centroidlab.algorithms import METHODS, Notice, Result, Sample, criterion_picks, distinct_optima
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.language import _, ngettext
+from centroidlab.algorithms.base.language import _, in_english, ngettext
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.evaluation.scores import score_named
-from centroidlab.resources.report.names import SCORES, Term
-from centroidlab.resources.report.printout import aligned
-from centroidlab.resources.report.sentences import error_text
+from centroidlab.algorithms.studies.results import picks_at_limit
+from centroidlab.resources.experiment.study import Study
+from centroidlab.resources.files import written
+from centroidlab.resources.report.csv_export import inert
+from centroidlab.resources.report.names import SCORES, Term, column_list, describe
+from centroidlab.resources.report.printable import one_line
+from centroidlab.resources.report.printout import aligned, data_record, no_class_note
+from centroidlab.resources.report.sentences import error_text, notice_text
 
 CRITERIA = {
     "elbow": Term(
@@ -36,12 +43,42 @@ def ranked(results: Sequence[Result]) -> list[Result]:
     )
 
 
-def failures(results: Sequence[Result]) -> str:
+def study_notices(study: Study, results: Sequence[Result], data: Sample) -> list[str]:
+    """The data's notices, then the runs'. Each kind is told once, of the first run that had it."""
+    first: dict[str, Notice] = {}
+    affected: dict[str, list[Result]] = {}
+    for result in results:
+        for code, notice in {each.code: each for each in result.notices}.items():
+            first.setdefault(code, notice)
+            affected.setdefault(code, []).append(result)
+    told = [(notice_text(first[code], data), runs) for code, runs in affected.items()]
+    if cut_short := [result for result in results if result.stop == "limit"]:
+        text = _("Stopped at the limit, iteration {limit:,}, without converging.")
+        told.append((text.format(limit=study.settings.iterations), cut_short))
     errors = [result.error for result in results if result.error is not None]
-    if not errors:
-        return ""
-    text = ngettext("{count:,} run failed: {cause}", "{count:,} runs failed: {cause}", len(errors))
-    return text.format(count=len(errors), cause=error_text(errors[0]))
+    failed = ngettext(
+        "{count:,} run failed: {cause}", "{count:,} runs failed: {cause}", len(errors)
+    )
+    return [
+        *(notice_text(notice, data) for notice in data.notices),
+        *(
+            _("{notice} ({runs})").format(notice=text, runs=_named(study, runs))
+            for text, runs in told
+        ),
+        *(failed.format(count=len(errors), cause=error_text(error)) for error in errors[:1]),
+    ]
+
+
+def _named(study: Study, results: Sequence[Result]) -> str:
+    """Such as `Seed 3, and 12 more runs`."""
+    settings, more = results[0].settings, len(results) - 1
+    name = describe(settings, "k" if study.kind == "k" else "seed")
+    if study.kind == "pairs":
+        name = column_list(settings.columns or ())
+    elif study.starts:
+        name = f"{describe(settings, 'start')} · {name}"
+    text = ngettext("{run}, and {count:,} more run", "{run}, and {count:,} more runs", more)
+    return text.format(run=name, count=more) if more else name
 
 
 def restarts_summary(results: Sequence[Result], classes: bool) -> str:
@@ -61,13 +98,14 @@ def restarts_summary(results: Sequence[Result], classes: bool) -> str:
                     fit=numbers.percent(fittest.accuracy), most=numbers.percent(truest.accuracy)
                 )
             )
-    return " ".join([*parts, failures(results)]).strip()
+    return " ".join(parts)
 
 
 def k_summary(results: Sequence[Result], runs: int, rows: int) -> str:
-    pick = _("{criterion}: k = {k}.")
+    pick, at_limit = _("{criterion}: k = {k}."), picks_at_limit(results)
+    no_pick = _("{criterion}: no best k, as it prefers the largest that it could judge, {k}.")
     picks = [
-        pick.format(criterion=_(CRITERIA[name].name), k=k)
+        (no_pick if name in at_limit else pick).format(criterion=_(CRITERIA[name].name), k=k)
         for name, k in criterion_picks(results).items()
     ]
     parts = [*picks, _("Each k is the best of {runs} restarts.").format(runs=runs)]
@@ -79,7 +117,7 @@ def k_summary(results: Sequence[Result], runs: int, rows: int) -> str:
     if collapsed := [str(result.settings.k) for result in results if result.collapsed]:
         text = _("At k = {ks} every restart collapsed, so no criterion picks it.")
         parts.append(text.format(ks=", ".join(collapsed)))
-    return " ".join([*parts, failures(results)]).strip()
+    return " ".join(parts)
 
 
 def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> list[list[str]]:
@@ -107,37 +145,67 @@ def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> l
     return lines
 
 
-def study_text(results: Sequence[Result], kind: str, runs: int, rows: int) -> str:
-    summary = failures(results)
-    if kind == "pairs":
-        results = ranked(results)
-    else:
-        summary = k_summary(results, runs, rows) if kind == "k" else restarts_summary(results, True)
-    return f"{aligned(study_table(results, kind), left=int(kind == 'pairs'))}\n\n{summary}".strip()
+def study_text(study: Study, results: Sequence[Result], data: Sample) -> str:
+    is_pairs, summary = study.kind == "pairs", ""
+    if study.kind == "k":
+        summary = k_summary(results, study.runs, len(data))
+    elif study.kind == "restarts":
+        summary = restarts_summary(results, True)
+    table = study_table(ranked(results) if is_pairs else results, study.kind)
+    notices = map(one_line, study_notices(study, results, data))
+    parts = aligned(table, left=int(is_pairs)), summary, no_class_note(data), "\n".join(notices)
+    return "\n\n".join(part for part in parts if part)
 
 
-def study_record(results: Sequence[Result], kind: str) -> dict[str, Any]:
+def study_record(study: Study, results: Sequence[Result], data: Sample) -> dict[str, Any]:
+    """Everything about a finished study, in English."""
+
     def entry(result: Result) -> dict[str, Any]:
-        settings = result.settings
-        found = {
-            "seed": settings.seed,
-            "k": settings.k,
-            "columns": settings.columns,
-            "objective": result.objective,
-            "iterations": result.iterations,
-            "stop": result.stop,
-            "collapsed": result.collapsed,
-            **(result.scores.as_dict() if result.scores else {}),
-        }
-        if kind == "k":
-            rows = result.silhouette_rows
-            found |= {
-                "silhouette": result.silhouette,
-                "silhouette_rows": 0 if rows is None else len(rows),
-            }
-            if METHODS[settings.algorithm].maximises:
-                found |= {"bic": result.bic, "aic": result.aic}
-        return found | ({"error": str(result.error)} if result.error else {})
+        notices = dict.fromkeys(notice_text(notice, data) for notice in result.notices)
+        return _facts(result, study.kind) | {"notices": list(notices)}
 
-    record = {"study": kind, "results": list(map(entry, results))}
-    return record | ({"picks": criterion_picks(results)} if kind == "k" else {})
+    with in_english():
+        record = {
+            "study": study.kind,
+            "data": data_record(data),
+            "results": list(map(entry, results)),
+            "notices": study_notices(study, results, data),
+        }
+    if study.kind != "k":
+        return record
+    return record | {"picks": criterion_picks(results), "picks_at_limit": picks_at_limit(results)}
+
+
+def write_study(study: Study, results: Sequence[Result], data: Sample, path: Path) -> None:
+    """A CSV file with a line for each run, which holds what its JSON does."""
+
+    def cell(value: object) -> object:
+        return inert("; ".join(value)) if isinstance(value, tuple | list) else value
+
+    entries = study_record(study, results, data)["results"]
+    names = list(dict.fromkeys(name for entry in entries for name in entry))
+    with written(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        lines = ([cell(entry.get(name)) for name in names] for entry in entries)
+        csv.writer(file).writerows([names, *lines])
+
+
+def _facts(result: Result, kind: str) -> dict[str, Any]:
+    settings = result.settings
+    found = {
+        "seed": settings.seed,
+        "start": settings.start,
+        "k": settings.k,
+        "columns": settings.columns,
+        "objective": result.objective,
+        "iterations": result.iterations,
+        "stop": result.stop,
+        "collapsed": result.collapsed,
+        **(result.scores.as_dict() if result.scores else {}),
+    }
+    if kind == "k":
+        rows = result.silhouette_rows
+        found["silhouette"] = result.silhouette
+        found["silhouette_rows"] = 0 if rows is None else len(rows)
+        if METHODS[settings.algorithm].maximises:
+            found |= {"bic": result.bic, "aic": result.aic}
+    return found | ({"error": str(result.error)} if result.error else {})

@@ -1,15 +1,20 @@
 """What the commands `run`, `study` and `list` do, once their flags are parsed."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from centroidlab.algorithms import feature_pairs, restarts, sweep_k
+from centroidlab.algorithms import InputError, State, Step
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.stepping.preparation import sample_for
-from centroidlab.resources.experiment import choices, comparison
+from centroidlab.resources.experiment import choices
 from centroidlab.resources.experiment.experiment import END, Experiment
+from centroidlab.resources.experiment.study import Study
 from centroidlab.resources.report import exports, printout, study_report
+from centroidlab.resources.report.printable import escaped, one_line
 from centroidlab.resources.report.worksheet import worksheets_text
 
 
@@ -25,57 +30,71 @@ class Output:
     """A folder for each iteration's picture."""
 
 
-Draw = Callable[[Experiment, Output], None]
-"""Writes the files that are pictures. It needs Qt, so it is handed in."""
+Ending = tuple[State, tuple[Step, ...]]
+"""A run's last state, and all its steps."""
+
+Draw = Callable[..., Ending | None]
+"""`gui.headless.save_pictures`. It needs Qt, so it is handed in."""
 
 
 def print_run(experiment: Experiment, output: Output, draw: Draw) -> None:
+    if experiment.view.tab == "draw":
+        experiment = experiment.viewed(tab="run")
     experiment = experiment.at(END)
     for path in output.files:
-        exports.check_export(experiment, path)
-    run = experiment.run()
-    state = run.finish()
+        files = exports.files_of(path)
+        exports.check_export(experiment, files)
+        # Whoever names a table that exists means to replace it, and the two beside it.
+        if (lost := exports.unnamed_losses(files)) and not os.path.lexists(path):
+            text = N_("Cannot export “{file}”: it would replace “{other}”. Choose another name.")
+            raise InputError(text, file=path.name, other=lost[0])
     drawn = [path for path in output.files if exports.needs_drawing(experiment, path)]
+    run = cache(experiment.run)
+    # Drawing computes the run and hands back its ending, so that it is computed only once.
+    ending = draw(experiment, replace(output, files=drawn)) if drawn or output.figures else None
+    state, steps = ending or (run().finish(), tuple(run().steps))
     for path in output.files:
         if path not in drawn:
-            exports.write_undrawn(experiment, state, tuple(run.steps), path)
-    if drawn or output.figures:
-        draw(experiment, replace(output, files=drawn))
+            exports.write_undrawn(experiment, state, steps, path)
     if output.json:
-        print(printout.as_json(printout.run_record(run)))
+        _print(printout.as_json(printout.run_record(state, steps)))
         return
-    for worksheet in worksheets_text(run) if output.worksheet else ():
-        print(worksheet)
-    print(printout.run_text(state, run.steps, choices.shows_majority_scores(experiment)))
+    if output.worksheet:
+        run().finish()
+        for worksheet in worksheets_text(run()):
+            _print(worksheet)
+    _print(printout.run_text(state, steps, choices.shows_majority_scores(experiment)))
 
 
 def print_study(
     experiment: Experiment, kind: str, runs: int | None, k_max: int, output: Output, draw: Draw
 ) -> None:
-    data, settings = experiment.dataset, experiment.settings
-    runs = (5 if kind == "k" else 100) if runs is None else runs
     for path in output.files:
-        exports.check_export(experiment, path, exports.STILLS)
-    if kind == "k":
-        results = list(sweep_k(data, settings, k_max=k_max, runs=runs))
-    elif kind == "pairs":
-        results = list(feature_pairs(data, settings))
-    else:
-        results = list(restarts(data, settings, runs=runs))
+        exports.check_export(experiment, [path], exports.STILLS)
+    runs = (5 if kind == "k" else 100) if runs is None else runs
+    study = Study(kind, experiment.dataset, experiment.settings, runs, k_max)
+    results = list(study.results())
+    data = sample_for(study.dataset, study.settings)
     if output.files:
-        draw(comparison.as_study(experiment, kind, runs, k_max), output)
+        shown = experiment.viewed(tab=kind, paired=data.columns).at(END if kind == "pairs" else 0)
+        draw(shown, output, (study, results))
     if output.json:
-        print(printout.as_json(study_report.study_record(results, kind)))
+        _print(printout.as_json(study_report.study_record(study, results, data)))
     else:
-        print(study_report.study_text(results, kind, runs, len(sample_for(data, settings))))
+        _print(study_report.study_text(study, results, data))
 
 
 def print_catalogue(catalogue: dict[str, dict[str, str]]) -> None:
     groups = (
         f"{title}\n{printout.aligned(names.items(), left=2)}" for title, names in catalogue.items()
     )
-    print("\n\n".join(groups))
+    _print("\n\n".join(groups))
 
 
 def print_error(message: str) -> None:
-    print(f"centroidlab: {message}", file=sys.stderr)
+    print(f"centroidlab: {one_line(message)}", file=sys.stderr)
+
+
+def _print(text: str) -> None:
+    """All output passes here, so no name can give the terminal a command."""
+    print(escaped(text))

@@ -1,5 +1,7 @@
 """Restarts, sweeps of k and feature pairs are ordinary runs, judged as scikit-learn judges."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -7,6 +9,7 @@ from sklearn.metrics import silhouette_samples
 from sklearn.mixture import GaussianMixture
 
 from centroidlab.algorithms import (
+    Dataset,
     InputError,
     Run,
     criterion_picks,
@@ -44,6 +47,7 @@ def test_each_restart_is_the_run_that_its_settings_give(name, settings):
         end = run.finish()
         assert (result.objective, result.stop) == (end.objective, end.stop)
         assert result.iterations == end.iteration
+        assert list(result.notices) == [each for step in run.steps for each in step.notices]
         assert_array_equal(result.parameters.centres, end.parameters.centres)
         assert_array_equal(result.scores.table, end.scores.table)
 
@@ -156,6 +160,15 @@ def test_the_petals_beat_all_four_columns():
     best = max(results, key=lambda result: result.scores.accuracy)
     assert best.settings.columns == ("petal length (cm)", "petal width (cm)")
     assert [round(r.scores.accuracy, 2) for r in (best, results[-1])] == [0.96, 0.89]
+
+
+def test_every_pair_takes_the_rows_that_are_complete_in_all_the_columns():
+    x = blobs(60, 3, 3)
+    gappy = replace(Dataset.of(x), values=np.where(np.eye(60, 3), np.nan, x))
+    for result in feature_pairs(gappy):
+        again = Run(gappy, result.settings)
+        assert_array_equal(again.data.rows, np.arange(3, 60))
+        assert again.finish().objective == result.objective
 
 
 def test_pairs_take_their_own_columns_of_given_centres():

@@ -1,8 +1,14 @@
 """The four tabs beside Run."""
 
+import csv
+import re
+
 import numpy as np
 import pytest
+from PIL import Image
 from sklearn.metrics import silhouette_score
+
+from centroidlab.gui.control.worker import Worker
 
 
 def page(user):
@@ -157,3 +163,164 @@ def test_for_a_wide_table_the_user_picks_the_columns_to_pair(launch):
     user.click("paired")
     user.pick("proline")
     assert len(user.controller.scene.panes) == 11
+
+
+@pytest.fixture
+def gappy(tmp_path):
+    """40 rows. One lacks a, another lacks c, and three have no class."""
+    values = np.random.default_rng(0).normal(size=(40, 3)) + 9 * (np.arange(40) % 2)[:, None]
+    rows = [[*map(str, row), "xy"[i % 2] * (i < 37)] for i, row in enumerate(values.round(2))]
+    rows[0][0] = rows[1][2] = ""
+    text = "\n".join(map(",".join, [["a", "b", "c", "class"], *rows]))
+    (tmp_path / "gappy.csv").write_text(text, encoding="utf-8")
+    return tmp_path / "gappy.csv"
+
+
+def export(user, path):
+    user.window.exporting.export(path)
+    user.wait()
+
+
+def pages_in(path):
+    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
+
+
+def lines_of(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_in_compare_no_seed_draws_new_points_but_in_the_run_tab_all_get_them(launch):
+    user = launch("blobs")
+    points = user.frame.data.x
+    open_tab(user, "Compare")
+    user.click("copy_run", "pane_0")
+    user.press("N")
+    user.type("seed", "7")
+    assert [np.array_equal(f.data.x, points) for f in user.controller.scene.panes] == [True] * 2
+    open_tab(user, "Run")
+    user.press("N")
+    open_tab(user, "Compare")
+    first, second = user.controller.scene.panes
+    assert np.array_equal(first.data.x, second.data.x)
+    assert not np.array_equal(first.data.x, points)
+
+
+def test_a_lesson_that_spells_out_other_rows_keeps_them_and_compare_says_so(launch, tmp_path):
+    script = 'title = "t"\ndata = "iris"\n[[page]]\ntitle = "p"\ntext = "x"\n'
+    script += 'others = [{ rows = 120 }]\nview = { tab = "compare" }\n'
+    (tmp_path / "rows.lesson").write_text(script, encoding="utf-8")
+    user = launch(tmp_path / "rows.lesson")
+    assert [len(frame.data) for frame in user.controller.scene.panes] == [150, 120]
+    assert "cluster different rows" in user.reads("tab_notices")
+
+
+def test_a_pair_opens_with_the_same_numbers_until_its_columns_change(launch, gappy):
+    user = launch(gappy)
+    open_tab(user, "Feature pairs")
+    user.click("finish")
+    assert [len(frame.data) for frame in user.controller.scene.panes] == [38] * 4
+    assert "lack a clustered value: 2." in user.reads("tab_notices")
+    cell = next(cell for cell in page(user).gallery.cells if cell.exhibit.title == "a + b")
+    shown = cell.exhibit.frame.state.objective
+    user.click_at(cell, cell.rect().center())
+    assert (len(user.frame.data), user.state.objective) == (38, shown)
+    assert "also needs a value in: c." in user.reads("data_notes")
+    user.controller.choose(columns=["b"])
+    user.wait()
+    assert len(user.frame.data) == 40
+
+
+def test_rows_with_no_class_count_in_sizes_and_are_named_beside_the_scores(launch, gappy):
+    user = launch(gappy)
+    user.click("finish")
+    assert user.find("table").accessibleDescription() == "size 38 right 35 % 100%"
+    assert user.reads("no_class") == "3 rows have no class, so no score counts them."
+
+
+def test_the_sidebar_shows_the_settings_that_a_study_uses(user):
+    user.controller.set_view(restarts=2, k_max=3)
+    open_tab(user, "Choose k")
+    assert (user.find("start").currentText(), user.find("k").text()) == ("k-means++", "1–3")
+    user.choose("start", "Random partition")
+    assert {result.settings.start for result in page(user).results} == {"partition"}
+    open_tab(user, "Restarts")
+    user.click("more_settings")
+    assert user.find("start").currentText() == "Each kind in turn"
+    open_tab(user, "Run")
+    assert (user.find("start").currentText(), user.find("k").text()) == ("Random partition", "3")
+    assert user.find("start").isEnabled()
+    assert user.find("k").isEnabled()
+
+
+def test_a_criterion_that_prefers_the_largest_k_has_found_no_best(launch):
+    user = launch("blobs")
+    user.controller.set_view(k_max=4)
+    open_tab(user, "Choose k")
+    assert "Silhouette: no best k" in user.reads("study_status")
+    assert page(user).charts["silhouette"].marks[0].text == "no best k up to 4"
+
+
+def test_a_cancelled_sweep_picks_nothing_and_is_not_exported(launch, tmp_path):
+    user = launch("mnist", rows=2000)
+    user.controller.set_view(k_max=100, tab="k")
+    user.until(lambda: page(user) is not None and len(page(user).results) > 3)
+    user.click("cancel_study")
+    assert re.fullmatch(r"\d+ of 100 done\.", user.reads("study_status"))
+    assert not any(chart.marks for chart in page(user).charts.values())
+    for kind in ("png", "svg", "pdf", "csv"):
+        export(user, tmp_path / f"k.{kind}")
+        assert "not finished" in user.reads("message")
+    assert not list(tmp_path.iterdir())
+
+
+def test_after_cancel_the_gallery_starts_no_more_runs(launch, monkeypatch):
+    user = launch("mnist", rows=5000)
+    user.controller.set_view(tab="restarts")
+    user.until(lambda: page(user) is not None and len(page(user).results) > 3)
+    jobs = []
+    monkeypatch.setattr(Worker, "submit", lambda worker, job: jobs.append(job))
+    user.click("cancel_study")
+    assert jobs == []
+
+
+@pytest.mark.parametrize("tab", ["Compare", "Feature pairs"])
+def test_a_film_shows_the_runs_of_the_open_tab(launch, tmp_path, tab):
+    user = launch("iris", start="class-means", columns=[2, 3], iterations=5)
+    open_tab(user, "Compare")
+    user.click("copy_run")
+    user.choose("algorithm", "EM · Gaussian mixture")
+    open_tab(user, tab)
+    export(user, tmp_path / "tab.pdf")
+    export(user, tmp_path / "tab.gif")
+    user.click("finish")
+    steps = len(user.controller.scene.longest.steps)
+    assert pages_in(tmp_path / "tab.pdf") == steps > len(user.frame.steps)
+    with Image.open(tmp_path / "tab.gif") as gif:
+        assert gif.n_frames >= steps
+
+
+def test_a_tab_with_no_timeline_gives_one_page_and_its_table_but_no_gif(user, tmp_path):
+    open_tab(user, "Choose k")
+    for kind in ("pdf", "csv", "gif"):
+        export(user, tmp_path / f"k.{kind}")
+    assert "no steps to animate" in user.reads("message")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["k.csv", "k.pdf"]
+    assert pages_in(tmp_path / "k.pdf") == 1
+    assert [line["k"] for line in lines_of(tmp_path / "k.csv")] == [str(k) for k in range(1, 11)]
+
+
+def test_compare_gives_tables_for_each_run_and_asks_before_it_replaces_one(launch, tmp_path):
+    user = launch("iris", start="points")
+    open_tab(user, "Compare")
+    user.click("copy_run", "new_seed", "finish")
+    for name in ("x.csv", "x-trace.csv"):
+        (tmp_path / name).write_text("mine", encoding="utf-8")
+    export(user, tmp_path / "x.csv")
+    user.click("RejectRole")
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["mine"] * 2
+    export(user, tmp_path / "x.csv")
+    user.click("DestructiveRole")
+    assert len(list(tmp_path.iterdir())) == 6
+    for name, frame in zip(("x.csv", "x-B.csv"), user.controller.scene.panes, strict=True):
+        on_screen = [str(frame.numbers[label]) for label in frame.state.labels]
+        assert [line["cluster"] for line in lines_of(tmp_path / name)] == on_screen

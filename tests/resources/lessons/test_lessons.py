@@ -159,7 +159,7 @@ def test_the_error_prefers_more_clusters_but_silhouette_and_bic_find_five(seed):
     assert answer(page("how-many", 1, seed)) == ["B: k = 8"]
     assert figure(page("how-many", 2, seed), "silhouette") == 5
     mixture = page("how-many", 3, seed)
-    assert figure(mixture, "aic") >= figure(mixture, "bic") == 5
+    assert int(mixture.lesson.figures["aic"].split()[0]) >= figure(mixture, "bic") == 5
     assert figure(page("how-many", 4, seed), "silhouette") == 2
 
 

@@ -1,0 +1,82 @@
+"""A tab other than Run, laid out for saving with no window around it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QWidget
+
+from centroidlab.algorithms import Result
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.worker import Worker
+from centroidlab.gui.export.slide import Slide, lay_out_now, slide_size
+from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.scene.frame import Scene
+from centroidlab.gui.style.theme import dress, theme
+from centroidlab.gui.style.widgets import column, label, say
+from centroidlab.gui.tabs.page import StudyPage
+from centroidlab.gui.tabs.tabs import TABS
+from centroidlab.resources.experiment.study import Study
+from centroidlab.resources.report import sentences
+from centroidlab.resources.report.exports import has_steps
+
+Finished = tuple[Study, Sequence[Result]]
+
+
+class TabSlide(QWidget):
+    def __init__(self, scene: Scene, finished: Finished | None, shape: float) -> None:
+        """`shape` is the width over the height."""
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        make = TABS[scene.experiment.view.tab][1]
+        assert make is not None
+        self._page = make(Controller(self, SceneBuilder(), scene))
+        if finished and isinstance(self._page, StudyPage):
+            self._page.take_finished(*finished)
+        self._heading, self._size = label(role="heading"), slide_size(shape) * theme().scale
+        self._is_laid_out = False
+        # Only the page's content is laid out. The rest of it, its controls, takes no room.
+        self.setLayout(column(self._heading, self._page.content, margin=(16, 12)))
+        self._page.setParent(self)
+        self._page.setFixedSize(0, 0)
+        dress(self)
+        self.setFixedSize(self._size)
+        self.show()
+
+    def show_scene(self, scene: Scene) -> None:
+        say(self._heading, _heading(scene) if has_steps(scene.experiment) else "")
+        self._page.show_scene(scene)
+        while busy := [worker for worker in self.findChildren(Worker) if worker.is_busy]:
+            busy[0].wait(1)  # The pictures of Restarts.
+        lay_out_now()
+        # A picture cannot be scrolled, so the first scene makes room for all its runs.
+        while not self._is_laid_out and self._scrolls() and self.width() < 5 * self._size.width():
+            self.setFixedSize(self.size() + self._size / 8)
+            lay_out_now()
+        self._is_laid_out = True
+
+    def set_fade(self, fade: float) -> None:
+        self._page.set_fade(fade)
+
+    def discard(self) -> None:
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self.deleteLater()
+
+    def _scrolls(self) -> bool:
+        areas = self._page.content.findChildren(QAbstractScrollArea)
+        return any(area.isVisible() and area.verticalScrollBar().maximum() for area in areas)
+
+
+def slide_for(scene: Scene, finished: Finished | None, shape: float = 16 / 9) -> Slide | TabSlide:
+    """What draws the scene's tab. `finished` is the tab's study, if it has one."""
+    return Slide(shape) if scene.experiment.view.tab == "run" else TabSlide(scene, finished, shape)
+
+
+def _heading(scene: Scene) -> str:
+    """The step on show. Different methods have different names for it."""
+    frame = scene.longest
+    if len({each.settings.algorithm for each in scene.frames}) == 1:
+        return sentences.heading(frame.method, frame.state)
+    return _("Iteration {number}").format(number=frame.state.iteration)
