@@ -14,7 +14,8 @@ from centroidlab.algorithms.base.problems import N_, InputError
 def written(path: Path) -> Iterator[Path]:
     """A temporary file beside `path`, with its suffix, that takes its place if all goes well."""
     target = Path(os.path.realpath(path))  # Write through a link, rather than replace it.
-    temporary = target.parent / f".{secrets.token_hex(8)}{path.suffix}"
+    # No leading dot: Samba would mark the file as hidden, and the mark would outlast the rename.
+    temporary = target.parent / f"unfinished-{secrets.token_hex(8)}{path.suffix}"
     try:
         _check_target(target, path.name)
         temporary.touch(exist_ok=False)  # Unlike `tempfile`, this gives ordinary permissions.

@@ -13,6 +13,12 @@ def test_the_target_changes_only_once_the_writing_is_done(tmp_path):
     assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "new")
 
 
+@pytest.mark.parametrize("name", ["out.csv", ".csv"])
+def test_a_draft_has_no_leading_dot_for_samba_to_hide_it_by(tmp_path, name):
+    with written(tmp_path / name) as draft:
+        assert (draft.parent, draft.name.startswith(".")) == (tmp_path, False)
+
+
 def test_a_new_file_has_ordinary_permissions(tmp_path):
     (tmp_path / "plain").touch()
     with written(tmp_path / "out") as draft:
