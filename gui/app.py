@@ -41,6 +41,8 @@ def _started(needs_screen: bool) -> "QApplication":
     from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
+    from centroidlab.gui.style.theme import icon
+
     platform, arguments = os.environ.get("QT_QPA_PLATFORM", ""), ["centroidlab"]
     if not needs_screen and sys.platform == "linux":  # Elsewhere, offscreen finds no fonts.
         arguments += ["-platform", "offscreen"]
@@ -68,6 +70,9 @@ def _started(needs_screen: bool) -> "QApplication":
         qInstallMessageHandler(None)
     app.setApplicationName("Centroid Lab")
     app.setStyle("Fusion")
+    app.setWindowIcon(icon("app"))  # Also for the Dock on macOS.
+    if sys.platform == "win32":  # Or the taskbar would file the window under Python and its icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("CentroidLab.Window")
     return app
 
 

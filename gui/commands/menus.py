@@ -1,5 +1,6 @@
 """Every command, with its menu entry and its shortcut."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -24,6 +25,15 @@ from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.language import LANGUAGES
 from centroidlab.resources.sources import catalogue
 
+Role = QAction.MenuRole
+ROLES = {"about": Role.AboutRole, "quit": Role.QuitRole}
+"""For macOS. All else has no role, or Qt would take a title such as "Settings…" for its own."""
+
+
+def with_f_key(f_keys: str, other: str) -> str:
+    """A menu shows the first shortcut. On a Mac, F-keys are taken for brightness and sound."""
+    return f"{other} {f_keys}" if sys.platform == "darwin" else f"{f_keys} {other}"
+
 
 class Menus(QObject):
     def __init__(self, parts: Parts) -> None:
@@ -41,13 +51,14 @@ class Menus(QObject):
         add(
             "shortcuts",
             _("Shortcuts"),
-            "F1",
+            with_f_key("F1", "Ctrl+/"),
             lambda: show_shortcuts(parts.window, self.actions.values()),
         )
         add("about", _("About Centroid Lab"), "", partial(show_about, parts.window))
-        parts.window.addActions(
-            list(self.actions.values())
-        )  # Shortcuts work with the bar hidden too.
+        for menu in self.bar.findChildren(QMenu):
+            menu.menuAction().setMenuRole(Role.NoRole)
+        # Shortcuts work with the bar hidden too.
+        parts.window.addActions(list(self.actions.values()))
         CommandStates(parts, self.actions, self)
 
     def _add(
@@ -56,6 +67,7 @@ class Menus(QObject):
         action = self.actions[name] = QAction(text, self)
         action.setObjectName(f"{name}_action")
         action.setData(name)
+        action.setMenuRole(ROLES.get(name, Role.NoRole))
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
         action.setStatusTip(hint)
         action.triggered.connect(lambda: do())
@@ -203,7 +215,8 @@ class Menus(QObject):
         add("zoom_out", _("Zoom out"), "Ctrl+-", lambda: parts.workspace().stage.zoom(1 / 1.5))
         add("reset_zoom", _("Reset the zoom"), "0", lambda: parts.workspace().stage.reset_zoom())
         menu.addSeparator()
-        add("present", _("Presenter mode"), "F5 F11", parts.presenting.toggle).setCheckable(True)
+        keys = with_f_key("F5 F11", "Ctrl+Shift+F")
+        add("present", _("Presenter mode"), keys, parts.presenting.toggle).setCheckable(True)
         add("motion", _("Reduce motion"), "", self._toggle_motion).setCheckable(True)
         self._add_choices(
             menu.addMenu(_("Theme")), "theme", {"light": _("Light"), "dark": _("Dark")}
@@ -236,7 +249,8 @@ class Menus(QObject):
 
     def _list_lessons(self, menu: QMenu) -> None:
         for number, (name, title) in enumerate(catalogue()[_("Lessons")].items(), 1):
-            menu.addAction(f"{number}. {title}", partial(self._parts.opening.open_named, name))
+            do = partial(self._parts.opening.open_named, name)
+            menu.addAction(f"{number}. {title}", do).setMenuRole(Role.NoRole)
 
     def _show_lessons(self) -> None:
         from centroidlab.gui.dialogs.lessons import LessonsDialog  # A launch need not wait.

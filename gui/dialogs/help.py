@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.style.text_table import TextTable
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import button, column, keys_of, label
 from centroidlab.resources import VERSION
 from centroidlab.resources.data.builtin import BUILTINS
@@ -24,12 +25,12 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         [_("Move a centroid, or pan"), _("Drag")],
         [_("Add a centroid"), _("Double-click")],
         [_("Remove a centroid, or make an image one"), _("Right-click")],
-        [_("Zoom"), _("Mouse wheel")],
+        [_("Zoom"), _("Mouse wheel, or pinch")],
     ]
     dialog = Dialog(parent, "shortcuts", _("Shortcuts"))
     table = TextTable("shortcut_list", _("Shortcuts"))
     table.show_lines([_("To do this"), _("Press")], len(lines), lines.__getitem__)
-    dialog.resize(600, 640)
+    dialog.resize(round(600 * theme().scale), 640)
     dialog.fill(column(table))
 
 

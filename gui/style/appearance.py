@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTranslator, Signal
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QScreen
 
 from centroidlab.gui.style.preferences import Preferences
 from centroidlab.gui.style.theme import DARK, LIGHT, use_theme
@@ -24,7 +24,7 @@ class Appearance(QObject):
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
         self._preferences = preferences
-        self.is_presenting = False
+        self._presenter_scale: float | None = None
         self.lacks_font = False
         self._qt_words = QTranslator(self)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -46,18 +46,25 @@ class Appearance(QObject):
     def reduces_motion(self) -> bool:
         return self.choice("motion") == "reduced"
 
-    def present(self, is_on: bool) -> None:
-        self.is_presenting = is_on
-        self._apply_theme()
+    @property
+    def is_presenting(self) -> bool:
+        return self._presenter_scale is not None
+
+    def present(self, screen: QScreen | None) -> None:
+        """Size type and marks for an audience of this screen, or with None for a desk."""
+        scale = None
+        if screen is not None:
+            scale = round(min(max(screen.size().height() / PRESENTER_HEIGHT, 1.4), 3), 1)
+        if scale != self._presenter_scale:
+            self._presenter_scale = scale
+            self._apply_theme()
 
     def _apply_theme(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         look = {"light": LIGHT, "dark": DARK}.get(
             self.choice("theme"), DARK if system_is_dark else LIGHT
         )
-        height = QGuiApplication.primaryScreen().size().height()
-        scale = min(max(height / PRESENTER_HEIGHT, 1.4), 3) if self.is_presenting else 1.0
-        use_theme(replace(look, scale=round(scale, 1)))
+        use_theme(replace(look, scale=self._presenter_scale or 1.0))
         self.restyled.emit()
 
     def _apply_language(self) -> None:

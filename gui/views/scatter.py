@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from centroidlab.algorithms.base.arrays import Floats
@@ -99,6 +99,21 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         elif not was_continued and not self.is_zoomed and not self._shows(self.plot.plane.centres):
             self.reset_zoom()
         self.redraw()
+
+    @guarded
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A pinch on a trackpad zooms about the pointer, as the wheel does."""
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            factor = 1 / max(
+                1 + event.value(), 0.1
+            )  # The value is the growth since the last event.
+            moves = self.box.mouseEnabled()
+            scales = [factor if is_free else 1 for is_free in moves]
+            self.box.scaleBy(scales, self.box.mapSceneToView(event.position()))
+            self.box.sigRangeChangedManually.emit(moves)
+        return True
 
     def show_axes(self, are_shown: bool) -> None:
         for axis in self.axes:
