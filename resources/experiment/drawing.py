@@ -29,4 +29,5 @@ def clustered(experiment: Experiment) -> Experiment:
     name = experiment.settings.algorithm
     name = Settings.algorithm if METHODS[name].needs_binary else name
     settings = Settings(algorithm=name, start="points")
-    return with_work_of(experiment, with_possible_k(Experiment(dataset, settings)))
+    drawn = Experiment(dataset, settings, drawn_from=experiment.drawing)
+    return with_work_of(experiment, with_possible_k(drawn))

@@ -1,5 +1,6 @@
 """An Experiment is everything that the user has chosen. Widgets hold no other state."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -132,11 +133,17 @@ class Experiment:
     lesson: Progress | None = None
     document: object = field(default_factory=object, compare=False)
     """Shared by all that the user makes of one opened source. Save remembers its file by this."""
+    only_copy: Hashable = field(default=None, compare=False)
+    """Stands for data that no file holds, because it was typed, pasted or recovered."""
+    drawn_from: Hashable = field(default=None, compare=False)
+    """For drawn data, the drawing as it was when it was clustered."""
+    given: frozenset[Hashable] = field(default=frozenset(), compare=False)
+    """The starts and edits that came with the source, and so are not the user's work."""
 
     @property
     def saved_file(self) -> Path | None:
-        """The .clab file that this was opened from."""
-        source = self.origin.source if self.origin else None
+        """The .clab file that this was opened from. To a lesson, such a file is only data."""
+        source = self.origin.source if self.origin and not self.lesson else None
         return source if isinstance(source, Path) and is_saved_file(source) else None
 
     @property

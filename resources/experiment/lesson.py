@@ -9,7 +9,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-_Value = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | bool | str
+Words = Annotated[str, Meta(max_length=50_000)]
+"""Any one text that a student reads: some twenty printed pages."""
+_Value = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | bool | Words
 Table = dict[str, _Value | list[_Value | list[_Value]] | dict[str, _Value]]
 """Settings or view options. Whole numbers are held to TOML's own range."""
 Moment = Annotated[int, Meta(ge=0)] | str
@@ -26,25 +28,25 @@ class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Page(Scope, kw_only=True):
-    title: str
-    text: str
+    title: Words
+    text: Words
     others: Annotated[tuple[Table, ...], Meta(max_length=3)] = ()
     find: Literal["", "best", "worst"] = ""
     at: Moment = "start"
     ask: Literal["", "cluster", "centroid", "trend", "best", "choice"] = ""
-    question: str = ""
+    question: Words = ""
     row: int | str | None = None
     cluster: int | None = None
     measure: str = "accuracy"
-    choices: Annotated[tuple[str, ...], Meta(max_length=8)] = ()
-    answer: str = ""
+    choices: Annotated[tuple[Words, ...], Meta(max_length=8)] = ()
+    answer: Words = ""
     reveal: Moment | None = None
-    then: str = ""
+    then: Words = ""
 
 
 class Script(Scope, kw_only=True):
-    title: str
-    summary: str = ""
+    title: Words
+    summary: Words = ""
     cover: Annotated[int, Meta(ge=1)] = 1
     pages: Annotated[tuple[Page, ...], Meta(min_length=1)] = msgspec.field(name="page")
 

@@ -10,6 +10,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.data.builtin import BUILTINS, builtin
 from centroidlab.resources.data.replays import REPLAYS, replay_settings
 from centroidlab.resources.experiment.experiment import Experiment, Origin, is_saved_file
+from centroidlab.resources.experiment.work import as_given
 from centroidlab.resources.reading import Pasted, ReadOptions, read
 
 Source = str | os.PathLike[str] | Pasted
@@ -27,14 +28,9 @@ def open_data(
             return Experiment(builtin(source), builtin(source).defaults, source=source)
         if source in REPLAYS:
             data = REPLAYS[source].data
-            return Experiment(builtin(data), replay_settings(source), source=data, replay=source)
+            return as_given(Experiment(builtin(data), replay_settings(source), data, source))
         if not source or not (os.path.lexists(source) or set(source) & set("./\\")):
-            near = get_close_matches(source.lower(), [*BUILTINS, *REPLAYS, *other_names])
-            raise InputError(
-                N_("There is no built-in data or file called “{name}”. Try: {choices}."),
-                name=source,
-                choices=", ".join(near or BUILTINS),
-            )
+            raise no_such_name(source, other_names)
     origin = Origin(
         source if isinstance(source, Pasted) else Path(source), options or ReadOptions()
     )
@@ -43,4 +39,14 @@ def open_data(
 
         return open_saved(origin.source)
     dataset = read(origin.source, origin.options)
-    return Experiment(dataset, dataset.defaults, origin=origin)
+    only_copy = hash(source) if isinstance(source, Pasted) else None
+    return Experiment(dataset, dataset.defaults, origin=origin, only_copy=only_copy)
+
+
+def no_such_name(name: str, other_names: Iterable[str] = ()) -> InputError:
+    near = get_close_matches(name.lower(), [*BUILTINS, *REPLAYS, *other_names])
+    return InputError(
+        N_("There is no built-in data or file called “{name}”. Try: {choices}."),
+        name=name,
+        choices=", ".join(near or BUILTINS),
+    )

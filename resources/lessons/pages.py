@@ -1,5 +1,6 @@
 """From a page of a lesson to the experiment that it sets."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -9,11 +10,15 @@ import msgspec
 from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, restarts
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import NAMES, unknown
+from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.lesson import Lesson, Page, Progress, Scope, Table
-from centroidlab.resources.experiment.opening import open_data
+from centroidlab.resources.experiment.opening import no_such_name, open_data
+from centroidlab.resources.experiment.work import as_given
 from centroidlab.resources.lessons.figures import Figures, position_of
+from centroidlab.resources.lessons.folder import file_within
 from centroidlab.resources.lessons.questions import ask
 from centroidlab.resources.reading.typed import typed_points
 
@@ -60,7 +65,7 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
     moments = {"now": at, "then": question.reveal if question else at + 1}
     figures = Figures(runs, moments, view.k_max).in_text(_all_text(page), known)
     progress = Progress(lesson, number, flags, figures, question)
-    return replace(
+    opened = replace(
         base,
         settings=settings,
         replay=base.replay if settings == base.settings else "",
@@ -69,7 +74,9 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
         position=at,
         view=view,
         lesson=progress,
+        only_copy=None,
     )
+    return as_given(opened)
 
 
 def _all_text(page: Page) -> str:
@@ -81,8 +88,12 @@ def _data(lesson: Lesson, scope: Scope) -> Experiment:
         return as_typed(open_data(typed_points(scope.points)))
     if not scope.data:
         raise InputError(N_("Give the lesson or the page its `data` or its `points`."))
-    beside = lesson.path.parent / scope.data
-    return open_data(beside if "." in scope.data or "/" in scope.data else scope.data)
+    if scope.data in BUILTINS or scope.data in REPLAYS:
+        return open_data(scope.data)
+    path = file_within(lesson.path.parent, scope.data)
+    if not os.path.lexists(path) and not set(scope.data) & set("./\\"):
+        raise no_such_name(scope.data)
+    return open_data(path)
 
 
 def _keys(table: Table) -> Table:
