@@ -14,8 +14,9 @@ if __name__ == "__main__":  # A checkout that is not installed stands in for the
     sys.modules["centroidlab"].__path__ = [str(Path(__file__).resolve().parent)]
 
 try:
-    from centroidlab.algorithms import InputError
+    from centroidlab.algorithms import InputError, Settings
     from centroidlab.algorithms.base.language import _
+    from centroidlab.algorithms.registry import method_named
     from centroidlab.resources import VERSION
     from centroidlab.resources.experiment import choices
     from centroidlab.resources.experiment.experiment import Experiment
@@ -104,10 +105,11 @@ def window_command(words: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"centroidlab {VERSION}")
     _add_figures_flag(parser)
     arguments = parser.parse_intermixed_args(words)
-    experiment = _experiment(arguments)
+    flags = settings_from(vars(arguments))
+    method_named(Settings().changed(**flags).algorithm)  # Refused now, however slow the source is.
     from centroidlab.gui import run_window
 
-    return run_window(experiment, arguments.save_figures)
+    return run_window(lambda: _experiment(arguments), arguments.save_figures)
 
 
 def _draw(*arguments: Any) -> terminal.Ending | None:

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,10 +10,13 @@ from numpy.typing import ArrayLike
 
 from centroidlab.algorithms import Dataset
 from centroidlab.gui.app import application
+from centroidlab.gui.launch import LONGEST_WAIT, Launch
 from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.scene.frame import Scene
 from centroidlab.resources.experiment.choices import from_data_menu, with_possible_k
 from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.opening import Source
+from centroidlab.resources.experiment.work import as_given
 from centroidlab.resources.sources import experiment_of, with_flags
 
 if TYPE_CHECKING:
@@ -32,8 +36,39 @@ def open_window(
     Bad settings raise an `InputError`. In a script, call `QApplication.exec()` afterwards.
     """
     experiment = from_data_menu("iris") if source is None else experiment_of(source)
-    builder = SceneBuilder()
-    scene = builder.build(with_possible_k(with_flags(experiment, **settings)))
+    experiment, builder = _prepared(with_flags(experiment, **settings)), SceneBuilder()
+    return _shown(builder, builder.build(experiment, LONGEST_WAIT), experiment.position)
+
+
+def run_window(read: Callable[[], Experiment], figures: Path | None) -> int:
+    """The program itself: a window, until it is closed. It does not wait long for `read`."""
+    launch = Launch(lambda: _prepared(read()))
+    try:
+        if (scene := launch.first_scene()) is not None:
+            window = _shown(launch.builder, scene, launch.experiment().position)
+        else:
+            window = open_window()
+            window.controller.open(launch.experiment)
+    except BaseException:  # Such as Ctrl+C, or no display. The exit must not wait for the reading.
+        launch.cancel()
+        raise
+    del launch, scene  # Or the first data would be kept for as long as the program runs.
+    from PySide6.QtCore import Qt
+
+    if figures is not None:
+        window.exporting.record_into(figures)
+    sys.excepthook = lambda kind, error, traceback: window.report_crash(error)
+    window.closed.connect(application().quit, Qt.ConnectionType.QueuedConnection)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application().exec()
+
+
+def _prepared(experiment: Experiment) -> Experiment:
+    return with_possible_k(experiment if experiment.saved_file else as_given(experiment))
+
+
+def _shown(builder: SceneBuilder, scene: Scene, position: int) -> "MainWindow":
+    """`scene` may be short of the position. The window then goes on from there."""
     application()
     from PySide6.QtCore import Qt
 
@@ -43,18 +78,7 @@ def open_window(
     _windows.add(window)
     window.closed.connect(lambda: _windows.discard(window), Qt.ConnectionType.SingleShotConnection)
     window.show()
+    if scene.experiment.position < position and not scene.is_at_end:
+        window.controller.resume(position)
     window.saving.offer_recovery()
     return window
-
-
-def run_window(experiment: Experiment, figures: Path | None) -> int:
-    """The program itself: a window, until it is closed."""
-    window = open_window(experiment)
-    from PySide6.QtCore import Qt
-
-    if figures is not None:
-        window.exporting.record_into(figures)
-    sys.excepthook = lambda kind, error, traceback: window.report_crash(error)
-    window.closed.connect(application().quit, Qt.ConnectionType.QueuedConnection)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return application().exec()

@@ -120,7 +120,6 @@ class MainWindow(QMainWindow):
         self._is_shut = True
         self.presenting.remember_size()
         self.player.stop()
-        self.saving.worker.wait(60)  # A save that is under way is finished, not dropped.
         self.saving.close()
         self.exporting.cancel()
         self.exporting.stop_recording()

@@ -35,12 +35,16 @@ class Activity:
         if controller.settled.position == END and reached:
             text = _("Iteration {number:,} of at most {limit:,}")
             return text.format(number=reached, limit=limit), reached / limit
+        if controller.is_catching_up and 0 < (wanted := controller.settled.position) < END:
+            shown = min(controller.scene.experiment.position, wanted)
+            text = _("Step {number:,} of {total:,}")
+            return text.format(number=shown, total=wanted), shown / wanted
         return _("Working…"), controller.worker.fraction
 
     def cancel(self) -> None:
         self.player.pause()
         if self.saving.worker.is_busy:
-            self.saving.worker.cancel()
+            self.saving.cancel()
         elif self.exporting.worker.is_busy:
             self.exporting.cancel()
         else:

@@ -1,33 +1,34 @@
 """Keeping the user's work: Save, the question before it is discarded, and recovery from a crash."""
 
-import secrets
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.base.language import _
+from centroidlab.gui.control.backup import Backups, remove
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Role, ask, ask_for_path
-from centroidlab.resources.experiment.choices import from_data_menu, with_work_of
+from centroidlab.resources.experiment.archive import ChangedMeanwhile, Fingerprint, has_changed
 from centroidlab.resources.experiment.experiment import Experiment
-from centroidlab.resources.report.exports import write_experiment
-from centroidlab.resources.sources import open_source
+from centroidlab.resources.experiment.work import Work, work_in
+from centroidlab.resources.report.names import title_of
 
-BACKUP_MS = 1000
-LARGEST_BACKUP = 10**7
-"""Bytes of data. With more, a backup holds only the drawing and the notes."""
-Work = tuple[object, str]
+Action = Callable[[], object]
 
 
-def _work(experiment: Experiment) -> Work:
-    """What cannot be had again by choosing settings."""
-    return experiment.drawing, experiment.notes
+@dataclass(frozen=True)
+class _File:
+    """A .clab file, as this window last read or wrote it."""
+
+    path: Path
+    fingerprint: Fingerprint
+    work: Work
 
 
 class Saving(QObject):
@@ -36,140 +37,148 @@ class Saving(QObject):
     def __init__(self, window: QWidget, controller: Controller, folder: Path) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
-        self.worker, self._backer = Worker(self), Worker(self)
-        self._files: dict[object, Path] = {}
-        """By document."""
-        self._on_disk: dict[Path, Work] = {}
-        self._backed_up: Work | None = None
-        self._recovering: tuple[Experiment, Path] | None = None
-        self._backup = folder / f"unsaved-{secrets.token_hex(6)}.clab"
-        self._lock = _lock_on(self._backup)
-        self._timer = QTimer(self, interval=BACKUP_MS)
-        self._timer.timeout.connect(self._back_up)
-        self._timer.start()
+        self.worker = Worker(self)
+        self._backups = Backups(self, controller, folder, self.unsaved)
+        self._files: dict[object, _File] = {}
+        """By document: each opened source has a file of its own, and replaces no other's."""
+        self._on_disk: dict[Path, _File] = {}
+        self._queue: deque[tuple[Experiment, Path | None]] = deque()
+        """The save under way, then those that wait. With no path, it goes to its own file."""
+        self._afterwards: Action | None = None
         controller.opened.connect(self._opened)
         self._opened(controller.experiment)
 
-    @property
-    def _experiment(self) -> Experiment:
-        return self._controller.settled
+    def unsaved(self) -> list[Experiment]:
+        """Those whose work no file holds: any that Undo would bring back, then the present one."""
+        earlier = (replace(each, drawing=(), notes="") for each in self._controller.left_behind)
+        return [
+            each
+            for each in (*earlier, self._controller.settled)
+            if (work := work_in(each)) and not any(work <= f.work for f in self._on_disk.values())
+        ]
 
-    @property
-    def has_unsaved_work(self) -> bool:
-        work = _work(self._experiment)
-        return any(work) and work not in self._on_disk.values()
+    def save(self) -> None:
+        self._save(self._controller.settled, None)
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        """Each opened source is an experiment of its own, which must not replace another's file."""
-        if (path := self._files.get(self._experiment.document)) is not None:
-            self._write(path, then)
-        else:
-            self.save_as(then)
+    def save_as(self) -> None:
+        self._save_as(self._controller.settled, None)
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = f"{self._experiment.source or Path(self._experiment.dataset.name).stem}.clab"
-        filters = f"{_('Experiment')} (*.clab)"
-        ask_for_path(self._window, _("Save"), partial(self._write, then=then), filters, name)
-
-    def unless_unsaved(self, go_on: Callable[[], object]) -> None:
-        """Do what would discard the drawing and the notes, once that is safe or agreed to."""
-        if not self.has_unsaved_work:
+    def unless_unsaved(self, go_on: Action) -> None:
+        """Do what would discard the user's work, once that is safe or agreed to."""
+        again = partial(self.unless_unsaved, go_on)
+        if self._queue:
+            self._afterwards = again
+            return
+        for key, file in list(self._on_disk.items()):
+            if has_changed(file.path, file.fingerprint):
+                del self._on_disk[key]
+        if not (unsaved := self.unsaved()):
             go_on()
             return
+        last = unsaved[-1]
+        if last.document is self._controller.settled.document:
+            text = _("Your work has not been saved: the notes, points, start or edits in {names}.")
+        else:
+            text = _("Your earlier work in {names} has not been saved. Undo still reaches it.")
+        names = ", ".join(f"“{title_of(each.dataset, each.source)[:60]}”" for each in unsaved[::-1])
         ask(
             self._window,
-            _("Your drawing or notes have not been saved."),
-            (_("Save…"), Role.AcceptRole, partial(self.save, go_on)),
-            (_("Discard them"), Role.DestructiveRole, go_on),
+            text.format(names=names),
+            (_("Save…"), Role.AcceptRole, partial(self._save, last, again)),
+            (_("Discard it"), Role.DestructiveRole, go_on),
             (_("Cancel"), Role.RejectRole, lambda: None),
         )
 
     def offer_recovery(self) -> None:
-        """A backup whose lock is free belongs to a window that ended without closing."""
-        for backup in sorted(self._backup.parent.glob("unsaved-*.clab")):
-            if (lock := _lock_on(backup)).tryLock(0):
-                lock.unlock()
-                ask(
-                    self._window,
-                    _("Centroid Lab ended with an unsaved drawing or notes."),
-                    (_("Bring them back"), Role.AcceptRole, partial(self._recover, backup)),
-                    (
-                        _("Discard them"),
-                        Role.DestructiveRole,
-                        partial(_remove, backup),
-                    ),
-                    (_("Later"), Role.RejectRole, lambda: None),
-                )
-                return
+        if copies := self._backups.orphans():
+            ask(
+                self._window,
+                _("Centroid Lab ended with unsaved work."),
+                (_("Bring it back"), Role.AcceptRole, partial(self._backups.recover, copies)),
+                (_("Discard it"), Role.DestructiveRole, partial(remove, copies)),
+                (_("Later"), Role.RejectRole, lambda: None),
+            )
+
+    def cancel(self) -> None:
+        self._queue.clear()
+        self._afterwards = None
+        self.worker.cancel()
 
     def close(self) -> None:
-        """The user has saved the work, or let it go."""
-        self._timer.stop()
-        self._backer.close()
-        self._drop_backup()
+        """Every save that was asked for is finished, however long it takes."""
+        self._afterwards = None
+        while self.worker.is_busy:
+            self.worker.wait(None)
+        self._backups.close()
 
-    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        experiment = self._experiment
+    def _save(self, experiment: Experiment, then: Action | None) -> None:
+        with_a_file = [*self._files, *(waiting.document for waiting, _path in self._queue)]
+        if experiment.document in with_a_file:
+            self._write(experiment, then, None)
+        else:
+            self._save_as(experiment, then)
 
-        def written(nothing: None) -> None:
-            self._remember(experiment, path)
-            self._controller.remarked.emit(_("Saved {files}.").format(files=path.name))
-            self.saved.emit(path)
+    def _save_as(self, experiment: Experiment, then: Action | None) -> None:
+        name = f"{experiment.source or Path(experiment.dataset.name).stem[:100]}.clab"
+        filters = f"{_('Experiment')} (*.clab)"
+        ask_for_path(self._window, _("Save"), partial(self._write, experiment, then), filters, name)
+
+    def _write(self, experiment: Experiment, then: Action | None, path: Path | None) -> None:
+        self._queue.append((experiment, path))
+        self._afterwards = then or self._afterwards
+        if len(self._queue) == 1:
+            self._next()
+
+    def _next(self) -> None:
+        from centroidlab.resources.experiment.saved import save  # Not needed for a launch.
+
+        if not self._queue:
+            then, self._afterwards = self._afterwards, None
             if then is not None:
                 then()
+            return
+        (experiment, path), expected = self._queue[0], None
+        if path is None:  # Nobody has been asked about this file, so it must be as it was left.
+            file = self._files[experiment.document]
+            path, expected = file.path, file.fingerprint
+        write = partial(save, experiment, path, expected)
+        self.worker.submit(Job(write, partial(self._written, path), partial(self._failed, path)))
 
-        self.worker.submit(
-            Job(partial(write_experiment, experiment, path), written, self._controller.tell)
-        )
+    def _written(self, path: Path, fingerprint: Fingerprint) -> None:
+        self._remember(self._queue.popleft()[0], path, fingerprint)
+        self._controller.remarked.emit(_("Saved {files}.").format(files=path.name))
+        self.saved.emit(path)
+        self._next()
 
-    def _remember(self, experiment: Experiment, path: Path) -> None:
-        self._files[experiment.document], self._on_disk[path.resolve()] = path, _work(experiment)
+    def _failed(self, path: Path, error: Exception) -> None:
+        """Later saves to the same file would fail too, so the question is about the newest."""
+        experiment = self._queue.popleft()[0]
+        then, self._afterwards = self._afterwards, None
+        for later in list(self._queue):
+            if later[0].document is experiment.document and later[1] is None:
+                self._queue.remove(later)
+                experiment = later[0]
+        if isinstance(error, ChangedMeanwhile):
+            text = _("“{file}” was changed elsewhere after you opened or saved it here.")
+            ask(
+                self._window,
+                text.format(file=path.name),
+                (_("Save as…"), Role.AcceptRole, partial(self._save_as, experiment, then)),
+                (
+                    _("Replace it"),
+                    Role.DestructiveRole,
+                    partial(self._write, experiment, then, path),
+                ),
+                (_("Cancel"), Role.RejectRole, lambda: None),
+            )
+        else:
+            self._controller.tell(error)
+        self._next()
+
+    def _remember(self, experiment: Experiment, path: Path, fingerprint: Fingerprint) -> None:
+        file = _File(path, fingerprint, work_in(experiment))
+        self._files[experiment.document] = self._on_disk[path.resolve()] = file
 
     def _opened(self, experiment: Experiment) -> None:
-        if experiment.saved_file is not None:
-            self._remember(experiment, experiment.saved_file)
-        elif self._recovering is not None and self._recovering[0] is experiment:
-            self._lock.tryLock(0)
-            with suppress(OSError):  # From here on the work is this window's to back up.
-                self._recovering[1].replace(self._backup)
-
-    def _recover(self, backup: Path) -> None:
-        def read() -> Experiment:
-            self._recovering = replace(open_source(backup), origin=None), backup
-            return self._recovering[0]
-
-        self._controller.open(read)
-
-    def _back_up(self) -> None:
-        experiment = self._experiment
-        if self._backer.is_busy or self._controller.is_opening:
-            return
-        if not self.has_unsaved_work:
-            self._drop_backup()
-        elif _work(experiment) != self._backed_up:
-            self._backed_up = _work(experiment)
-            dataset = experiment.dataset
-            if not experiment.source and (dataset.photo or dataset.values.nbytes > LARGEST_BACKUP):
-                experiment = with_work_of(experiment, from_data_menu("iris"))
-            with suppress(OSError):  # Then the write fails too, and says why.
-                self._backup.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.tryLock(0)
-            write = partial(write_experiment, experiment, self._backup)
-            self._backer.submit(Job(write, lambda nothing: None, self._controller.tell))
-
-    def _drop_backup(self) -> None:
-        self._backed_up = None
-        if self._lock.isLocked():
-            _remove(self._backup)
-            self._lock.unlock()
-
-
-def _remove(backup: Path) -> None:
-    with suppress(OSError):  # On Windows a scanner may hold it. It is then offered once more.
-        backup.unlink()
-
-
-def _lock_on(backup: Path) -> QLockFile:
-    lock = QLockFile(str(backup.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # A lock is stale when its process is gone, however old it is.
-    return lock
+        if experiment.origin is not None and experiment.saved_file is not None:
+            self._remember(experiment, experiment.saved_file, experiment.origin.fingerprint)

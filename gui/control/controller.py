@@ -1,9 +1,9 @@
 """The controller owns the experiment. Widgets ask it for changes, and it hands them scenes."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +17,7 @@ from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.resources.experiment.comparison import with_next_seed, with_pane_choice
 from centroidlab.resources.experiment.experiment import END, Experiment
+from centroidlab.resources.experiment.work import left_behind
 from centroidlab.resources.lessons.answering import check_no_peeking
 from centroidlab.resources.report.sentences import error_text, without_flags
 
@@ -46,6 +47,8 @@ class Controller(QObject):
         self.scene = scene
         self.pause_at: Callable[[Experiment], int] = lambda experiment: END
         """The furthest position that the next scene may show. A recorder uses it to see all."""
+        self.is_catching_up = False
+        """The scene is one of several on the way to a position that takes long to reach."""
         self._builder = builder
         self._wanted = self._on_screen = Session(scene.experiment)
         self._deferred: list[Callable[[], None]] | None = None
@@ -63,13 +66,18 @@ class Controller(QObject):
         return self._wanted.settled
 
     @property
+    def left_behind(self) -> list[Experiment]:
+        """Earlier sources with work of the user's, which only Undo reaches."""
+        return left_behind(self._wanted.past, self.settled)
+
+    @property
     def is_opening(self) -> bool:
         return self._deferred is not None
 
     @property
     def is_working(self) -> bool:
         """The scene is behind what the user asked for, and a Finish or a slow step is to blame."""
-        is_finishing = self.experiment.position == END
+        is_finishing = self.experiment.position == END or self.is_catching_up
         return self.worker.is_busy and (is_finishing or self.worker.seconds > 0.1)
 
     @property
@@ -86,11 +94,15 @@ class Controller(QObject):
 
     def open(self, read: Callable[[], Experiment]) -> None:
         """Replace the experiment with one that takes time to read."""
+        self.open_all(lambda: [read()])
 
-        def opened(experiment: Experiment) -> None:
+    def open_all(self, read: Callable[[], Sequence[Experiment]]) -> None:
+        """As if they were opened in turn, so that Undo reaches all but the last."""
+
+        def opened(experiments: Sequence[Experiment]) -> None:
             deferred, self._deferred = self._deferred or [], None
-            self.opened.emit(experiment)
-            self._want(self._wanted.opening(experiment))
+            self.opened.emit(experiments[-1])
+            self._want(reduce(Session.opening, experiments, self._wanted))
             for action in deferred:
                 action()
 
@@ -98,6 +110,10 @@ class Controller(QObject):
         self._deferred = []
         self.asked.emit()
         self.worker.submit(Job(read, opened, self._fail))
+
+    def resume(self, position: int) -> None:
+        """Go on to where the first scene was meant to be."""
+        self._want(self._wanted.adjusted(self.experiment.at(position)))
 
     def commit(self, change: Change) -> None:
         """Make a change that Undo can take back. It replaces any preview."""
@@ -214,6 +230,7 @@ class Controller(QObject):
         self.scene, self._on_screen = scene, replace(session, experiment=scene.experiment)
         is_latest = session is self._wanted
         goes_on = scene.experiment.position < session.experiment.position and not scene.is_at_end
+        self.is_catching_up = goes_on
         if is_latest and not goes_on:
             self._wanted = self._on_screen
         self.shown.emit(scene)
@@ -234,7 +251,7 @@ class Controller(QObject):
     def _give_up(self) -> None:
         self.worker.cancel()
         self._wanted = self._on_screen = self._on_screen.with_work_from(self._wanted)
-        self._deferred = None
+        self._deferred, self.is_catching_up = None, False
         self._awaiting.clear()
 
     def tell(self, error: Exception) -> None:

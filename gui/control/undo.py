@@ -5,8 +5,11 @@ from typing import Self
 
 from centroidlab.resources.experiment.choices import with_work_of
 from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.experiment.work import bytes_in, left_behind
 
 UNDO_DEPTH = 100
+UNDO_BYTES = 10**8
+"""Of the user's earlier data. The last before the present is kept whatever its size."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Session:
     def committed(self, experiment: Experiment) -> Self:
         if experiment == self.settled:
             return self.adjusted(experiment)
-        past = (*self.past, self.settled)[-UNDO_DEPTH:]
+        past = _trimmed((*self.past, self.settled), experiment)
         return replace(self.adjusted(experiment), past=past, future=())
 
     def previewing(self, experiment: Experiment) -> Self:
@@ -39,7 +42,11 @@ class Session:
         """A saved file brings its own drawing and notes, so Undo does not reach back past it."""
         if experiment.saved_file is not None:
             return Session(experiment)
-        return self.committed(with_work_of(self.settled, experiment))
+        now = self.settled
+        if experiment.lesson:  # Its data may be a saved file, whose notes must not oust the user's.
+            drawing, notes = now.drawing or experiment.drawing, now.notes or experiment.notes
+            experiment = replace(experiment, drawing=drawing, notes=notes)
+        return self.committed(with_work_of(now, experiment))
 
     def undone(self) -> Self:
         if not self.past:
@@ -66,3 +73,17 @@ class Session:
             return self
         drawn = replace(self.experiment, drawing=latest.settled.drawing)
         return replace(self, experiment=drawn).having(latest.settled.notes)
+
+
+def _trimmed(past: tuple[Experiment, ...], now: Experiment) -> tuple[Experiment, ...]:
+    """Forget what is too old or too large, unless it is the only way back to the user's work."""
+    tables = dict.fromkeys(each.dataset for each in reversed(past) if not each.source)
+    tables.pop(now.dataset, None)
+    kept, room = {now.dataset}, UNDO_BYTES
+    for table in tables:
+        if (size := bytes_in(table)) <= room or len(kept) == 1:
+            kept.add(table)
+            room -= size if size <= room else 0
+    recent = (each for each in past[-UNDO_DEPTH:] if each.source or each.dataset in kept)
+    wanted = {*map(id, recent), *map(id, left_behind(past, now))}
+    return tuple(each for each in past if id(each) in wanted)

@@ -1,12 +1,13 @@
 """A thread for long work, so that the window never waits for it."""
 
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from centroidlab.algorithms.base.chunks import Cancelled, watched
 
@@ -48,7 +49,7 @@ class Worker(QObject):
         self._waiting: Job | None = None
         self._was_quick = True
         self._is_calling_back = False
-        self._is_closed = False
+        self._is_closed, self._closing = False, threading.Lock()
         self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -73,8 +74,8 @@ class Worker(QObject):
             if self._was_quick and not self._is_calling_back:
                 self.wait(QUICK)
 
-    def wait(self, seconds: float) -> None:
-        """Give the running job this long, and call back at once if it is enough."""
+    def wait(self, seconds: float | None) -> None:
+        """Give the running job this long (None for ever), and call back at once if it is enough."""
         if self._running is not None:
             wait([self._running[1]], seconds)
             self._collect()
@@ -85,17 +86,26 @@ class Worker(QObject):
             self._running[0].is_cancelled = True
 
     def close(self) -> None:
-        self._is_closed = True
+        """Returns at once. A running job ends by itself, at its next checkpoint if it has one."""
+        with self._closing:
+            self._is_closed = True
         self.cancel()
-        self._thread.shutdown()
+        self._thread.shutdown(wait=False)
+        if self._running is not None:
+            _hold(*self._running[:2])
         self._running = None
+
+    def _announce(self, future: Future[Any]) -> None:
+        with self._closing:  # Once it is closed, Qt may delete this object at any moment.
+            if not self._is_closed:
+                self._finished.emit()
 
     def _start_next(self) -> None:
         if self._running is None and self._waiting is not None:
             job, self._waiting = self._waiting, None
             future = self._thread.submit(job.run)
             self._running = job, future, time.perf_counter()
-            future.add_done_callback(lambda _: self._finished.emit())
+            future.add_done_callback(self._announce)
 
     def _collect(self) -> None:
         if self._running is None or not self._running[1].done():
@@ -113,3 +123,9 @@ class Worker(QObject):
         finally:
             self._is_calling_back = False
             self._start_next()
+
+
+def _hold(job: Job, future: Future[Any]) -> None:
+    """Keep a job until it has ended, since the widgets that it knows must die on the GUI thread."""
+    is_done = future.done()
+    QTimer.singleShot(50, lambda: None if is_done else _hold(job, future))

@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
@@ -99,12 +100,16 @@ class WorksheetDialog(Dialog):
             self._note.setText(text.format(most=MOST_COPIED))
             return
         self._note.setText(_("Copying…"))
-        whole = Job(
-            lambda: for_clipboard([*worksheet.lines(), [], *worksheet.means]),
-            self._copied,
-            self._controller.tell,
+
+        def lines() -> Iterator[list[str]]:
+            for line in worksheet.lines():
+                checkpoint()
+                yield line
+            yield from ([], *worksheet.means)
+
+        self._worker.submit(
+            Job(lambda: for_clipboard(lines()), self._copied, self._controller.tell)
         )
-        self._worker.submit(whole)
 
     def _copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)

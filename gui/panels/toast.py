@@ -14,6 +14,8 @@ from centroidlab.gui.style.widgets import button, icon_button, label, row, set_r
 OVER_CAPTION = 170
 """Pixels from the window's bottom to above the transport and the sentence."""
 
+LONGEST_MESSAGE = 1000
+
 Progress = tuple[str, float | None]
 """What is being done, and how far it is from 0 to 1 if that is known."""
 
@@ -103,7 +105,8 @@ class Toast(_Floating):
         self._timer.stop()
         self._offer.hide()
         set_role(self, role)
-        self._text.setText(text)
+        half = LONGEST_MESSAGE // 2  # A message may quote a name of any length.
+        self._text.setText(text if len(text) <= 2 * half else f"{text[:half]}…{text[-half:]}")
         if text:
             self.present()
         else:

@@ -18,6 +18,10 @@ class Damaged(Exception):
     """The file breaks the format."""
 
 
+class ChangedMeanwhile(Exception):
+    """The file is no longer the one that the save was meant to replace."""
+
+
 def require(condition: object, part: str) -> None:
     if not condition:
         raise Damaged(f"invalid {part}")

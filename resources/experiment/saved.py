@@ -14,6 +14,7 @@ from centroidlab.resources.data.builtin import BUILTINS, builtin
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment import schema
 from centroidlab.resources.experiment.archive import (
+    ChangedMeanwhile,
     Damaged,
     Fingerprint,
     fingerprint,
@@ -32,10 +33,6 @@ RECORD = "experiment.json"
 LARGEST_RECORD = 2**30
 
 Part = TypeVar("Part", bound=Struct)
-
-
-class ChangedMeanwhile(Exception):
-    """The file is no longer the one that the save was meant to replace."""
 
 
 def save(experiment: Experiment, path: Path, replacing: Fingerprint | None = None) -> Fingerprint:

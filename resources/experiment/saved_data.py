@@ -96,8 +96,8 @@ def _notice(saved: schema.Notice) -> Notice:
         sentence = NOTICES[saved.code].format_map(saved.values)
     except (KeyError, OverflowError, TypeError, ValueError) as error:
         raise Damaged("invalid notice") from error
-    require(len(sentence) <= schema.LONGEST_TEXT, "notice")
-    msgspec.convert(saved.values.get("words", {}), dict[str, list[tuple[int, schema.Words]]])
+    require(len(sentence) <= schema.LONGEST_NAME, "notice")
+    msgspec.convert(saved.values.get("words", {}), dict[str, list[tuple[int, schema.Text]]])
     return Notice(saved.code, saved.values)
 
 

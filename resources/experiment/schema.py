@@ -14,9 +14,12 @@ from centroidlab.resources.experiment import board
 
 VERSION = 2
 LONGEST_TEXT = 1_000_000
-"""Characters in the notes, or in any one name or cell."""
+"""Characters in the notes, or in a cell of text."""
+LONGEST_NAME = 50_000
+"""Characters in any other text, which the window may have to lay out. Excel allows 32,767."""
 
-Words = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Words = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Count = Annotated[int, Meta(ge=1)]
 Table = tuple[tuple[float, ...], ...]
 DrawnPoint = tuple[
@@ -41,7 +44,7 @@ class Data(Struct):
     rows: Count
     columns: Annotated[tuple[Words, ...], Meta(min_length=1)]
     dtype: Literal["|u1", "<f8"]
-    texts: dict[Words, tuple[Words, ...]]
+    texts: dict[Words, tuple[Text, ...]]
     header: tuple[Words, ...]
     clustered: tuple[Words, ...]
     label: Words | None
@@ -140,7 +143,7 @@ class Record(Header):
     position: Annotated[int, Meta(ge=0, le=10**9)]
     view: View
     drawing: Drawing
-    notes: Words
+    notes: Text
 
 
 class _Run1(Struct):
@@ -179,4 +182,8 @@ _MIGRATIONS = {1: _from_format_1}
 def read_record(text: bytes, version: int) -> Record:
     for older in range(version, VERSION):
         text = _MIGRATIONS[older](text)
-    return msgspec.json.decode(text, type=Record)
+    record = msgspec.json.decode(text, type=Record)
+    if isinstance(data := record.data, Data):  # These cells are shown as names.
+        for column in filter(None, (data.label, data.row_names)):
+            msgspec.convert(data.texts.get(column, ()), tuple[Words, ...])
+    return record

@@ -121,11 +121,12 @@ class User:
         QApplication.sendEvent(widget, QContextMenuEvent(mouse, at, widget.mapToGlobal(at)))
         self.pick(entry)
 
-    def answer_file_dialog(self, path):
+    def answer_file_dialog(self, path, wait=True):
         dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
-        self.wait()
+        if wait:
+            self.wait()
 
     def pixel(self, *values):
         """Where a point in the data's own units is on the scatter plot."""
@@ -156,17 +157,24 @@ def launch(qapp):
             window.resize(*size)
         if not moving:
             window.appearance.choose("motion", "reduced")
-        users.append(User(window))
-        users[-1].wait()
+        adopt(window).wait()
         return users[-1]
 
+    def adopt(window):
+        users.append(User(window))
+        return users[-1]
+
+    launch.adopt = adopt
     yield launch
     for user in users:
         user.window.shut()
         user.window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [error for user in users for error in user.crashes]
-    assert not [t for t in threading.enumerate() if t.name.startswith("centroidlab-worker")]
+    for thread in threading.enumerate():
+        if thread.name.startswith("centroidlab-worker"):
+            thread.join(30)
+            assert not thread.is_alive()
 
 
 @pytest.fixture
