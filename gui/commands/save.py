@@ -77,7 +77,7 @@ class Saving(QObject):
             return
         last = unsaved[-1]
         if last.document is self._controller.settled.document:
-            text = _("Your work has not been saved: the notes, points, start or edits in {names}.")
+            text = _("Your work in {names} has not been saved.")
         else:
             text = _("Your earlier work in {names} has not been saved. Undo still reaches it.")
         names = ", ".join(f"“{title_of(each.dataset, each.source)[:60]}”" for each in unsaved[::-1])
