@@ -16,7 +16,7 @@ if __name__ == "__main__":  # A checkout that is not installed stands in for the
 try:
     from centroidlab.algorithms import InputError, Settings
     from centroidlab.algorithms.base.language import _
-    from centroidlab.algorithms.registry import method_named
+    from centroidlab.algorithms.core.method import method_named
     from centroidlab.resources import VERSION
     from centroidlab.resources.experiment import choices
     from centroidlab.resources.experiment.experiment import Experiment

@@ -1,38 +1,32 @@
 """The mathematics: NumPy only, with no window and no files."""
 
+import pkgutil
+from importlib import import_module
+
 from centroidlab.algorithms.base.problems import InputError, Notice
-from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Assignment, Line, Method, Parameters, Update
+from centroidlab.algorithms.base.settings import Edit, Settings
+from centroidlab.algorithms.core.method import METHODS, Method
+from centroidlab.algorithms.core.steps import Step
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.registry import METHODS
 from centroidlab.algorithms.stepping.run import Run
-from centroidlab.algorithms.stepping.state import Edit, State, Step
-from centroidlab.algorithms.studies.results import Optimum, Result, criterion_picks, distinct_optima
+from centroidlab.algorithms.stepping.state import State
+from centroidlab.algorithms.studies.results import (
+    Optimum,
+    Result,
+    criterion_picks,
+    distinct_optima,
+    picks_at_limit,
+)
 from centroidlab.algorithms.studies.runs import feature_pairs, pair_settings, restarts, sweep_k
 
+# Every file in this folder is imported, so a new method needs no line here. Lists of methods
+# begin with these three.
+for _name in ("kmeans", "gaussian", "bernoulli", *(m.name for m in pkgutil.iter_modules(__path__))):
+    import_module(f"{__name__}.{_name}")
+
 __all__ = [
-    "METHODS",
-    "Assignment",
-    "Dataset",
-    "Edit",
-    "InputError",
-    "Line",
-    "Method",
-    "Notice",
-    "Optimum",
-    "Parameters",
-    "Result",
-    "Run",
-    "Sample",
-    "Settings",
-    "State",
-    "Step",
-    "Update",
-    "criterion_picks",
-    "distinct_optima",
-    "feature_pairs",
-    "pair_settings",
-    "restarts",
-    "sweep_k",
-]
+    "METHODS", "Dataset", "Edit", "InputError", "Method", "Notice", "Optimum", "Result", "Run",
+    "Sample", "Settings", "State", "Step", "criterion_picks", "distinct_optima", "feature_pairs",
+    "pair_settings", "picks_at_limit", "restarts", "sweep_k",
+]  # fmt: skip

@@ -1,54 +1,84 @@
-"""A mixture of Bernoulli distributions: each cluster has a chance of a 1 in each column."""
+"""A mixture of Bernoulli distributions: each cluster has a chance of a 1 in each column.
 
-from functools import cached_property
+`x` is (n, d) of 0s and 1s, `weights` (k,), `chances` (k, d), and `responsibilities` (n, k).
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Rows
+from centroidlab.algorithms.base.options import Number, Switch
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Line, Parameters, Update
+from centroidlab.algorithms.centroids import Update
+from centroidlab.algorithms.core.forms import Line
+from centroidlab.algorithms.core.method import register
+from centroidlab.algorithms.core.steps import Snapshot, Start
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
-from centroidlab.algorithms.fast.sparse import PackedBits, Sparse
+from centroidlab.algorithms.em import (
+    STOP_LINE,
+    TOLERANCE,
+    Components,
+    Mixture,
+    log_joint,
+    normalise,
+)
+from centroidlab.algorithms.fast.choice import tuned_bernoulli
 
 
-class BernoulliDensity(Density):
-    """log p(x) = Σ x log μ + (1 - x) log(1 - μ), arranged as one product with x."""
-
-    def __init__(self, chances: Floats) -> None:
-        # Without a floor a chance can be 0 or 1. Its logarithm is kept out of the product.
-        self._never, self._always = chances == 0, chances == 1
-        self._certain = bool(self._never.any() or self._always.any())
-        log_on = np.log(np.where(self._never, 1, chances))
-        log_off = np.log1p(-np.where(self._always, 0, chances))
-        self._log_odds = log_on - log_off
-        self._all_off = log_off.sum(axis=1, keepdims=True)
-
-    @cached_property
-    def _table(self) -> Floats:
-        return PackedBits.table(self._log_odds)
-
-    def features(self, rows: Rows | Sparse) -> Floats | PackedBits:
-        if isinstance(rows, PackedBits) and not self._certain:
-            return rows
-        return np.asarray(rows.rows if isinstance(rows, Sparse) else rows, dtype=np.float64)
-
-    def log_density(self, features: Floats | PackedBits) -> Floats:
-        if isinstance(features, PackedBits):
-            return np.asarray(features.times(self._table) + self._all_off)
-        logs: Floats = self._log_odds @ features.T + self._all_off
-        if self._certain:
-            logs[self._never @ features.T + self._always @ (1 - features.T) > 0] = -np.inf
-        return logs
-
-    def moments(self, features: Floats | PackedBits, shares: Floats) -> tuple[Floats, ...]:
-        return (features.sums(shares) if isinstance(features, PackedBits) else shares @ features,)
+def log_densities(x: Rows, chances: Floats) -> Floats:
+    """(n, k) Σ x log μ + (1 - x) log(1 - μ)."""
+    never, always = chances == 0, chances == 1  # 0 × log 0 must count as 0, so these stand aside.
+    on, off = np.log(chances + never), np.log1p(always - chances)
+    logs = x @ (on - off).T + off.sum(axis=1)
+    if never.any() or always.any():
+        logs[(x == 1) @ never.T | (x == 0) @ always.T] = -np.inf
+    return np.asarray(logs)
 
 
+def e_step(x: Rows, weights: Floats, chances: Floats) -> Floats:
+    """The responsibilities: each weight × probability, over their sum for that row."""
+    return normalise(log_joint(weights, log_densities(x, chances)))
+
+
+def m_step(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats]:
+    """Each cluster's weight and chances, with every row counted by its share."""
+    sizes = responsibilities.sum(axis=0)
+    return sizes / len(x), responsibilities.T @ x / sizes[:, None]
+
+
+SMALLEST_LOG = -745.13
+"""The logarithm below which a float64 becomes 0."""
+
+FLOOR = Number(
+    "floor",
+    N_("Floor"),
+    N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
+    high=1e6,
+    rare=True,
+)
+UNDERFLOW = Switch(
+    "underflow",
+    N_("Let products underflow"),
+    N_("For teaching: a probability too small for float64 counts as 0."),
+    when_off=N_("Logarithms"),
+    rare=True,
+)
+DIVIDE_START = Switch(
+    "divide_start",
+    N_("Divide the start by its sum"),
+    N_("For the replays: divide each starting mean by its own sum."),
+    rare=True,
+)
+
+
+@register("bernoulli")
 class Bernoulli(Mixture):
     title = N_("EM · Bernoulli mixture")
+    options = (TOLERANCE, FLOOR, UNDERFLOW, DIVIDE_START)
+    needs_binary = True
     recipe = (
         Line("start", N_("Choose k means, with equal weights"), r"\mu_j,\quad \pi_j = 1/k"),
         Line(
@@ -64,41 +94,67 @@ class Bernoulli(Mixture):
             r"\mu_j = \frac{\sum_i r_{ij}\, x_i}{\sum_i r_{ij}}",
         ),
     )
-    options = ("tolerance", "floor", "underflow", "divide_start")
-    needs_binary = True
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
-        self._floor = settings.floor or 0.0
-        if self._floor >= 0.5:
+        if settings.floor >= 0.5:
             raise InputError(N_("In Bernoulli EM the floor is a probability, below 0.5."))
+        self._lowest = SMALLEST_LOG if settings.underflow else -np.inf
+        self.tuned = tuned_bernoulli(data, settings.k or 1, self._lowest)
 
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:
-        return {"floor": 1e-10}
+        return super().defaults(data) | {"floor": 1e-10}
 
-    def initial(self, centres: Floats) -> Parameters:
-        return Parameters(self._floored(centres), np.full(len(centres), 1 / len(centres)))
+    def first(self, start: Callable[[], Start]) -> Snapshot:
+        centres, labels = start()
+        if self.settings.divide_start:
+            sums = centres.sum(axis=1, keepdims=True)
+            centres = centres / np.where(sums > 0, sums, 1)
+        return super().first(lambda: Start(centres, labels))
 
-    def prepare(self, parameters: Parameters) -> Density:
-        return BernoulliDensity(parameters.centres)
+    def initial(self, centres: Floats) -> Components:
+        return Components(self._floored(centres), np.full(len(centres), 1 / len(centres)))
 
-    def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
-        return Update(Parameters(self._floored(moments[0] / sizes[:, None])))
+    def log_densities(self, parameters: Components, x: Rows) -> Floats:
+        return log_densities(x, parameters.centres)
 
-    def _floored(self, chances: Floats) -> Floats:
-        return np.clip(chances, self._floor, 1 - self._floor)
+    def costs(self, parameters: Components, x: Rows) -> Floats:
+        costs = super().costs(parameters, x)
+        return np.where(-costs < self._lowest, np.inf, costs)
+
+    def e_step(self, parameters: Components, x: Rows) -> Floats:
+        if self.settings.underflow:
+            return normalise(-self.costs(parameters, x))
+        return e_step(x, parameters.weights, parameters.centres)
+
+    def m_step(self, responsibilities: Floats) -> tuple[Floats, None]:
+        return m_step(self.data.x, responsibilities)[1], None
+
+    def fitted(self, weights: Floats, means: Floats, covariances: None) -> Update:
+        return Update(Components(self._floored(means), weights))
 
     def free_parameters(self, k: int) -> int:
-        return k * len(self.data.columns) + k - 1
+        """A column that never varies has nothing to fit."""
+        low, high = self.data.extent
+        return k * int((low < high).sum()) + k - 1
 
-    def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
+    def generate(
+        self, parameters: Components, cluster: int, count: int, rng: np.random.Generator
+    ) -> Floats:
         chances = parameters.centres[cluster]
-        draws = np.random.default_rng([seed, cluster]).random((count, len(chances)))
-        return np.asarray(draws < chances, dtype=np.float64)
+        return np.asarray(rng.random((count, len(chances))) < chances, dtype=np.float64)
 
-    def width(self, k: int) -> int:
-        return max(k, len(self.data.columns))
+    def tiles(self, now: Snapshot) -> Floats:
+        """A start that was divided by its sum is too faint to see, so it is brightened."""
+        chances = super().tiles(now)
+        if self.settings.divide_start and now.position < 2:
+            return np.asarray(chances / np.maximum(chances.max(axis=1, keepdims=True), 1e-30))
+        return chances
 
-    def sparse_form(self, k: int) -> type[Sparse] | None:
-        return PackedBits if PackedBits.suits(self.data.x, k) else None
+    def column_costs(self, parameters: Components, x: Floats) -> Floats:
+        chances = np.where(x > 0.5, parameters.centres, 1 - parameters.centres)
+        return -np.log(np.maximum(chances, 1e-10))
+
+    def _floored(self, chances: Floats) -> Floats:
+        return np.asarray(np.clip(chances, self.settings.floor, 1 - self.settings.floor))

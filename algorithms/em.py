@@ -1,188 +1,276 @@
-"""EM for a mixture. This is the one loop; a family supplies its density and its M-step."""
+"""EM for any mixture. A family, such as the Gaussians, adds its density and its M-step.
 
-from abc import ABC, abstractmethod
-from typing import Any
+Probabilities are kept as logarithms, because a product of many of them would round to 0.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from centroidlab.algorithms.base.arrays import Floats, Ints, Rows, first_true, spread_over
-from centroidlab.algorithms.base.chunks import slices
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, spread_over
+from centroidlab.algorithms.base.language import _, ngettext
+from centroidlab.algorithms.base.options import Number
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Assignment, Line, Method, Parameters, Update
-from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.sparse import Sparse
-
-UNDERFLOW = -745.13
-"""The logarithm below which a float64 becomes 0."""
-
-STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
-
-
-class Density(ABC):
-    """A family's k densities, made ready for one set of parameters."""
-
-    @abstractmethod
-    def features(self, rows: Rows | Sparse) -> Any:
-        """The rows in the form that both of the other methods take."""
-
-    @abstractmethod
-    def log_density(self, features: Any) -> Floats:
-        """(k, m)"""
-
-    @abstractmethod
-    def moments(self, features: Any, shares: Floats) -> tuple[Floats, ...]:
-        """The sums that the M-step needs, with (k, m) `shares` as the rows' weights."""
-
-    def gathered(self, moments: tuple[Floats, ...]) -> tuple[Floats, ...]:
-        """The moments of all chunks together, in the form that the M-step takes: k of each."""
-        return moments
+from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
+from centroidlab.algorithms.core.forms import Explanation, Line
+from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
+from centroidlab.algorithms.fast.mixtures import Sweeper
+from centroidlab.algorithms.working.digits import Digits
+from centroidlab.algorithms.working.means import explain_mean, member_means
+from centroidlab.algorithms.working.shares import explain_shares
 
 
-def normalise(log_joint: Floats) -> tuple[Floats, Floats, Ints]:
-    """(k, m) log(weight × density) → responsibilities, each row's log-likelihood, labels.
+def log_joint(weights: Floats, log_densities: Floats) -> Floats:
+    """(n, k) log(weight × density). A weight of 0 gives -inf."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(weights) + log_densities)
 
-    A row that is impossible in every cluster gets no shares, -inf and label 0. The argument is
-    used up.
+
+def log_sum_exp(logs: Floats) -> Floats:
+    """(n,) log Σ exp, along each row. Taking out the largest term first keeps exp in range."""
+    top = np.maximum(logs.max(axis=1), -1e300)
+    with np.errstate(divide="ignore"):
+        return np.asarray(top + np.log(np.exp(logs - top[:, None]).sum(axis=1)))
+
+
+def normalise(logs: Floats) -> Floats:
+    """(n, k) each exp over the sum of its row: Bayes' rule. A row of all -inf gives zeros."""
+    terms = np.exp(logs - np.maximum(logs.max(axis=1, keepdims=True), -1e300))
+    return np.asarray(terms / np.maximum(terms.sum(axis=1, keepdims=True), 1))
+
+
+def has_settled(log_likelihoods: Sequence[float], tolerance: float) -> bool:
+    """Aitken's rule: two small, shrinking gains, and little more to come if they shrink on so.
+
+    A gain that is small but growing is a plateau, from which the run will climb again.
     """
-    top = log_joint.max(axis=0)
-    labels = first_true(log_joint == top)
-    if top.min() == -np.inf:
-        impossible = top == -np.inf
-        log_joint[:, impossible] = 0
-        shares, likelihood, _ = normalise(log_joint)
-        shares[:, impossible], likelihood[impossible] = 0, -np.inf
-        return shares, likelihood, labels
-    log_joint -= top
-    shares = _exp(log_joint)
-    total = shares.sum(axis=0)
-    shares *= 1 / total
-    return shares, top + np.log(total), labels
+    gains = np.abs(np.diff(log_likelihoods[-3:]))
+    if len(gains) and gains[-1] <= 1e-13 * abs(log_likelihoods[-1]):  # It is only rounding.
+        return True
+    if len(gains) < 2 or not gains[1] < gains[0] < tolerance:
+        return False
+    ratio = gains[1] / gains[0]
+    return bool(gains[1] * ratio / (1 - ratio) < tolerance)  # The sum of a geometric series.
 
 
-def _exp(logs: Floats) -> Floats:
-    """In place. Below -512 exp is several times slower, so there it is exp(x / 2) squared."""
-    lowest = logs.min()
-    if lowest > -512:
-        return np.exp(logs, out=logs)
-    logs *= 0.5
-    if lowest < -1024:
-        logs.clip(-500, 0, out=logs)
-    return np.square(np.exp(logs, out=logs), out=logs)
+TOLERANCE = Number(
+    "tolerance",
+    N_("Tolerance"),
+    N_("EM stops when the log-likelihood has less than this per row left to gain; 0 never stops."),
+    default=1e-6,
+    rare=True,
+)
+E_STEP = Phase(
+    N_("E-step"),
+    N_("Each {row} was shared among the clusters by how well they explain it."),
+    assigns=True,
+    keeps_objective=True,
+)
+STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
+NOTICES = {
+    "empty-weightless": N_("{clusters}: no share of any {row}, so left in place with weight 0."),
+    "twins": N_(
+        "{clusters}: almost identical, so EM stopped before it pulled them apart. "
+        "Try another start, such as k-means++ or the K-means result."
+    ),
+    "impossible": N_(
+        "Impossible under every cluster: {count:,} of the {rows}. They are left out of the fit "
+        "and put in cluster 0."
+    ),
+    "climbing": N_(
+        "The log-likelihood was still climbing at the limit, by {gain} in the last iteration. "
+        "Raise the limit to go on."
+    ),
+}
 
 
-class Mixture(Method):
+@dataclass(frozen=True, eq=False)
+class Components(Parameters):
+    weights: Floats
+    """(k,) they sum to 1."""
+
+
+class Mixture(CentroidMethod):
+    phases: ClassVar = {
+        "assign": E_STEP,
+        "update": Phase(
+            N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}.")
+        ),
+    }
     objective_name = N_("Log-likelihood")
     objective_help = N_(
         "The logarithm of the probability (or density) that the mixture gives to all rows "
         "together. EM raises it."
     )
-    assign_name = N_("E-step")
-    update_name = N_("M-step")
-    assign_story = N_("Each {row} was shared among the clusters by how well they explain it.")
-    update_story = N_("Each cluster was fitted again to its share of the {rows}.")
-    soft = True
     maximises = True
-
-    def __init__(self, data: Sample, settings: Settings) -> None:
-        super().__init__(data, settings)
-        self._ready: tuple[Parameters, Density] | None = None
-        self._sparse: dict[int, Sparse] = {}
+    tuned: Sweeper | None = None
+    """For large data, a quicker way to the same result."""
 
     @abstractmethod
-    def prepare(self, parameters: Parameters) -> Density:
-        """The family's densities under these parameters."""
+    def log_densities(self, parameters: Any, x: Rows) -> Floats:
+        """(m, k)"""
 
     @abstractmethod
-    def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
-        """The M-step for all but the weights, given only the components that are not empty."""
+    def e_step(self, parameters: Any, x: Rows) -> Floats:
+        """(m, k) the responsibilities."""
 
     @abstractmethod
-    def free_parameters(self, k: int) -> int:
-        """How many numbers a fit chooses, for BIC and AIC."""
+    def m_step(self, responsibilities: Floats) -> tuple[Floats, Floats | None]:
+        """The means and, if the family has them, the covariances."""
 
     @abstractmethod
-    def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
+    def fitted(self, weights: Floats, means: Floats, covariances: Any) -> Update:
+        """Parameters from an M-step's result for the clusters that are not empty."""
+
+    @abstractmethod
+    def generate(
+        self, parameters: Any, cluster: int, count: int, rng: np.random.Generator
+    ) -> Floats:
         """(count, d) new rows drawn from one component."""
 
-    def sparse_form(self, k: int) -> type[Sparse] | None:
-        """A form of the data's chunks that the family's densities also take, where one pays."""
-        return None
+    def costs(self, parameters: Components, x: Rows) -> Floats:
+        return -log_joint(parameters.weights, self.log_densities(parameters, x))
 
-    def assign(self, parameters: Parameters) -> Assignment:
-        data, k = self.data, len(parameters.centres)
-        density, form = self._density(parameters), self.sparse_form(k)
+    def assign(self, parameters: Components) -> Assignment:
+        if self.tuned:
+            labels, log_likelihood, lost, *totals = self.tuned.sweep(*_spelled_out(parameters))
+        else:
+            logs, counts, totals = -self.costs(parameters, self.data.x), self.data.weights, []
+            labels, each = logs.argmax(axis=1).astype(LABEL), log_sum_exp(logs)
+            lost = int((each == -np.inf).sum())
+            log_likelihood = (each if counts is None else each * counts)[each > -np.inf].sum()
+        notices = (_notice("impossible", count=lost),) if lost else ()
+        return Assignment(labels, float(log_likelihood), notices, totals)
 
-        def expect(chunk: slice) -> Assignment:
-            if form and chunk.start not in self._sparse:
-                self._sparse[chunk.start] = form(data.x[chunk])
-            features = density.features(self._sparse[chunk.start] if form else data.x[chunk])
-            log_joint = self._weighted(parameters, density.log_density(features))
-            shares, likelihood, labels = normalise(log_joint)
-            impossible = np.flatnonzero(likelihood == -np.inf)
-            likelihood[impossible] = 0
-            if data.weights is not None:
-                shares *= data.weights[chunk]
-                likelihood *= data.weights[chunk]
-            statistics = len(impossible), shares.sum(axis=1), *density.moments(features, shares)
-            return Assignment(labels, likelihood.sum(), statistics)
-
-        chunks = slices(len(data), form.chunk_rows) if form else data.chunks(self.width(k))
-        found = self._added_up(expect, chunks)
-        lost, sizes, *moments = found.statistics
-        notices = (Notice("impossible", {"count": int(lost)}),) if lost else ()
-        statistics = sizes, *density.gathered(tuple(moments))
-        return Assignment(found.labels, found.objective, statistics, notices)
-
-    def update(self, parameters: Parameters, assignment: Assignment) -> Update:
-        sizes, *moments = assignment.statistics
+    def update(self, now: Snapshot) -> Update:
+        if now.work.totals:
+            sizes, means, covariances = now.work.totals
+        else:
+            shares, counts = self.e_step(now.parameters, self.data.x), self.data.weights
+            shares = shares if counts is None else shares * counts[:, None]
+            with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
+                sizes, (means, covariances) = shares.sum(axis=0), self.m_step(shares)
         live = sizes > 1e-290  # Below this, a share has too few digits left to divide by.
-        old = Parameters(**{name: array[live] for name, array in parameters.arrays().items()})
-        fit = self.maximise(old, sizes[live], tuple(moment[live] for moment in moments))
-        # An empty component keeps its parameters, at weight 0.
-        arrays = {name: array.copy() for name, array in parameters.arrays().items()}
-        arrays["weights"] = np.where(live, sizes / self.data.total, 0)
-        for name, array in fit.parameters.arrays().items():
+        weights = np.where(live, sizes / self.data.total, 0)
+        fit = self.fitted(
+            weights[live], means[live], None if covariances is None else covariances[live]
+        )
+        if live.all():
+            return fit
+        # An empty cluster keeps its parameters, at weight 0.
+        arrays = {name: array.copy() for name, array in vars(now.parameters).items()}
+        for name, array in vars(fit.parameters).items():
             arrays[name][live] = array
         notices = [notice.renumbered(np.flatnonzero(live).tolist()) for notice in fit.notices]
-        if empty := tuple(np.flatnonzero(~live).tolist()):
-            notices.append(Notice("empty-weightless", {"clusters": empty}))
-        return Update(Parameters(**arrays), None, tuple(notices))
+        empty = _notice("empty-weightless", clusters=tuple(np.flatnonzero(~live).tolist()))
+        return Update(replace(now.parameters, **arrays | {"weights": weights}), (*notices, empty))
 
-    def log_densities(self, parameters: Parameters, rows: Rows) -> Floats:
-        """(k, m), before the weights."""
-        density = self._density(parameters)
-        return density.log_density(density.features(rows))
+    def partition_objective(self, parameters: Components, labels: Ints) -> None:
+        return None
 
-    def costs(self, parameters: Parameters, rows: Rows) -> Floats:
-        return -self._weighted(parameters, self.log_densities(parameters, rows))
+    def has_converged(self, steps: Sequence[Step], now: Snapshot) -> bool:
+        tolerance = self.settings.tolerance * self.data.total
+        return now.phase == "assign" and tolerance > 0 and has_settled(_climb(steps), tolerance)
 
-    def responsibilities(self, parameters: Parameters, rows: Rows) -> Floats:
-        return normalise(self._weighted(parameters, self.log_densities(parameters, rows)))[0]
+    def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
+        found = [notice for notice in steps[-2].notices if notice.code == "collapsed"]
+        if twins := self._twins(now.parameters):
+            found.append(_notice("twins", clusters=twins).renumbered(now.ids))
+        climb, tolerance = _climb(steps), self.settings.tolerance or TOLERANCE.default
+        is_rising = len(climb) > 1 and climb[-1] > climb[-2]
+        if is_rising and not has_settled(climb, tolerance * self.data.total):
+            found.append(_notice("climbing", gain=numbers.number(climb[-1] - climb[-2], 2)))
+        return tuple(found)
 
-    def final_notices(self, parameters: Parameters) -> tuple[Notice, ...]:
+    def _twins(self, parameters: Components) -> tuple[int, ...]:
         """Two components are twins if they give their own rows nearly the same density."""
-        rows = self.data.x[spread_over(len(self.data), 128)]
-        logs = np.maximum(self.log_densities(parameters, rows), -1e100)
-        shares = self.responsibilities(parameters, rows)
-        live = np.flatnonzero(shares.sum(axis=1) > 1e-3)
-        logs, shares = logs[live], shares[live] / shares[live].sum(axis=1, keepdims=True)
-        gaps = np.array([abs(logs - log) @ share for log, share in zip(logs, shares, strict=True)])
+        x = self.data.x[spread_over(len(self.data), 128)]
+        shares = self.e_step(parameters, x)
+        live = np.flatnonzero(shares.sum(axis=0) > 1e-3)
+        logs, shares = np.maximum(self.log_densities(parameters, x), -1e100).T[live], shares.T[live]
+        gaps = np.array(
+            [abs(logs - log) @ own / own.sum() for log, own in zip(logs, shares, strict=True)]
+        )
         alike = (gaps < 0.2) & (gaps.T < 0.2) & ~np.eye(len(live), dtype=bool)
-        if not alike.any():
-            return ()
-        return (Notice("twins", {"clusters": tuple(live[alike.any(axis=1)].tolist())}),)
+        return tuple(live[alike.any(axis=1)].tolist())
 
-    def _density(self, parameters: Parameters) -> Density:
-        ready = self._ready
-        if ready is None or ready[0] is not parameters:
-            ready = self._ready = parameters, self.prepare(parameters)
-        return ready[1]
+    def with_centres(self, old: Components, centres: Floats, kept: dict[int, int]) -> Parameters:
+        """A cluster of weight 0 starts afresh, or it could never take a row."""
+        alive = {j: origin for j, origin in kept.items() if old.weights[origin] > 0}
+        new: Any = super().with_centres(old, centres, alive)
+        return replace(new, weights=new.weights / new.weights.sum())  # type: ignore[no-any-return]
 
-    def _weighted(self, parameters: Parameters, log_density: Floats) -> Floats:
-        assert parameters.weights is not None
-        with np.errstate(divide="ignore"):
-            log_density += np.log(parameters.weights)[:, None]
-        if self.settings.underflow:
-            log_density[log_density < UNDERFLOW] = -np.inf
-        return log_density
+    @classmethod
+    def slack(cls, settings: Settings, rows: int) -> float:
+        return float(100 * settings.tolerance * rows)
+
+    def future_key(self, now: Snapshot) -> bytes | None:
+        """The stop rule looks back at earlier steps, so only equal starts have equal futures."""
+        arrays = vars(now.parameters).values()
+        return b"".join(array.tobytes() for array in arrays) if now.position == 1 else None
+
+    def facts(self, now: Snapshot) -> dict[str, Any]:
+        return {"weights": now.parameters.weights}
+
+    def is_soft(self, now: Snapshot) -> bool:
+        return now.assigned_by is not None
+
+    def share_out(self, now: Snapshot, take: Callable[[slice, Floats], object]) -> None:
+        if self.tuned:
+            self.tuned.responsibilities(*_spelled_out(now.assigned_by), take)
+        else:
+            take(slice(0, len(self.data)), self.e_step(now.assigned_by, self.data.x))
+
+    def changes(self, count: int) -> str:
+        return ngettext(
+            "{count:,} changed its likeliest cluster.",
+            "{count:,} changed their likeliest cluster.",
+            count,
+        ).format(count=count)
+
+    def convergence(self) -> str:
+        return _("Converged: {name} moved < {tolerance:g} per {row}.").format(
+            name=_(self.objective_name).lower(),
+            tolerance=self.settings.tolerance,
+            **self.data.nouns,
+        )
+
+    def explain_costs(self, now: Snapshot, x: Floats, shown: list[int]) -> Explanation:
+        logs, shares = (
+            find(now.parameters, x[None])[0] for find in (self.log_densities, self.e_step)
+        )
+        return explain_shares(now.parameters.weights, logs, shares, shown)
+
+    def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
+        return explain_mean(self, now, cluster)
+
+    def worksheet_columns(self) -> list[str]:
+        return [_("Responsibility {number}")]
+
+    def worksheet_cells(self, parameters: Components, x: Rows, digits: Digits) -> list[str]:
+        return [f"{share:.4f}" for share in self.e_step(parameters, x)[0]]
+
+    def new_centres(self, now: Snapshot) -> tuple[Floats, Floats]:
+        return member_means(self, now)
+
+
+def _notice(code: str, **values: object) -> Notice:
+    return Notice(code, values, NOTICES[code])
+
+
+def _spelled_out(parameters: Components) -> tuple[Floats, Floats, Floats | None]:
+    return parameters.weights, parameters.centres, getattr(parameters, "covariances", None)
+
+
+def _climb(steps: Sequence[Step]) -> list[float]:
+    """The log-likelihoods of the last three E-steps. A hand edit begins a new climb."""
+    found: list[float] = []
+    for step in steps[-5:]:
+        if step.phase in ("assign", "edit") and step.objective is not None:
+            found = [*found, step.objective] if step.phase == "assign" else [step.objective]
+    return found

@@ -1,32 +1,132 @@
-"""A mixture of Gaussians, with full, tied, diagonal or spherical covariances."""
+"""A mixture of Gaussians.
 
-from typing import Any
+`x` is (n, d), `weights` (k,), `means` (k, d), `covariances` (k, d, d), `responsibilities` (n, k).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats, Rows
+from centroidlab.algorithms.base.options import Number, OneOf, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Line, Parameters, Update
+from centroidlab.algorithms.centroids import Update
+from centroidlab.algorithms.core.forms import Line
+from centroidlab.algorithms.core.marks import Gaussians, Mark
+from centroidlab.algorithms.core.method import register
+from centroidlab.algorithms.core.steps import Phase, Snapshot
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.em import STOP_LINE, Density, Mixture
-from centroidlab.algorithms.fast.normal import DiagonalNormal, FullNormal, TiedNormal
-from centroidlab.algorithms.fast.sparse import GreyPixels, Sparse
+from centroidlab.algorithms.em import (
+    E_STEP,
+    STOP_LINE,
+    TOLERANCE,
+    Components,
+    Mixture,
+    log_joint,
+    normalise,
+)
+from centroidlab.algorithms.fast.choice import tuned_gaussian
 
-FAMILIES: dict[str, type[FullNormal | DiagonalNormal]] = {
-    "full": FullNormal,
-    "tied": TiedNormal,
-    "diag": DiagonalNormal,
-    "spherical": DiagonalNormal,
-}
+
+def log_densities(x: Rows, means: Floats, covariances: Floats) -> Floats:
+    """(n, k) log N(x | μ, Σ).
+
+    With the Cholesky factor, Σ = L Lᵀ, the exponent is -|z|² / 2 for z = L⁻¹(x - μ).
+    """
+    logs = []
+    for mean, factor in zip(means, np.linalg.cholesky(covariances), strict=True):
+        z = (x - mean) @ np.linalg.inv(factor).T
+        log_determinant = 2 * np.log(factor.diagonal()).sum()
+        logs.append(-((z**2).sum(axis=1) + log_determinant + len(mean) * np.log(2 * np.pi)) / 2)
+    return np.column_stack(logs)
+
+
+def e_step(x: Rows, weights: Floats, means: Floats, covariances: Floats) -> Floats:
+    """The responsibilities: each weight × density, over their sum for that point."""
+    return normalise(log_joint(weights, log_densities(x, means, covariances)))
+
+
+def m_step(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each cluster's weight, mean and covariance, with every point counted by its share."""
+    sizes = responsibilities.sum(axis=0)
+    means = responsibilities.T @ x / sizes[:, None]
+    covariances = [
+        (shares * (x - mean).T) @ (x - mean) / size
+        for shares, mean, size in zip(responsibilities.T, means, sizes, strict=True)
+    ]
+    return sizes / len(x), means, np.array(covariances)
+
+
+# The same three for `diag` and `spherical`, where (k, d) variances stand for the covariances.
+
+
+def log_densities_diagonal(x: Rows, means: Floats, variances: Floats) -> Floats:
+    logs = [
+        -((x - mean) ** 2 @ (1 / variance) + np.log(2 * np.pi * variance).sum()) / 2
+        for mean, variance in zip(means, variances, strict=True)
+    ]
+    return np.column_stack(logs)
+
+
+def e_step_diagonal(x: Rows, weights: Floats, means: Floats, variances: Floats) -> Floats:
+    return normalise(log_joint(weights, log_densities_diagonal(x, means, variances)))
+
+
+def m_step_diagonal(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
+    sizes = responsibilities.sum(axis=0)
+    means = responsibilities.T @ x / sizes[:, None]
+    squares = [r @ (x - mean) ** 2 for r, mean in zip(responsibilities.T, means, strict=True)]
+    return sizes / len(x), means, np.array(squares) / sizes[:, None]
+
+
+COVARIANCE = OneOf(
+    "covariance",
+    N_("Covariance"),
+    N_("The shapes that Gaussian clusters may take."),
+    choices={
+        "full": Term(N_("Full"), N_("Each cluster is any ellipse.")),
+        "tied": Term(N_("Tied"), N_("All clusters share one ellipse.")),
+        "diag": Term(N_("Diagonal"), N_("Ellipses lie along the axes.")),
+        "spherical": Term(N_("Spherical"), N_("Each cluster is a circle.")),
+    },
+)
+FLOOR = Number(
+    "floor",
+    N_("Floor"),
+    N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
+    high=1e6,
+    rare=True,
+)
 COLLAPSED = 1e-6
 """A component has collapsed when its variance in some direction is this share of the data's."""
+COLLAPSED_NOTICE = N_(
+    "{clusters}: collapsed to almost no width in some direction; only the floor keeps the "
+    "likelihood finite."
+)
 
 
+@dataclass(frozen=True, eq=False)
+class Normals(Components):
+    covariances: Floats
+    """(k, d, d), or (k, d) where only the diagonal is used. 0 for a constant column."""
+
+
+@register("gaussian")
 class Gaussian(Mixture):
     title = N_("EM · Gaussian mixture")
-    update_story = N_("Each cluster took the weight, mean and spread of its share of the {rows}.")
+    options = (COVARIANCE, TOLERANCE, FLOOR)
+    usual_start = "kmeans"
+    phases: ClassVar = {
+        "assign": E_STEP,
+        "update": Phase(
+            N_("M-step"),
+            N_("Each cluster took the weight, mean and spread of its share of the {rows}."),
+        ),
+    }
     recipe = (
         Line(
             "start", N_("Choose k means, with equal weights"), r"\mu_j,\; \Sigma_j,\; \pi_j = 1/k"
@@ -50,63 +150,62 @@ class Gaussian(Mixture):
             r"\Sigma_j = \frac{1}{n_j} \sum_i r_{ij}\, (x_i - \mu_j)(x_i - \mu_j)^T",
         ),
     )
-    options = ("covariance", "tolerance", "floor")
-    usual_start = "kmeans"
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
+        self.tuned = tuned_gaussian(data, settings.k or 1, settings.covariance)
         self._is_matrix = settings.covariance in ("full", "tied")
-        self._family = FAMILIES[str(settings.covariance)]
-        mean, variances = data.moments
-        self._live = variances > 1e-290  # A constant column has no density, and variance 0.
+        variances = data.moments[1]
+        self._live = variances > 1e-290  # A constant column has no density, so it is left out.
         self._variances = variances * self._live
         if settings.covariance == "spherical":
             self._variances = self._pooled(self._variances)
         # Many pixels hardly vary, so in images each gets a floor from all pixels together.
         scale = variances.mean() * self._live if data.image_shape else self._variances
-        self._floor = (settings.floor or 0.0) * scale
-        # Bytes lie near enough to 0 as they are, and blank pixels then stay 0.
-        self._origin = np.zeros_like(mean) if data.x.dtype == np.uint8 else mean
+        self._floor = settings.floor * scale
 
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:
-        if data.image_shape:
-            return {"covariance": "diag", "floor": 0.1}
-        return {"covariance": "full", "floor": 1e-6}
+        covariance, floor = ("diag", 0.1) if data.image_shape else ("full", 1e-6)
+        return super().defaults(data) | {"covariance": covariance, "floor": floor}
 
-    def initial(self, centres: Floats) -> Parameters:
+    def initial(self, centres: Floats) -> Normals:
         k = len(centres)
         self._check_memory(k)
         spread = self._diagonal(self._variances + self._floor)
-        return Parameters(centres, np.full(k, 1 / k), np.array([spread] * k))
+        return Normals(centres, np.full(k, 1 / k), np.array([spread] * k))
 
-    def prepare(self, parameters: Parameters) -> Density:
-        assert parameters.covariances is not None
-        family, covariances = self._family, parameters.covariances
-        if family is TiedNormal and (covariances != covariances[0]).any():
-            family = FullNormal  # An empty or hand-made component has a covariance of its own.
-        with np.errstate(over="ignore"):  # A component that remote is computed directly.
-            return family(self._origin, parameters.centres, covariances)
+    @np.errstate(over="ignore")  # Far enough away, the density is 0.
+    def log_densities(self, parameters: Normals, x: Rows) -> Floats:
+        find = log_densities if self._is_matrix else log_densities_diagonal
+        return find(*self._varying(x, parameters))
 
-    def maximise(self, old: Parameters, sizes: Floats, moments: tuple[Floats, ...]) -> Update:
-        pivots, sums, products = moments
-        moves, live = sums / sizes[:, None], self._live
-        if self._is_matrix:
-            spreads = products / sizes[:, None, None] - moves[:, :, None] * moves[:, None, :]
-            spreads *= np.outer(live, live)
-        else:
-            spreads = np.maximum(products / sizes[:, None] - moves**2, 0) * live
+    @np.errstate(over="ignore")
+    def e_step(self, parameters: Normals, x: Rows) -> Floats:
+        x, means, spreads = self._varying(x, parameters)
+        return (e_step if self._is_matrix else e_step_diagonal)(
+            x, parameters.weights, means, spreads
+        )
+
+    def m_step(self, responsibilities: Floats) -> tuple[Floats, Floats]:
+        return (m_step if self._is_matrix else m_step_diagonal)(self.data.x, responsibilities)[1:]
+
+    def fitted(self, weights: Floats, means: Floats, covariances: Floats) -> Update:
+        live = self._live
+        spreads = covariances * (np.outer(live, live) if self._is_matrix else live)
+        if self._is_matrix:  # Rounding must not leave the two halves of a matrix unequal.
+            spreads = (spreads + spreads.transpose(0, 2, 1)) / 2
         if self.settings.covariance == "tied":
-            spreads[:] = np.tensordot(sizes, spreads, axes=1) / self.data.total
+            spreads[:] = np.tensordot(weights, spreads, axes=1)
         elif self.settings.covariance == "spherical":
             spreads = self._pooled(spreads)
-        centres = np.where(live, pivots + moves, self.data.moments[0])
-        fit = Parameters(centres, None, spreads + self._diagonal(self._floor))
-        return Update(fit, None, self._collapses(spreads))
+        means = np.where(live, means, self.data.moments[0])
+        floored = spreads + self._diagonal(self._floor)
+        return Update(Normals(means, weights, floored), self._collapses(spreads))
 
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
         """Find components whose variance, in some direction, only the floor keeps above 0."""
-        floor, live = self.settings.floor or 0.0, self._live
+        floor, live = self.settings.floor, self._live
         if not live.any() or (self.data.image_shape and floor > 1e-12):
             return ()  # In images that is every component: some pixel is blank in all its rows.
         if self._is_matrix:
@@ -124,7 +223,9 @@ class Gaussian(Mixture):
                 floor=floor,
             )
         collapsed = tuple(np.flatnonzero(narrowest < COLLAPSED).tolist())
-        return (Notice("collapsed", {"clusters": collapsed}),) if collapsed else ()
+        return (
+            (Notice("collapsed", {"clusters": collapsed}, COLLAPSED_NOTICE),) if collapsed else ()
+        )
 
     def free_parameters(self, k: int) -> int:
         d = int(self._live.sum())
@@ -132,22 +233,40 @@ class Gaussian(Mixture):
         spread = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
         return spread[str(self.settings.covariance)] + k * d + k - 1
 
-    def generate(self, parameters: Parameters, cluster: int, count: int, seed: int) -> Floats:
-        assert parameters.covariances is not None
-        spread, live = parameters.covariances[cluster], self._live
-        noise = np.random.default_rng([seed, cluster]).normal(size=(count, live.sum()))
+    def generate(
+        self, parameters: Normals, cluster: int, count: int, rng: np.random.Generator
+    ) -> Floats:
         rows = np.tile(parameters.centres[cluster], (count, 1))
-        if self._is_matrix:
-            rows[:, live] += noise @ np.linalg.cholesky(spread[live][:, live]).T
-        else:
-            rows[:, live] += noise * np.sqrt(spread[live])
+        spread = self._varying(rows, parameters)[2][cluster]
+        noise = rng.normal(size=(count, len(spread)))
+        is_matrix = self._is_matrix
+        rows[:, self._live] += (
+            noise @ np.linalg.cholesky(spread).T if is_matrix else noise * spread**0.5
+        )
         return rows
 
-    def width(self, k: int) -> int:
-        return self._family.width(k, len(self.data.columns))
+    def facts(self, now: Snapshot) -> dict[str, Any]:
+        unit = self.data.unit
+        own = now.parameters.covariances * (np.outer(unit, unit) if self._is_matrix else unit**2)
+        return super().facts(now) | {"covariances": own}
 
-    def sparse_form(self, k: int) -> type[Sparse] | None:
-        return GreyPixels if not self._is_matrix and GreyPixels.suits(self.data.x, k) else None
+    def marks(self, now: Snapshot) -> Sequence[Mark]:
+        return [Gaussians(now.parameters.weights, now.parameters.covariances)]
+
+    def column_costs(self, parameters: Normals, x: Floats) -> Floats:
+        """For a full covariance, those of its diagonal."""
+        spreads = parameters.covariances
+        variances = np.diagonal(spreads, axis1=1, axis2=2) if self._is_matrix else spreads
+        variances = np.where(self._live, variances, 1)
+        return np.asarray(((x - parameters.centres) ** 2 / variances + np.log(variances)) / 2)
+
+    def _varying(self, x: Rows, parameters: Normals) -> tuple[Rows, Floats, Floats]:
+        """The rows, the means and the covariances, without the constant columns."""
+        live, means, spreads = self._live, parameters.centres, parameters.covariances
+        if live.all():
+            return x, means, spreads
+        spreads = spreads[:, live][:, :, live] if self._is_matrix else spreads[:, live]
+        return x[:, live], means[:, live], spreads
 
     def _check_memory(self, k: int) -> None:
         d = self.data.x.shape[1]

@@ -7,18 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, total
+from centroidlab.algorithms import kmeans
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints
 from centroidlab.algorithms.base.chunks import checkpoint, in_order
-from centroidlab.algorithms.base.problems import N_, InputError
-from centroidlab.algorithms.base.settings import Settings, unknown
-from centroidlab.algorithms.data.distances import Centred, distances_to
+from centroidlab.algorithms.base.problems import N_, InputError, unknown
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.steps import Start
+from centroidlab.algorithms.data.distances import distances_to
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.sums import totals_of
-
-
-class Start(NamedTuple):
-    centres: Floats
-    labels: Ints | None = None
+from centroidlab.algorithms.fast.choice import tuned_distances, tuned_kmeans
 
 
 class Pick(NamedTuple):
@@ -33,14 +30,9 @@ def choose_start(data: Sample, settings: Settings) -> Start:
     """Any start but `kmeans`, which takes a whole run. The settings must be resolved."""
     assert settings.k is not None
     if settings.start in PICKERS:
-        start = _at(data, [pick.row for pick in picks(data, settings)])
-    else:
-        rng = np.random.default_rng(settings.seed)
-        start = _OTHERS[settings.start](data, settings, settings.k, rng)
-    if settings.divide_start:
-        sums = start.centres.sum(axis=1, keepdims=True)
-        return start._replace(centres=start.centres / np.where(sums > 0, sums, 1))
-    return start
+        return _at(data, [pick.row for pick in picks(data, settings)])
+    rng = np.random.default_rng(settings.seed)
+    return _OTHERS[settings.start](data, settings, settings.k, rng)
 
 
 def picks(data: Sample, settings: Settings) -> Iterator[Pick]:
@@ -63,33 +55,25 @@ def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     return np.asarray(running[:-1].searchsorted(rng.random(count) * running[-1], side="right"))
 
 
-def _centred(data: Sample) -> Centred:
-    return Centred(data.x, data.origin)
-
-
 def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
-    """Draw a few rows by their squared distance from the centres so far, and keep the best."""
-    trials = 2 + int(np.log(k))
-    chunks = data.chunks(max(data.x[0].nbytes // 8, 2 * trials))
-    points = data.derived(_centred)
-    pull = masses = _masses(data)
-    gaps = np.full(len(data), np.inf)
-    outcomes = np.empty((trials, len(data)))
-
-    def error_with(candidates: Ints, chunk: slice) -> Floats:
-        distances = points.distances(candidates, chunk)
-        outcome = np.minimum(distances, gaps[chunk], out=outcomes[: len(candidates), chunk])
-        return np.asarray(outcome @ masses[chunk])
-
+    """Greedy k-means++: draw a few rows by their squared distance from the centres so far, and
+    keep the one that lowers the error most.
+    """
+    tuned, masses = tuned_distances(data, k), _masses(data)
+    gaps, pull = np.full(len(data), np.inf), masses
     for pick in range(k):
         checkpoint(pick / k)
-        rows = _draw(pull, trials if pick else 1, rng)
-        errors = total(in_order(partial(error_with, rows), chunks))
+        rows = _draw(pull, 2 + int(np.log(k)) if pick else 1, rng)
+        if tuned:
+            distances = np.hstack(list(in_order(partial(tuned.distances, rows), data.chunks())))
+        else:
+            distances = kmeans.squared_distances(data.x, data.x[rows]).T
+        outcomes = np.minimum(distances, gaps)
+        errors = outcomes @ masses
         # Errors that differ only by rounding count as equal, so units cannot change the pick.
         best = int((errors <= errors.min() * (1 + 1e-9)).argmax())
         yield Pick(int(rows[best]), pull)
-        gaps[:] = outcomes[best]
-        pull = gaps * masses
+        gaps, pull = outcomes[best], outcomes[best] * masses
 
 
 def _farthest(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
@@ -179,7 +163,10 @@ def _given_labels(data: Sample, settings: Settings, k: int, rng: Generator) -> S
 
 
 def _means(data: Sample, labels: Ints, k: int) -> Floats:
-    return totals_of(data, labels, k).means(fallback=np.zeros((k, data.x.shape[1])))
+    zeros = np.zeros((k, data.x.shape[1]))
+    if tuned := tuned_kmeans(data, k):
+        return tuned.totals(labels, k).means(zeros)
+    return kmeans.update(data.x, labels, zeros, data.weights)
 
 
 PICKERS: dict[str, Callable[[Sample, int, Generator], Iterator[Pick]]] = {

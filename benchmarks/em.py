@@ -10,7 +10,7 @@ from stepmix import StepMix
 
 from benchmarks.common import Row, best_time, blobs, finished, some_rows
 from centroidlab.algorithms import Dataset, Run
-from centroidlab.algorithms.base.settings import COVARIANCES
+from centroidlab.algorithms.gaussian import COVARIANCE
 from centroidlab.resources import load
 
 K, ITERATIONS, PEER_ITERATIONS = 10, 20, 3
@@ -78,7 +78,7 @@ def measure() -> list[Row]:
         race("Gaussian EM, full, 1,000,000 × 2", long, 10, algorithm="gaussian"),
         *(
             race(f"Gaussian EM, {c}, 100,000 × 20", wide, 2, algorithm="gaussian", covariance=c)
-            for c in COVARIANCES
+            for c in COVARIANCE.choices
         ),
         race("Gaussian EM, diag, MNIST 70,000", digits, 2, algorithm="gaussian"),
         race("Bernoulli EM, MNIST 70,000", digits, 4, algorithm="bernoulli"),

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from centroidlab.algorithms import METHODS
+from centroidlab.algorithms.base.options import OPTIONS
 from centroidlab.main import main
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import read_lesson
@@ -24,10 +25,10 @@ def blocks(language):
 def scratch(tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "survey.csv").write_text("age;a;b\n31;1,5;2\n25;2,5;3\n47;9;9\n", encoding="utf-8")
-    known = dict(METHODS)
+    known = set(METHODS)
     yield
-    METHODS.clear()
-    METHODS.update(known)
+    for name in METHODS.keys() - known:
+        del METHODS[name], OPTIONS[name]
 
 
 @pytest.mark.parametrize(

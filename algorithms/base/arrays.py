@@ -71,3 +71,8 @@ def first_true(mask: Flags) -> Ints:
 def spread_over(count: int, most: int) -> slice:
     """At most `most` of `count` rows, evenly spaced: for estimates that need not be exact."""
     return slice(None, None, -(-count // most))
+
+
+def is_masked(values: object) -> bool:
+    """Whether this is a masked array with hidden values, which `np.asarray` would lay bare."""
+    return isinstance(values, np.ndarray) and bool(np.any(getattr(values, "mask", False)))

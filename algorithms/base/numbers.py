@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from decimal import Decimal
 
+from centroidlab.algorithms.base.language import _
+
 DASH = "–"
 """Stands where there is no value."""
 
@@ -65,3 +67,17 @@ def change(now: str, before: str) -> str:
 
 def duration(seconds: float) -> str:
     return f"{number(1000 * seconds, 2)} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def movement(name: str, before: float | None, after: float | None) -> str:
+    """A sentence such as `Squared error fell from 414.1 to 88.73.`"""
+    if before is None or after is None:
+        return ""
+    old, new = number(before), number(after)
+    if old == new:
+        text = _("{name} stayed at about {new}.")
+    elif after < before:
+        text = _("{name} fell from {old} to {new}.")
+    else:
+        text = _("{name} rose from {old} to {new}.")
+    return text.format(name=name, old=old, new=new)

@@ -1,22 +1,26 @@
-"""Settings: everything that decides a run, other than the data and hand edits."""
+"""Settings and hand edits: everything that decides a run, other than the data."""
 
-import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.arrays import is_masked
+from centroidlab.algorithms.base.options import all_options
+from centroidlab.algorithms.base.problems import (
+    N_,
+    InputError,
+    check_choice,
+    check_number,
+    check_whole,
+)
 
 STARTS = ("kmeans++", "points", "partition", "noise", "farthest", "class-means", "kmeans")
 GIVEN_STARTS = ("centres", "rows", "labels")
 """Starts that the user spells out, in the setting `start_centres`, `start_rows` and so on."""
-COVARIANCES = ("full", "tied", "diag", "spherical")
 SCALES = ("none", "standard", "range")
-EMPTY_RULES = ("relocate", "keep")
 
 
 @dataclass(frozen=True)
@@ -33,14 +37,7 @@ class Settings:
     start_labels: tuple[int, ...] | None = None
     per_class: int | None = None
     seed: int = 0
-    iterations: int = 300
-    tolerance: float = 1e-6
-    covariance: str | None = None
-    floor: float | None = None
-    empty: str = "relocate"
-    underflow: bool = False
-    divide_start: bool = False
-    """Bernoulli EM only: divide each starting mean by its own sum, as the replays did."""
+    iterations: int | None = None
     scale: str = "none"
     columns: tuple[int | str, ...] | None = None
     label: int | str | None = None
@@ -52,30 +49,30 @@ class Settings:
     """Further columns in which a row must have a value, so that runs cluster the same rows."""
     data_seed: int | None = None
     """Draws synthetic data in `seed`'s place, so that restarts all cluster the same rows."""
+    options: tuple[tuple[str, Any], ...] = ()
+    """The methods' options that are set, by name. Each reads as an attribute: `settings.floor`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or (option := all_options(self.algorithm).get(name)) is None:
+            raise AttributeError(name)
+        return dict(self.options).get(name, option.default)
 
     def __post_init__(self) -> None:
-        _check_choice("start", self.start, STARTS + GIVEN_STARTS, STARTS)
-        _check_choice("scale", self.scale, SCALES)
-        _check_choice("empty", self.empty, EMPTY_RULES)
+        check_choice("start", self.start, STARTS + GIVEN_STARTS, STARTS)
+        check_choice("scale", self.scale, SCALES)
         check_whole("seed", self.seed, 0, limits.SEED)
-        check_whole("iterations", self.iterations, 1, limits.ITERATIONS)
-        _check_number("tolerance", self.tolerance, 0)
-        for switch in ("underflow", "divide_start"):
-            _check_choice(switch.replace("_", "-"), getattr(self, switch), (False, True))
+        if self.iterations is not None:
+            check_whole("iterations", self.iterations, 1, limits.ITERATIONS)
         if not isinstance(self.algorithm, str):
             raise InputError(N_("Give the algorithm by its name."))
         if self.data_seed is not None:
             check_whole("data-seed", self.data_seed, 0, limits.SEED)
-        if self.covariance is not None:
-            _check_choice("covariance", self.covariance, COVARIANCES)
         if self.k is not None:
             check_whole("k", self.k, 1, limits.CLUSTERS)
         if self.per_class is not None:
             check_whole("per-class", self.per_class, 0, limits.ROWS)
-        if self.floor is not None:
-            _check_number("floor", self.floor, 0, 1e6)
         if self.threshold is not None:
-            _check_number("threshold", self.threshold)
+            check_number("threshold", self.threshold)
         if self.rows not in (None, "all"):
             check_whole("rows", self.rows, 1, limits.ROWS)
         if self.start in GIVEN_STARTS and not getattr(self, f"start_{self.start}"):
@@ -83,9 +80,10 @@ class Settings:
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other values, which may be spelled as loosely as Python callers like."""
-        for name in changes:
-            _check_choice("setting", name, NAMES)
         changes = {name: _plain(name, value) for name, value in changes.items()}
+        if options := {name: changes.pop(name) for name in list(changes) if name not in SHARED}:
+            algorithm = str(changes.get("algorithm", self.algorithm))
+            changes["options"] = _with_options(dict(self.options), options, algorithm)
         if not isinstance(changes.get("start", ""), str):
             changes |= _given_start(changes.pop("start"))
         for kind in GIVEN_STARTS:
@@ -97,7 +95,7 @@ class Settings:
 
     def differences(self, other: "Settings") -> list[str]:
         """The names of the settings in which the two differ."""
-        return [name for name in NAMES if getattr(self, name) != getattr(other, name)]
+        return [name for name in setting_names() if getattr(self, name) != getattr(other, name)]
 
     @property
     def drawing_seed(self) -> int:
@@ -116,7 +114,36 @@ class Settings:
         return len(self.start_centres or self.start_rows or ()) or None
 
 
-NAMES = tuple(field.name for field in fields(Settings))
+SHARED = tuple(field.name for field in fields(Settings) if field.name != "options")
+"""The settings that belong to no single method."""
+
+
+def setting_names() -> tuple[str, ...]:
+    return *SHARED, *all_options()
+
+
+def _with_options(
+    options: dict[str, Any], changes: dict[str, Any], algorithm: str
+) -> tuple[tuple[str, Any], ...]:
+    """Only what differs from the default is kept, so that equal settings compare equal."""
+    known = all_options(algorithm)
+    for name, value in changes.items():
+        check_choice("setting", name, setting_names())
+        options[name] = None if value is None else known[name].checked(value)
+        if options[name] in (None, known[name].default):
+            del options[name]
+    return tuple(sorted(options.items()))
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Centres set by hand. It becomes the step at `position`, with the rows assigned afresh."""
+
+    position: int
+    centres: tuple[tuple[float, ...], ...]
+    """In the data's own units."""
+    ids: tuple[int, ...]
+    """Each centre's cluster number. A number that was not there before is a new cluster."""
 
 
 def _plain(name: str, value: Any) -> Any:
@@ -144,7 +171,7 @@ def _listed(value: Any) -> tuple[Any, ...]:
 def _given_start(value: Any, name: str | None = None) -> dict[str, Any]:
     """An (n,) integer array is a partition and a (k, d) array is the centres; `name` may insist."""
     try:
-        array = np.asarray(value)
+        array = np.asarray(np.nan if is_masked(value) else value)
         if array.ndim == 1 and array.dtype.kind in "iu" and name != "start_centres":
             return {"start_labels": tuple(array.tolist())}
         array = array.astype(np.float64)
@@ -158,44 +185,3 @@ def _given_start(value: Any, name: str | None = None) -> dict[str, Any]:
             )
         )
     return {"start_centres": tuple(map(tuple, array.tolist()))}
-
-
-def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
-    """The refusal of a name that is not among the choices."""
-    names = [str(choice) for choice in choices]
-    return InputError(
-        N_("Unknown {kind} “{value}”. Choose from: {choices}."),
-        kind=kind,
-        value=value,
-        choices=", ".join(names[:30]) + (", …" if len(names) > 30 else ""),
-    )
-
-
-def _check_choice(
-    name: str, value: object, allowed: Collection[object], offered: Collection[str] = ()
-) -> None:
-    if value not in allowed:
-        raise unknown(name, value, offered or allowed)
-
-
-def check_whole(name: str, value: object, low: int, high: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(
-            N_("{name} must be a whole number from {low:,} to {high:,}, not {value}."),
-            name=name,
-            low=low,
-            high=high,
-            value=value,
-        )
-
-
-def _check_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> None:
-    is_number = isinstance(value, Real)  # Not `isfinite`, which overflows on a huge integer.
-    if not (is_number and abs(value) < 1e308 and low <= value <= high):
-        raise InputError(
-            N_("{name} must be a finite number from {low:g} to {high:g}, not {value}."),
-            name=name,
-            low=low,
-            high=high,
-            value=value,
-        )

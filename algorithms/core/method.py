@@ -1,166 +1,189 @@
-"""What every algorithm is: an assign and an update over frozen parameters."""
+"""What every method is. Only `first`, `next` and `has_converged` must be written.
+
+A step must follow from the last snapshot alone, because going back computes it again.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, frozen
-from centroidlab.algorithms.base.chunks import in_order
-from centroidlab.algorithms.base.problems import N_, Notice
-from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.data.distances import squared_distances
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.options import OPTIONS, Option
+from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
+from centroidlab.algorithms.base.settings import Edit, Settings
+from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.marks import Mark
+from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot, Start, Step
 from centroidlab.algorithms.data.sample import Sample
 
 
-@dataclass(frozen=True, eq=False)
-class Parameters:
-    """In the algorithm's units. Views draw whichever of these an algorithm fills in."""
-
-    centres: Floats
-    """(k, d)"""
-    weights: Floats | None = None
-    """(k,) mixing weights"""
-    covariances: Floats | None = None
-    """(k, d, d), or (k, d) where only the diagonal is used"""
-
-    def __post_init__(self) -> None:
-        for array in self.arrays().values():
-            frozen(array)
-
-    def arrays(self) -> dict[str, Floats]:
-        return {name: array for name, array in vars(self).items() if array is not None}
-
-
-class Assignment(NamedTuple):
-    """What an assign finds, for a chunk of rows or for all of them."""
-
-    labels: Ints
-    objective: float
-    statistics: tuple[Any, ...] = ()
-    """Whatever the update needs. Chunks' statistics are added up, item by item."""
-    notices: tuple[Notice, ...] = ()
-
-
-class Update(NamedTuple):
-    parameters: Parameters
-    objective: float | None = None
-    """With the labels unchanged. None means the next assign's, as in EM."""
-    notices: tuple[Notice, ...] = ()
-
-
-class Line(NamedTuple):
-    """One line of an algorithm as a textbook prints it."""
-
-    phase: str
-    """The phase that lights it, or "stop"."""
-    text: str
-    formula: str = ""
-    """LaTeX"""
-
-
 class Method(ABC):
-    """Subclass this, and add the class to `METHODS`."""
-
     title: ClassVar[str]
-    objective_name: ClassVar[str] = N_("Objective")
-    objective_help: ClassVar[str] = N_("What the algorithm tries to improve at every step.")
-    assign_name: ClassVar[str] = N_("Assign")
-    update_name: ClassVar[str] = N_("Move centroids")
-    assign_story: ClassVar[str] = N_("Each {row} joined its nearest centroid.")
-    update_story: ClassVar[str] = N_("Each centroid moved to the middle of its {rows}.")
-    recipe: ClassVar[tuple[Line, ...]] = ()
-
-    options: ClassVar[tuple[str, ...]] = ()
-    """The settings that only this algorithm reads."""
+    phases: ClassVar[Mapping[str, Phase]]
+    """Its kinds of step, by name, in the order in which they take turns."""
+    options: ClassVar[tuple[Option, ...]] = ()
+    reads: ClassVar[tuple[str, ...]] = ("k", "start", "seed")
+    """Which of these three shared settings mean anything to it."""
     usual_start: ClassVar[str | None] = None
     """The start that the window chooses with it, unless the user has picked one."""
-    soft: ClassVar[bool] = False
-    """Rows are shared among clusters: it has `responsibilities`, and stops by `tolerance`."""
-    maximises: ClassVar[bool] = False
     needs_binary: ClassVar[bool] = False
-    euclidean: ClassVar[bool] = False
-    """Each row goes to the nearest centre, so the clusters' regions are Voronoi cells."""
-    labels_decide: ClassVar[bool] = False
-    """While no cluster is empty, an update depends on the labels alone."""
+    objective_name: ClassVar[str] = ""
+    """Empty if it has no objective."""
+    objective_help: ClassVar[str] = ""
+    maximises: ClassVar[bool] = False
+    recipe: ClassVar[tuple[Line, ...]] = ()
+    parameters_suffice: ClassVar[bool] = False
+    """`next` can do without the last snapshot's labels and work, so a run need not keep them."""
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         self.data = data
         self.settings = settings
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """All else that a method holds can be made again, so a pickle leaves it out."""
+        return type(self), (self.data, self.settings)
+
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:
-        """Values for those of its options that the user left unset."""
-        return {}
+        """Values for settings that the user left unset."""
+        return {"iterations": 300}
 
-    def initial(self, centres: Floats) -> Parameters:
-        """The parameters that a run starts with."""
-        return Parameters(centres)
+    # The steps
 
     @abstractmethod
-    def assign(self, parameters: Parameters) -> Assignment:
-        """Give every row a cluster. `by_chunks` spreads the work over the cores."""
+    def first(self, start: Callable[[], Start]) -> Snapshot:
+        """The snapshot of phase "start". `start()` gives the centres that the settings ask for."""
 
     @abstractmethod
-    def update(self, parameters: Parameters, assignment: Assignment) -> Update:
-        """Fit the parameters to that assignment."""
+    def next(self, last: Snapshot) -> Snapshot:
+        """The step after `last`."""
 
-    def costs(self, parameters: Parameters, rows: Rows) -> Floats:
-        """(k, m) how badly each cluster suits any rows, new ones too. The least wins."""
-        return squared_distances(rows[None], parameters.centres[:, None])
+    @abstractmethod
+    def has_converged(self, steps: Sequence[Step], now: Snapshot) -> bool:
+        """Whether the run ends with `now`, which is the last of the steps."""
 
-    def responsibilities(self, parameters: Parameters, rows: Rows) -> Floats:
-        """(k, m) each cluster's share of any rows. A soft algorithm overrides this."""
-        winners = self.costs(parameters, rows).argmin(axis=0)
-        return np.asarray(np.arange(len(parameters.centres))[:, None] == winners, dtype=np.float64)
-
-    def partition_objective(self, parameters: Parameters, labels: Ints) -> float | None:
-        """The objective of a start that comes with labels, where there is such a thing."""
-        return None
-
-    def final_notices(self, parameters: Parameters) -> tuple[Notice, ...]:
-        """What to say about the fit that a run stopped on."""
+    def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
+        """What to say about the step that a run stopped on."""
         return ()
 
-    def width(self, k: int) -> int:
-        """How many values one row needs in an assign's largest array. It sizes the chunks."""
-        return k * len(self.data.columns)
+    def edited(self, last: Snapshot, edit: Edit) -> Snapshot:
+        """The snapshot of phase "edit"."""
+        raise InputError(N_("This method has no centroids to move."))
 
-    def by_chunks(self, k: int, assign: Callable[[Rows, Ints | None], Assignment]) -> Assignment:
-        """Call `assign(rows, their weights)` for each chunk, and add up the results in order."""
-        x, weights = self.data.x, self.data.weights
-        return self._added_up(
-            lambda chunk: assign(x[chunk], None if weights is None else weights[chunk]),
-            self.data.chunks(self.width(k)),
-        )
+    def random(self, last: Snapshot) -> np.random.Generator:
+        """Random numbers for the step after `last`: the same ones each time that it is taken."""
+        return np.random.default_rng([self.settings.seed, 3, last.position])
 
-    def _added_up(self, assign: Callable[[slice], Assignment], chunks: list[slice]) -> Assignment:
-        labels = np.empty(len(self.data), dtype=LABEL)
+    def phase_after(self, phase: str, position: int) -> str:
+        """The phase that follows the one at a position, so that the main button can name it."""
+        names = list(self.phases)
+        place = names.index(phase) if phase in names else -(phase == "start")
+        return names[(place + 1) % len(names)]
 
-        def work(chunk: slice) -> tuple[Any, ...]:
-            part = assign(chunk)
-            labels[chunk] = part.labels
-            return part.objective, *part.statistics
+    def ends_stride(self, phase: str, position: int) -> bool:
+        """Whether Iterate stops at such a step."""
+        return self.phases[phase].assigns
 
-        parts = in_order(work, chunks)
-        total = next(parts)
-        for part in parts:
-            total = tuple(a + b for a, b in zip(total, part, strict=True))
-        return Assignment(labels, float(total[0]), total[1:])
+    # What a snapshot holds
 
-    def edited(self, old: Parameters, centres: Floats, origins: Sequence[int | None]) -> Parameters:
-        """Parameters with centres set by hand. `origins` gives each one's index in `old`.
+    def centres(self, now: Snapshot) -> Floats | None:
+        """(k, d) in the scaled units, if it has any."""
+        return None
 
-        A cluster that was there keeps the rest of its parameters; a new one starts afresh.
-        """
-        fresh = self.initial(centres)
-        arrays = {name: array.copy() for name, array in fresh.arrays().items() if name != "centres"}
-        for cluster, origin in enumerate(origins):
-            if origin is not None and (old.weights is None or old.weights[origin] > 0):
-                for name, array in arrays.items():
-                    array[cluster] = getattr(old, name)[origin]
-        if "weights" in arrays:
-            arrays["weights"] /= arrays["weights"].sum()
-        return replace(fresh, **arrays)
+    def facts(self, now: Snapshot) -> dict[str, Any]:
+        """Its other results in the data's own units, for JSON and as attributes of a state."""
+        return {}
+
+    def is_soft(self, now: Snapshot) -> bool:
+        """Whether the clusters share the rows. Then `share_out` says how."""
+        return False
+
+    def share_out(self, now: Snapshot, take: Callable[[slice, Floats], object]) -> None:
+        """Hand each chunk of rows, with its (m, k) shares, to `take`, on any thread."""
+        raise NotImplementedError
+
+    def marks(self, now: Snapshot) -> Sequence[Mark]:
+        return ()
+
+    # For the studies
+
+    def free_parameters(self, k: int) -> int | None:
+        """How many numbers a fit chooses, if its objective is a log-likelihood: for BIC and AIC."""
+        return None
+
+    @classmethod
+    def slack(cls, settings: Settings, rows: int) -> float:
+        """How far short of an optimum's objective a run may stop."""
+        return 0.0
+
+    def future_key(self, now: Snapshot) -> bytes | None:
+        """If known, all that decides the later steps. Restarts that meet share their ending."""
+        return None
+
+    # In words
+
+    def sentence(self, steps: Sequence[Step], now: Snapshot) -> str:
+        """What has just happened, with this step's numbers."""
+        if now.phase == "start":
+            return _("Nothing is clustered yet.")
+        step, before = steps[now.position], steps[now.position - 1]
+        phase = self.phases.get(now.phase) or next(iter(self.phases.values()))
+        parts = [_("The centroids were set by hand.")] * (now.phase == "edit")
+        parts.append(_(phase.story).format(**self.data.nouns))
+        if not step.is_traced:
+            parts.append(numbers.movement(_(self.objective_name), before.objective, step.objective))
+        elif before.tally is not None:
+            parts.append(self.changes(step.changed) if step.changed else _("None changed cluster."))
+        return " ".join(filter(None, parts))
+
+    def changes(self, count: int) -> str:
+        return _("{count:,} changed cluster.").format(count=count)
+
+    def convergence(self) -> str:
+        """Why the run stopped, where `has_converged` says that it did."""
+        return _("Converged: no further step would change anything.")
+
+    def explain_row(self, now: Snapshot, row: int) -> Explanation:
+        if now.labels is None or now.labels[row] == NOISE:
+            return Explanation(_("It is in no cluster."))
+        return Explanation(_("It is in cluster {number}.").format(number=now.ids[now.labels[row]]))
+
+    def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
+        members = np.zeros(len(self.data), bool) if now.labels is None else now.labels == cluster
+        count = members.sum() if self.data.weights is None else self.data.weights[members].sum()
+        return Explanation(f"{_('Members')}: {count:,}")
+
+    def worksheet(self, now: Snapshot) -> tuple[Table, ...]:
+        """The step as a student would write it out."""
+
+        def line(row: int) -> list[str]:
+            label = NOISE if now.labels is None else now.labels[row]
+            return [self.data.row_name(row), numbers.DASH if label < 0 else str(now.ids[label])]
+
+        return (Table(_("Rows"), [_("Row"), _("Cluster")], len(self.data), line),)
+
+
+METHODS: dict[str, type[Method]] = {}
+"""The window, the command line and the API offer whatever is in this table."""
+
+M = TypeVar("M", bound=type[Method])
+
+
+def register(name: str) -> Callable[[M], M]:
+    """Put `@register("name")` above a method's class."""
+
+    def added(kind: M) -> M:
+        METHODS[name], OPTIONS[name] = kind, kind.options
+        return kind
+
+    return added
+
+
+def method_named(name: str) -> type[Method]:
+    if name not in METHODS:
+        raise unknown("algorithm", name, METHODS)
+    return METHODS[name]

@@ -1,21 +1,18 @@
 """A Dataset is a source as it was read: every row and column, before any choice is made."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.arrays import Ints, Rows, frozen
+from centroidlab.algorithms.base.arrays import Ints, Rows, frozen, is_masked
 from centroidlab.algorithms.base.chunks import for_each, row_chunks
-from centroidlab.algorithms.base.problems import N_, InputError, Notice
-from centroidlab.algorithms.base.settings import Settings, unknown
+from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
+from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.data.as_typed import AsTyped
-
-if TYPE_CHECKING:
-    from centroidlab.algorithms.stepping.state import Edit
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +88,7 @@ class Dataset:
     photo: Photo | None = None
     defaults: Settings = field(default_factory=Settings)
     """What the source sets. Keywords and flags override it."""
-    edits: tuple["Edit", ...] = ()
+    edits: tuple[Edit, ...] = ()
     """A saved experiment's hand edits. They hold for a run that overrides no default."""
     draw: Callable[[int | None, int], "Dataset"] | None = None
     """For synthetic data: draws it again, given the number of rows and a seed."""
@@ -107,16 +104,31 @@ class Dataset:
         """From (n, d) rows, (n,) values or (n, height, width) images, and their true classes."""
         values = _numbers(array)
         rows = values.reshape(len(values), -1)
-        columns = tuple(f"{'pixel' if values.ndim == 3 else 'x'}{i}" for i in range(rows.shape[1]))
-        if labels is not None and np.shape(labels) != (len(rows),):
+        columns = [f"{'pixel' if values.ndim == 3 else 'x'}{i}" for i in range(rows.shape[1])]
+        # A DataFrame names its columns and a Series itself. Bare positions are no names.
+        given = list(getattr(array, "columns", [getattr(array, "name", None)]))
+        if len(given) == len(columns) and given not in ([None], list(range(len(given)))):
+            for place, column in enumerate(given):
+                columns[place] = unused_name(str(column), columns[:place])
+        shape = (values.shape[1], values.shape[2]) if values.ndim == 3 else None
+        dataset = cls(name, frozen(rows), tuple(columns), image_shape=shape)
+        return dataset if labels is None else dataset.labelled(labels, np.arange(len(rows)))
+
+    def labelled(self, labels: ArrayLike, rows: Ints) -> Self:
+        """With these true classes: one for each of its rows, or for each of the chosen `rows`."""
+        given, count = _labels(labels), len(self.values)
+        if given.shape not in ((count,), rows.shape):
             raise InputError(N_("There must be one label for each of {n:,} rows."), n=len(rows))
-        return cls(
-            name,
-            frozen(rows),
-            columns,
-            texts={} if labels is None else {"class": Text.of(labels)},
-            label=None if labels is None else "class",
-            image_shape=(values.shape[1], values.shape[2]) if values.ndim == 3 else None,
+        text, codes = Text.of(given), np.full(count, -1, dtype=np.int32)
+        codes[rows if len(given) < count else slice(None)] = text.codes
+        label = unused_name("class", self.names)
+        return replace(
+            self,
+            texts={**self.texts, label: Text(text.levels, codes)},
+            header=self.header and (*self.header, label),
+            clustered=self.clustered or tuple(c for c in self.columns if c != self.label),
+            label=label,
+            draw=None,
         )
 
     @property
@@ -153,6 +165,32 @@ def without_unit(name: str) -> str:
     return name.partition(" (")[0] if name.endswith(")") else name
 
 
+def unused_name(stem: str, taken: Collection[str]) -> str:
+    """`stem`, or else `stem (2)`, `stem (3)` and so on."""
+    name, copy = stem, 1
+    while name in taken:
+        copy += 1
+        name = f"{stem} ({copy})"
+    return name
+
+
+def _labels(labels: ArrayLike) -> NDArray[Any]:
+    """Numbers or strings. None, NaN, pandas' NA and a masked value all mean no class."""
+    is_plain = isinstance(labels, np.ndarray) and labels.dtype.kind in "biufU"
+    if is_plain and not is_masked(labels):
+        return np.asarray(labels)
+    items: NDArray[Any] = np.ma.array(labels, dtype=object).filled(np.nan)
+    absent = np.vectorize(_is_absent, otypes=[bool])(items)
+    known = np.array(items[~absent].tolist())
+    found = np.full(items.shape, np.nan if known.dtype.kind in "iuf" else "", dtype=object)
+    found[~absent] = known
+    return np.array(found.tolist())
+
+
+def _is_absent(label: object) -> bool:
+    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>", "NaT")
+
+
 def _loosely(name: str) -> str:
     return name.casefold().replace("_", " ").replace("-", " ").strip()
 
@@ -165,6 +203,8 @@ def _numbers(array: ArrayLike) -> NDArray[Any]:
     """A C-ordered copy: the caller may change theirs, and memory order changes a sum's bits."""
     try:
         values = np.asarray(array)
+        if is_masked(array):
+            values = np.where(np.ma.array(array).mask, np.nan, values)
         if values.dtype.kind == "O":
             values = values.astype(np.float64)
     except (TypeError, ValueError, OverflowError):

@@ -10,8 +10,9 @@ import numpy as np
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Floats, Ints, Rows, frozen, spread_over, total
 from centroidlab.algorithms.base.chunks import in_order, row_chunks
-from centroidlab.algorithms.base.problems import N_, InputError, Notice
-from centroidlab.algorithms.base.settings import Settings, unknown
+from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
+from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.data.dataset import Dataset, Text
 
 T = TypeVar("T")
@@ -39,6 +40,8 @@ class Sample:
     """The largest absolute value in `x`, or a bound on it."""
     dropped: int
     """Rows left out because they lack a clustered value."""
+    chosen_by: dict[str, Any]
+    """The settings that made it: `DATA_SETTINGS`, and for synthetic data `data_seed`."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, make: Callable[["Sample"], T]) -> T:
@@ -46,6 +49,36 @@ class Sample:
         if make not in self._derived:
             self._derived[make] = make(self)
         return cast(T, self._derived[make])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_derived": {}}
+
+    @property
+    def filled_in(self) -> dict[str, Any]:
+        """What the settings that were left to the data came to."""
+        return {
+            "columns": self.columns,
+            "label": self.label or "",
+            "rows": len(self) + self.dropped,
+        }
+
+    def answers(self, settings: Settings) -> bool:
+        """Whether these settings ask for just this sample."""
+        asked, made, filled = (
+            sample_settings(self.dataset, settings),
+            self.chosen_by,
+            self.filled_in,
+        )
+        return all(asked[name] in (made[name], filled.get(name, made[name])) for name in asked)
+
+    @property
+    def nouns(self) -> dict[str, str]:
+        """What one row, and several, are called in this data."""
+        if self.dataset.photo:
+            return {"row": _("pixel"), "rows": _("pixels")}
+        if self.image_shape:
+            return {"row": _("image"), "rows": _("images")}
+        return {"row": _("point"), "rows": _("points")}
 
     def __len__(self) -> int:
         return len(self.x)
@@ -73,7 +106,8 @@ class Sample:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        dropped = (Notice("dropped", {"count": self.dropped}),) if self.dropped else ()
+        text = N_("Rows left out because they lack a clustered value: {count:,}.")
+        dropped = (Notice("dropped", {"count": self.dropped}, text),) if self.dropped else ()
         return self.dataset.notices + dropped
 
     def chunks(self, width: int | None = None) -> list[slice]:
@@ -162,6 +196,11 @@ class Sample:
             seen *= 8
 
 
+def sample_settings(dataset: Dataset, settings: Settings) -> dict[str, Any]:
+    seed = {"data_seed": settings.drawing_seed} if dataset.draw else {}
+    return {name: getattr(settings, name) for name in DATA_SETTINGS} | seed
+
+
 def select(dataset: Dataset, settings: Settings) -> Sample:
     """Apply the settings that choose and scale the data."""
     count = settings.rows if isinstance(settings.rows, int) else None
@@ -213,6 +252,7 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
         unit=np.ones(len(columns)),
         magnitude=magnitude,
         dropped=chosen - len(rows),
+        chosen_by=sample_settings(dataset, settings),
     )
     return sample if settings.scale == "none" else _rescaled(sample, settings.scale)
 

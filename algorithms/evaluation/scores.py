@@ -24,7 +24,7 @@ class Tally:
 
     def __init__(self, counts: Ints) -> None:
         self._counts = frozen(counts)
-        """(k, classes + 1); the last column has the rows of no known class."""
+        """(1 + k, classes + 1). The first line is noise; the last column has no known class."""
 
     @classmethod
     def of(cls, data: Sample, labels: Ints, k: int) -> "Tally":
@@ -32,41 +32,49 @@ class Tally:
 
     def after(self, data: Sample, moved: Ints, old: Ints, new: Ints) -> "Tally":
         """The tally once the rows `moved` have gone from their old cluster to their new one."""
-        k = len(self._counts)
+        k = len(self._counts) - 1
         return Tally(self._counts + _count(data, new, k, moved) - _count(data, old, k, moved))
 
     @cached_property
     def sizes(self) -> Ints:
-        return frozen(np.asarray(self._counts.sum(axis=1)))
+        return frozen(np.asarray(self._counts[1:].sum(axis=1)))
+
+    @property
+    def noise(self) -> int:
+        """The rows that are in no cluster."""
+        return int(self._counts[0].sum())
 
     @cached_property
     def scores(self) -> "Scores | None":
-        return Scores(self._counts[:, :-1]) if self._counts.shape[1] > 1 else None
+        """None without true classes, or without clusters."""
+        table = self._counts[1:, :-1]
+        return Scores(table, self._counts[0, :-1]) if table.size else None
 
 
 def _count(data: Sample, labels: Ints, k: int, rows: Ints | slice) -> Ints:
     width = len(data.classes) + 1
     cells = labels[rows] * np.intp(width) + data.truth[rows]
+    cells += width
     weights = None if data.weights is None else data.weights[rows]
-    return np.bincount(cells, weights, k * width).astype(np.int64).reshape(k, width)
+    return np.bincount(cells, weights, (1 + k) * width).astype(np.int64).reshape(-1, width)
 
 
 class Scores:
-    """Each score is worked out when it is first read."""
+    """Each score is worked out when it is first read. A row that is noise counts as wrong."""
 
-    def __init__(self, table: Ints) -> None:
+    def __init__(self, table: Ints, noise: Ints | int = 0) -> None:
         self.table = table
         """(clusters, classes)"""
         self.members: Ints = table.sum(axis=1)
-        self._class_sizes: Ints = table.sum(axis=0)
-        self.total = int(self.members.sum())
+        self.class_sizes: Ints = table.sum(axis=0) + noise
+        self.total = int(self.class_sizes.sum())
 
     def as_dict(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in SCORE_NAMES}
 
     @cached_property
     def _f1(self) -> Floats:
-        return np.asarray(2 * self.table / (self.members[:, None] + self._class_sizes))
+        return np.asarray(2 * self.table / (self.members[:, None] + self.class_sizes))
 
     @cached_property
     def matching(self) -> Ints:
@@ -109,14 +117,15 @@ class Scores:
 
     @cached_property
     def majority_f_value(self) -> float:
-        sizes, found = self._class_sizes, self.table.max(axis=0)
+        sizes, found = self.class_sizes, self.table.max(axis=0)
         strangers = self.members[self.table.argmax(axis=0)] - found
         recall, precision = found / sizes, sizes / (sizes + strangers)
-        return float(np.exp(np.log(2 * recall * precision / (recall + precision)).mean()))
+        with np.errstate(divide="ignore"):  # A class that is all noise makes the mean 0.
+            return float(np.exp(np.log(2 * recall * precision / (recall + precision)).mean()))
 
     @cached_property
     def ari(self) -> float:
-        together, in_cluster, in_class = map(_pairs, (self.table, self.members, self._class_sizes))
+        together, in_cluster, in_class = map(_pairs, (self.table, self.members, self.class_sizes))
         if together == in_cluster == in_class:
             return 1.0
         chance = in_cluster * in_class / (self.total * (self.total - 1) // 2)
@@ -124,8 +133,13 @@ class Scores:
 
     @cached_property
     def nmi(self) -> float:
-        apart = _entropy(self.members) + _entropy(self._class_sizes)
-        return 1.0 if apart == 0 else max(2 * (apart - _entropy(self.table)) / apart, 0.0)
+        apart = self._entropy(self.members) + self._entropy(self.class_sizes)
+        return 1.0 if apart == 0 else max(2 * (apart - self._entropy(self.table)) / apart, 0.0)
+
+    def _entropy(self, counts: Ints) -> float:
+        """Rows that the counts leave out are noise. As in `ari`, each is a group of its own."""
+        shares, alone = counts[counts > 0] / self.total, 1 - counts.sum() / self.total
+        return float(alone * np.log(self.total) - (shares * np.log(shares)).sum())
 
 
 def score_named(scores: Scores | None, name: str) -> float | None:
@@ -135,11 +149,6 @@ def score_named(scores: Scores | None, name: str) -> float | None:
 
 def _pairs(counts: Ints) -> int:
     return int((counts * (counts - 1)).sum()) // 2
-
-
-def _entropy(counts: Ints) -> float:
-    shares = counts[counts > 0] / counts.sum()
-    return float(-(shares * np.log(shares)).sum())
 
 
 def best_matching(gains: Floats | Ints) -> Ints:

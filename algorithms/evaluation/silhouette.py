@@ -8,8 +8,8 @@ import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Ints, frozen
 from centroidlab.algorithms.base.chunks import in_order, slices
-from centroidlab.algorithms.data.distances import Centred
 from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.products import Centred
 
 MOST_ROWS = 10_000
 """The work grows with the square of the rows, so beyond this a sample stands for them."""

@@ -22,8 +22,9 @@ from centroidlab.algorithms.base.arrays import (
     within,
 )
 from centroidlab.algorithms.base.chunks import in_order, row_chunks
-from centroidlab.algorithms.data.distances import centred, squared_distances, squared_norms
+from centroidlab.algorithms.data.distances import squared_distances
 from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.products import centred, squared_norms
 
 ROUNDING = 2.0**-24
 """The relative error of one float32 operation."""

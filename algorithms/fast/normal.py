@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Flags, Floats, Ints, Rows
-from centroidlab.algorithms.em import Density
+from centroidlab.algorithms.fast.densities import Density
 from centroidlab.algorithms.fast.sparse import GreyPixels, Sparse
 
 LOG_TWO_PI = float(np.log(2 * np.pi))

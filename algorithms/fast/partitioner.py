@@ -15,7 +15,7 @@ from centroidlab.algorithms.base.arrays import (
     within,
 )
 from centroidlab.algorithms.base.chunks import in_order, shared_out
-from centroidlab.algorithms.data.distances import FEW, distances_to, squared_distances
+from centroidlab.algorithms.data.distances import distances_to
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.bounds import Bounds
 from centroidlab.algorithms.fast.nearest import Search, Sketch
@@ -40,9 +40,6 @@ class Partitioner:
         """Each row's nearest centre, and each cluster's size and sum."""
         data, k = self._data, len(centres)
         labels: Ints
-        if k * data.x.size <= FEW:
-            labels = squared_distances(data.x[:, None], centres).argmin(axis=1).astype(LABEL)
-            return labels, totals_of(data, labels, k)
         search = Search(self._sketch, centres)
         latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
         if latest is None or len(latest.totals.sizes) != k:
@@ -55,6 +52,9 @@ class Partitioner:
             totals = latest.totals.plus(change_of(data, moved, latest.labels, labels, k))
         self._latest = _Latest(labels, totals, bounds)
         return labels, totals
+
+    def totals(self, labels: Ints, k: int) -> Totals:
+        return totals_of(self._data, labels, k)
 
     @staticmethod
     def _relabel(rows: Some, labels: Ints, search: Search, bounds: Bounds) -> Ints:

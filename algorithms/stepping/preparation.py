@@ -7,46 +7,62 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.problems import N_, InputError
-from centroidlab.algorithms.base.settings import Settings, check_whole
+from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.base.problems import N_, InputError, check_whole
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import method_named
 from centroidlab.algorithms.data.dataset import Dataset
-from centroidlab.algorithms.data.sample import DATA_SETTINGS, Sample, select
-from centroidlab.algorithms.registry import foreign_options, method_named
+from centroidlab.algorithms.data.sample import Sample, sample_settings, select
 
 THRESHOLD = 127
-"""A pixel above this is ink, where an algorithm needs 0s and 1s."""
+"""A pixel above this is ink, where a method needs 0s and 1s."""
 
 
 def source_and_settings(
-    data: Dataset | ArrayLike,
+    data: Dataset | Sample | ArrayLike,
     settings: Settings | None,
     labels: ArrayLike | None,
     keywords: dict[str, Any],
 ) -> tuple[Dataset, Settings]:
     """What a Python caller gave. Keywords override the settings, which default to the data's."""
-    dataset = data if isinstance(data, Dataset) else _dataset_of(data, labels)
-    settings = settings or dataset.defaults
-    return dataset, settings.changed(**keywords) if keywords else settings
+    if isinstance(data, Sample):
+        dataset, settings = (
+            data.dataset,
+            settings or replace(data.dataset.defaults, **data.chosen_by),
+        )
+    else:
+        dataset = data if isinstance(data, Dataset) else _dataset_of(data)
+        settings = settings or dataset.defaults
+    settings = settings.changed(**keywords) if keywords else settings
+    if labels is None:
+        return dataset, settings
+    rows: Ints = np.arange(len(dataset.values))
+    if dataset.draw or np.shape(labels) != rows.shape:  # They may be for the chosen rows alone.
+        chosen = select(dataset, replace(settings, classes=None))
+        dataset, rows = chosen.dataset, chosen.rows
+    return dataset.labelled(labels, rows), replace(settings, label=None)
 
 
-def _dataset_of(array: ArrayLike, labels: ArrayLike | None) -> Dataset:
+def _dataset_of(array: ArrayLike) -> Dataset:
     """Unlike a file's, an array's rows are never dropped: its labels must line up with it."""
-    dataset = Dataset.of(array, labels)
+    dataset = Dataset.of(array)
     if dataset.values.dtype != np.uint8 and np.isnan(dataset.values.min()):
         row = int(np.isnan(dataset.values).any(axis=1).argmax())
-        raise InputError(N_("The array holds NaN, first at index {row:,}."), row=row)
+        raise InputError(
+            N_("The array holds NaN or a masked value, first at index {row:,}."), row=row
+        )
     return dataset
 
 
 def sample_key(dataset: Dataset, settings: Settings) -> tuple[object, ...]:
     """Equal for two runs exactly when they can share a sample."""
+    return dataset, *sample_settings(dataset, _with_threshold(dataset, settings)).values()
+
+
+def sample_for(dataset: Dataset, settings: Settings, known: Sample | None = None) -> Sample:
+    """`known` is a sample of the same dataset, which is used again if it is the one wanted."""
     settings = _with_threshold(dataset, settings)
-    seed = settings.drawing_seed if dataset.draw else None
-    return dataset, seed, *(getattr(settings, name) for name in DATA_SETTINGS)
-
-
-def sample_for(dataset: Dataset, settings: Settings) -> Sample:
-    return select(dataset, _with_threshold(dataset, settings))
+    return known if known is not None and known.answers(settings) else select(dataset, settings)
 
 
 def _with_threshold(dataset: Dataset, settings: Settings) -> Settings:
@@ -68,20 +84,15 @@ def resolved(data: Sample, settings: Settings) -> Settings:
                 "values. Gaussian EM suits measurements."
             )
         )
-    k = cluster_count(data, settings)
-    check_whole("k", k, 1, limits.CLUSTERS)
-    data.check_clusters(k)
-    # Another algorithm's options go back to their defaults, so that they can have no effect.
-    filled = {name: getattr(Settings, name) for name in foreign_options(settings.algorithm)}
-    filled |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
-    filled |= {
-        "k": k,
-        "columns": data.columns,
-        "label": data.label or "",
-        "rows": len(data) + data.dropped,
-    }
-    settings = _with_threshold(data.dataset, settings)
-    return settings if filled.items() <= vars(settings).items() else replace(settings, **filled)
+    k = cluster_count(data, settings) if "k" in kind.reads else None
+    if k is not None:
+        check_whole("k", k, 1, limits.CLUSTERS)
+        data.check_clusters(k)
+    # Another method's options are dropped, so that they can have no effect.
+    own = {option.name: getattr(settings, option.name) for option in kind.options}
+    own |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
+    settings = replace(_with_threshold(data.dataset, settings), options=())
+    return settings.changed(**own, **data.filled_in, k=k)
 
 
 def cluster_count(data: Sample, settings: Settings) -> int:

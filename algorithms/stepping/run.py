@@ -1,4 +1,4 @@
-"""A Run is the timeline of an algorithm's half-steps on some data."""
+"""A Run is the timeline of a method's steps on some data."""
 
 import operator
 from collections.abc import Sequence
@@ -9,25 +9,25 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from centroidlab.algorithms.base.arrays import Ints
-from centroidlab.algorithms.base.chunks import checkpoint, one_blas_thread
-from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Parameters
+from centroidlab.algorithms.base.chunks import one_blas_thread
+from centroidlab.algorithms.base.settings import Edit, Settings
+from centroidlab.algorithms.core.method import method_named
+from centroidlab.algorithms.core.steps import Snapshot, Start, Step
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.evaluation.scores import Tally
-from centroidlab.algorithms.registry import method_named
-from centroidlab.algorithms.starts import Start, choose_start
+from centroidlab.algorithms.starts import choose_start
 from centroidlab.algorithms.stepping.history import History, check_edit
 from centroidlab.algorithms.stepping.preparation import resolved, sample_for, source_and_settings
-from centroidlab.algorithms.stepping.state import Edit, State, Step, Stop, moved_rows
+from centroidlab.algorithms.stepping.state import State, Timeline, moved_rows
 
 
 class Run:
     """Step, finish and seek; read `state`.
 
-    `data` is a dataset from `load`, or an array with its `labels` if there are any. Keywords are
-    the fields of `Settings`, and override `settings`, which defaults to the dataset's own.
+    `data` is a dataset from `load`, an array, or another run's `data`; `labels` are true classes.
+    Keywords are the settings and the method's options. They override `settings`, which defaults
+    to the data's own.
     """
 
     def __init__(
@@ -40,15 +40,16 @@ class Run:
         **keywords: Any,
     ) -> None:
         began = perf_counter()
-        source = data.dataset if isinstance(data, Sample) else data
-        dataset, settings = source_and_settings(source, settings, labels, keywords)
+        dataset, settings = source_and_settings(data, settings, labels, keywords)
         edits = dataset.edits if settings is dataset.defaults and not edits else edits
         with one_blas_thread:
-            self.data = data if isinstance(data, Sample) else sample_for(dataset, settings)
+            known = data if isinstance(data, Sample) and data.dataset is dataset else None
+            self.data = sample_for(dataset, settings, known)
             self.settings = resolved(self.data, settings)
             self.method = method_named(settings.algorithm)(self.data, self.settings)
-            self._history = History(self.method, self._choose_start(), tuple(edits))
-            self.steps = [self._start_step(began)]
+            self._history = History(self.method, self.method.first(self._start), tuple(edits))
+            self.steps: list[Step] = []
+            self._take_step(began)
 
     @cached_property
     def state(self) -> State:
@@ -61,15 +62,19 @@ class Run:
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        return self._history.edits
+        return tuple(self._history.edits.values())
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.method, tuple(self.steps), tuple(self._history.edits))
 
     @property
     def finished(self) -> bool:
         """Whether the last step has been reached."""
-        return self.steps[-1].stop is not None and self._history.phase(len(self)) != "edit"
+        return self.steps[-1].stop is not None and len(self) not in self._history.edits
 
     def step(self) -> State:
-        """Go on by half an iteration; at the end, stay."""
+        """Go on by one step, which is half an iteration; at the end, stay."""
         return self.seek(self.reach(self.state.position + 1))
 
     def back(self) -> State:
@@ -77,7 +82,7 @@ class Run:
 
     def iterate(self) -> State:
         """Go on to the next assign."""
-        return self.step() if self.step().phase == "update" else self.state
+        return self.seek(self.reach(self.timeline.stride_from(self.state.position)))
 
     def finish(self) -> State:
         return self.seek(self.reach(None))
@@ -109,96 +114,76 @@ class Run:
         """Compute the steps up to `position`, or all for None. Returns how far that got."""
         with one_blas_thread:
             while not self.finished and (position is None or len(self) <= position):
-                checkpoint()
-                last = self.steps[-1]
-                is_update = self._history.phase(len(self)) == "update"
-                self.steps.append(self._update_step(last) if is_update else self._assign_step(last))
+                self._take_step(perf_counter())
         return len(self) - 1 if position is None else min(position, len(self) - 1)
 
     def at(self, position: int) -> State:
         """The state at a position already reached."""
         if not 0 <= operator.index(position) < len(self):
             raise IndexError(f"position {position} is not from 0 to {len(self) - 1}")
-        step, history = self.steps[position], self._history
-        assigned = position - (step.phase == "update")
         with one_blas_thread:
-            return State(
-                **vars(step),
-                method=self.method,
-                parameters=history.parameters(position),
-                assigned_by=history.parameters(assigned) if assigned else None,
-                compact_labels=history.labels(position),
-            )
+            snapshot = self._history.at(position)
+        return State(**vars(self.steps[position]), method=self.method, snapshot=snapshot)
 
-    def kept_parameters(self, position: int) -> Parameters | None:
-        """The parameters at a position, if they are at hand without computing."""
-        return self._history.kept_parameters(position)
+    def kept(self, position: int) -> Snapshot | None:
+        """A position's parameters, if they are at hand without computing."""
+        return self._history.kept(position)
 
-    def _choose_start(self) -> Start:
+    def _start(self) -> Start:
         if self.settings.start != "kmeans":
             return choose_start(self.data, self.settings)
-        plain = Settings(k=self.settings.k, seed=self.settings.seed)
-        return Start(Run(self.data, plain).finish().parameters.centres)
+        plain = Settings(k=self.settings.k, seed=self.settings.seed, **self.data.chosen_by)
+        return Start(Run(self.data, plain).finish().scaled_centres)
 
-    def _start_step(self, began: float) -> Step:
-        parameters, labels = self._history.parameters(0), self._history.labels(0)
-        ids = self._history.ids(0)
-        if labels is None:
-            return Step(0, 0, "start", ids, None, None, None, (), None, perf_counter() - began)
-        objective = self.method.partition_objective(parameters, labels)
-        tally = Tally.of(self.data, labels, len(ids))
-        seconds = perf_counter() - began
-        return Step(0, 0, "start", ids, objective, self.data.total, tally, (), None, seconds)
-
-    def _assign_step(self, last: Step) -> Step:
-        began, position, history = perf_counter(), last.position + 1, self._history
-        phase, ids, found = history.phase(position), history.ids(position), history.assign(position)
-        iteration = last.iteration + (last.phase in ("start", "update"))
-        tally, changed = self._tally(found.labels, ids, last)
-        stop: Stop | None = None
-        if phase == "assign" and self._has_converged(found.objective, changed, last):
-            stop = "converged"
-        elif phase == "assign" and iteration >= self.settings.iterations:
-            stop = "limit"
-        notices = found.notices
-        if stop:
-            notices += self.method.final_notices(history.parameters(position))
-        notices = tuple(notice.renumbered(ids) for notice in notices)
-        seconds = last.seconds + perf_counter() - began
-        return Step(
-            position, iteration, phase, ids, found.objective, changed, tally, notices, stop, seconds
+    def _take_step(self, began: float) -> None:
+        method, steps, last = self.method, self.steps, self.steps[-1] if self.steps else None
+        before = self._history.at(last.position) if last else None
+        now = self._history.at(len(steps))
+        phase = method.phases.get(now.phase)
+        is_traced = phase.assigns if phase else now.labels is not None
+        iteration, tally, changed = (
+            (last.iteration, last.tally, last.changed) if last else (0, None, None)
         )
-
-    def _update_step(self, last: Step) -> Step:
-        began, position = perf_counter(), last.position + 1
-        _, objective, notices = self._history.update(position)
-        if objective is None:
-            objective = self._history.assign(position).objective
-        return replace(
-            last,
-            position=position,
-            phase="update",
-            objective=objective,
-            notices=tuple(notice.renumbered(last.ids) for notice in notices),
-            seconds=last.seconds + perf_counter() - began,
+        if last and is_traced:  # An edit straight after an assign takes that assign's place.
+            iteration += not (now.phase == "edit" and last.is_traced and last.position > 0)
+        if is_traced:
+            tally, changed = self._count(before, now, tally)
+        step = Step(
+            now.position,
+            iteration,
+            now.phase,
+            now.ids,
+            now.objective,
+            is_traced,
+            changed,
+            tally,
+            now.notices,
+            None,
+            0.0,
         )
+        steps.append(step)
+        try:
+            if phase and method.has_converged(steps, now):
+                step = replace(step, stop="converged")
+            elif phase and is_traced and iteration >= (self.settings.iterations or iteration + 1):
+                step = replace(step, stop="limit")
+            notices = now.notices + (method.final_notices(steps, now) if step.stop else ())
+        finally:  # If that was cancelled, the step is not half taken.
+            steps.pop()
+        seconds = (last.seconds if last else 0) + perf_counter() - began
+        steps.append(replace(step, notices=notices, seconds=seconds))
 
-    def _has_converged(self, objective: float, changed: int, last: Step) -> bool:
-        if not self.method.soft:
-            return changed == 0
-        before = self.steps[last.position - 1].objective if last.phase == "update" else None
-        return before is not None and abs(objective - before) < (
-            self.settings.tolerance * self.data.total
-        )
-
-    def _tally(self, labels: Ints, ids: tuple[int, ...], last: Step) -> tuple[Tally, int]:
+    def _count(
+        self, before: Snapshot | None, now: Snapshot, old: Tally | None
+    ) -> tuple[Tally, int]:
         """The counts under new labels, and how many rows changed cluster."""
-        data, old = self.data, self._history.labels(last.position)
-        if old is None or last.tally is None:
-            return Tally.of(data, labels, len(ids)), data.total
-        moved = moved_rows(old, last.ids, labels, ids)
+        data, labels = self.data, now.labels
+        assert labels is not None
+        if before is None or before.labels is None or old is None:
+            return Tally.of(data, labels, len(now.ids)), data.total
+        moved = moved_rows(before, now)
         changed = len(moved) if data.weights is None else int(data.weights[moved].sum())
         # Counting only the rows that moved pays when they are few of many.
-        if ids != last.ids or 2 * len(moved) + 1000 > len(labels):
-            return Tally.of(data, labels, len(ids)), changed
-        return last.tally.after(data, moved, old, labels), changed
+        if now.ids != before.ids or 2 * len(moved) + 1000 > len(labels):
+            return Tally.of(data, labels, len(now.ids)), changed
+        return old.after(data, moved, before.labels, labels), changed

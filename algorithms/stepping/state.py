@@ -1,83 +1,16 @@
-"""What a run remembers of each step, and the full state that it hands out for one of them."""
+"""The full state that a run hands out for one step, and the steps that will follow it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any
 
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Ints, frozen
-from centroidlab.algorithms.base.chunks import in_order
-from centroidlab.algorithms.base.problems import Notice
-from centroidlab.algorithms.core.method import Method, Parameters
-from centroidlab.algorithms.evaluation.scores import Scores, Tally
-
-Phase = Literal["start", "assign", "update", "edit"]
-Stop = Literal["converged", "limit"]
-
-
-@dataclass(frozen=True)
-class Edit:
-    """Centres set by hand. It becomes the step at `position`, with the rows assigned afresh."""
-
-    position: int
-    centres: tuple[tuple[float, ...], ...]
-    """In the data's own units."""
-    ids: tuple[int, ...]
-    """Each centre's cluster number. A number that was not there before is a new cluster."""
-
-
-def phase_at(position: int, edits: Sequence[Edit]) -> Phase:
-    """After the start, assigns and updates take turns. An edit stands in an assign's place."""
-    anchor = 0
-    for edit in edits:
-        if anchor < edit.position <= position:
-            anchor = edit.position
-    if position == anchor:
-        return "edit" if position else "start"
-    return "update" if (position - (anchor or 1)) % 2 else "assign"
-
-
-def moved_rows(old: Ints, old_ids: Sequence[int], new: Ints, new_ids: Sequence[int]) -> Ints:
-    """The rows whose cluster differs between two sets of labels."""
-    if old_ids != new_ids:
-        old, new = np.take(old_ids, old), np.take(new_ids, new)
-    return np.flatnonzero(old != new)
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """The small part of a state, which a run keeps for every step."""
-
-    position: int
-    iteration: int
-    phase: Phase
-    ids: tuple[int, ...]
-    """The number, and so the colour, of each cluster. Labels are indices into this."""
-    objective: float | None
-    changed: int | None
-    """Rows that the last assign put in a new cluster; all of them, if they had none before."""
-    tally: Tally | None
-    notices: tuple[Notice, ...]
-    stop: Stop | None
-    seconds: float
-    """Computing time from the start up to here."""
-
-    @property
-    def sizes(self) -> Ints | None:
-        """(k,) the rows in each cluster."""
-        return None if self.tally is None else self.tally.sizes
-
-    @property
-    def scores(self) -> Scores | None:
-        """None without labels or without true classes."""
-        return None if self.tally is None else self.tally.scores
-
-    @property
-    def is_traced(self) -> bool:
-        """Whether this step gave the rows their labels, and so has a line in the trace."""
-        return self.phase != "update" and self.tally is not None
+from centroidlab.algorithms.core.method import Method
+from centroidlab.algorithms.core.steps import NOISE, Snapshot, Step
+from centroidlab.algorithms.working.means import member_means
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,46 +18,94 @@ class State(Step):
     """Everything about one step. It never changes."""
 
     method: Method
-    parameters: Parameters
-    """In the algorithm's units."""
-    assigned_by: Parameters | None
-    """The parameters that gave the labels: the earlier ones, after an update."""
-    compact_labels: Ints | None
+    snapshot: Snapshot
 
     @cached_property
     def labels(self) -> Ints | None:
-        """(n,) each row's cluster, or None at a start that has none."""
-        labels = self.compact_labels
+        """(n,) each row's cluster, or -1 for noise. None at a start that has none."""
+        labels = self.snapshot.labels
         return None if labels is None else frozen(labels.astype(np.intp))
 
     @cached_property
-    def centres(self) -> Floats:
+    def scaled_centres(self) -> Floats:
+        """(k, d) as the method sees them; (0, d) if it has none."""
+        centres = self.method.centres(self.snapshot)
+        return np.empty((0, len(self.method.data.columns))) if centres is None else centres
+
+    @cached_property
+    def centres(self) -> Floats | None:
         """(k, d) in the data's own units."""
-        return frozen(self.method.data.own_units(self.parameters.centres))
+        centres = self.method.centres(self.snapshot)
+        return None if centres is None else frozen(self.method.data.own_units(centres))
+
+    @cached_property
+    def typical(self) -> Floats:
+        """(k, d) in the data's own units: each cluster's centre, or else its members' mean."""
+        if self.centres is not None:
+            return self.centres
+        return self.method.data.own_units(
+            np.nan_to_num(member_means(self.method, self.snapshot)[1])
+        )
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """The method's own results, by name."""
+        found = self.method.facts(self.snapshot)
+        return {name: frozen(v) if isinstance(v, np.ndarray) else v for name, v in found.items()}
 
     @property
     def weights(self) -> Floats | None:
         """(k,) the mixing weights, in EM."""
-        return self.parameters.weights
+        return self.facts.get("weights")
 
-    @cached_property
+    @property
     def covariances(self) -> Floats | None:
         """In Gaussian EM, in the data's own units: (k, d, d), or (k, d) for the diagonal alone."""
-        spreads, unit = self.parameters.covariances, self.method.data.unit
-        if spreads is None:
-            return None
-        return frozen(spreads * (np.outer(unit, unit) if spreads.ndim == 3 else unit**2))
+        return self.facts.get("covariances")
+
+    @property
+    def is_soft(self) -> bool:
+        return self.method.is_soft(self.snapshot)
 
     @cached_property
     def responsibilities(self) -> Floats | None:
         """(n, k) each cluster's share of each row, in EM from the first E-step on."""
-        method, parameters = self.method, self.assigned_by
-        if parameters is None or not method.soft:
+        if not self.is_soft:
             return None
-        data, k = method.data, len(self.ids)
-        chunks = data.chunks(method.width(k))
-        shares = np.empty((len(data), k))
-        parts = in_order(lambda at: method.responsibilities(parameters, data.x[at]), chunks)
-        for chunk, part in zip(chunks, parts, strict=True):
-            shares[chunk] = part.T
+        shares = np.empty((len(self.method.data), len(self.ids)))
+        self.method.share_out(self.snapshot, shares.__setitem__)
         return frozen(shares)
+
+
+def moved_rows(old: Snapshot, new: Snapshot) -> Ints:
+    """The rows whose cluster differs between two snapshots with labels."""
+    assert old.labels is not None
+    assert new.labels is not None
+    if old.ids == new.ids:
+        return np.flatnonzero(old.labels != new.labels)
+    before, after = np.array([*old.ids, NOISE])[old.labels], np.array([*new.ids, NOISE])[new.labels]
+    return np.flatnonzero(before != after)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A run's phases: known as far as it has come, and foreseen beyond that."""
+
+    method: Method
+    steps: Sequence[Step]
+    edited: Collection[int]
+    """The positions of its hand edits."""
+
+    def phase_at(self, position: int) -> str:
+        phase = self.steps[min(position, len(self.steps) - 1)].phase
+        for later in range(len(self.steps), position + 1):
+            phase = "edit" if later in self.edited else self.method.phase_after(phase, later - 1)
+        return phase
+
+    def stride_from(self, position: int) -> int:
+        """The position that Iterate goes to."""
+        while True:
+            position += 1
+            phase = self.phase_at(position)
+            if phase == "edit" or self.method.ends_stride(phase, position):
+                return position

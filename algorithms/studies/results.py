@@ -3,18 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import log
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.base.problems import InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import Parameters
+from centroidlab.algorithms.core.method import method_named
+from centroidlab.algorithms.core.steps import Stop
 from centroidlab.algorithms.evaluation.scores import Scores
-from centroidlab.algorithms.registry import method_named
 from centroidlab.algorithms.stepping.run import Run
-from centroidlab.algorithms.stepping.state import Stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +27,8 @@ class Result:
     stop: Stop | None = None
     scores: Scores | None = None
     sizes: Ints | None = None
-    parameters: Parameters | None = None
-    """In the algorithm's units."""
+    parameters: Any = None
+    """The method's own, in the scaled units."""
     collapsed: bool = False
     """Only the floor holds up some component, so the objective flatters the fit."""
     notices: tuple[Notice, ...] = ()
@@ -51,7 +50,6 @@ class Result:
     def of(cls, run: Run) -> Self:
         """Finish a run."""
         end = run.finish()
-        last_notices = [notice.code for step in run.steps[-2:] for notice in step.notices]
         return cls(
             run.settings,
             end.objective,
@@ -59,8 +57,8 @@ class Result:
             end.stop,
             end.scores,
             end.sizes,
-            end.parameters,
-            "collapsed" in last_notices,
+            end.snapshot.parameters,
+            any(notice.code == "collapsed" for notice in end.notices),
             notices_of(run),
         )
 
@@ -99,11 +97,9 @@ def distinct_optima(results: Iterable[Result]) -> list[Optimum]:
 
 def _resolution(result: Result) -> float:
     """The least difference of objectives that tells two optima apart."""
-    rounding = 1e-10 * abs(result.loss)
-    if result.sizes is None or not method_named(result.settings.algorithm).soft:
-        return rounding
-    # EM stops while it is still creeping, some multiple of its last change short of the top.
-    return rounding + 100 * result.settings.tolerance * int(result.sizes.sum())
+    rows = 0 if result.sizes is None else int(result.sizes.sum())
+    slack = method_named(result.settings.algorithm).slack(result.settings, rows)
+    return 1e-10 * abs(result.loss) + slack
 
 
 def criterion_picks(results: Iterable[Result]) -> dict[str, int]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import combinations
-from math import log
+from math import inf, log
 from typing import Any
 
 import numpy as np
@@ -17,16 +17,15 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Ints, frozen
 from centroidlab.algorithms.base.chunks import one_blas_thread, slices, stage
-from centroidlab.algorithms.base.problems import N_, InputError
-from centroidlab.algorithms.base.settings import GIVEN_STARTS, Settings, check_whole
+from centroidlab.algorithms.base.problems import N_, InputError, check_whole
+from centroidlab.algorithms.base.settings import GIVEN_STARTS, Settings
+from centroidlab.algorithms.centroids import CentroidMethod
+from centroidlab.algorithms.core.method import method_named
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.em import Mixture
 from centroidlab.algorithms.evaluation.silhouette import SilhouetteRows
-from centroidlab.algorithms.registry import method_named
 from centroidlab.algorithms.stepping.preparation import resolved, sample_for, source_and_settings
 from centroidlab.algorithms.stepping.run import Run
-from centroidlab.algorithms.stepping.state import State
 from centroidlab.algorithms.studies.results import Result, notices_of
 
 USUAL_K_MAX = 10
@@ -43,6 +42,7 @@ def restarts(
     """The same run from consecutive seeds."""
     check_whole("runs", runs, 1, limits.RUNS)
     sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
+    _check_applies("restarts", settings)
 
     def results(seeds: Iterator[Result]) -> Iterator[Result]:
         for done in range(runs):
@@ -71,6 +71,7 @@ def sweep_k(
     check_whole("k-min", k_min, 1, limits.CLUSTERS)
     check_whole("k-max", k_max, k_min, limits.CLUSTERS)
     sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
+    _check_applies("k", settings)
     if k_max > USUAL_K_MAX:  # Within the usual range, a tiny table just fails its last few.
         sample.check_clusters(k_max)
     settings = resolved(sample, replace(with_free_k(settings), k=k_min))
@@ -134,6 +135,21 @@ def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
     return [on(places) for places in dict.fromkeys([*combinations(range(d), 2), (*range(d),)])]
 
 
+def applies(study: str, algorithm: str) -> bool:
+    """Restarts need a seed and an objective to tell them apart, and a sweep needs a k."""
+    kind = method_named(algorithm)
+    if study == "restarts":
+        return "seed" in kind.reads and bool(kind.objective_name)
+    return study != "k" or "k" in kind.reads
+
+
+def _check_applies(study: str, settings: Settings) -> None:
+    if not applies(study, settings.algorithm):
+        raise InputError(
+            N_("This study does not apply to the method “{name}”."), name=settings.algorithm
+        )
+
+
 def _one_sample(dataset: Dataset, settings: Settings, runs: int) -> tuple[Sample, Settings]:
     """The rows of all restarts, and settings under which another seed does not draw them anew."""
     check_whole("seed", settings.seed, 0, limits.SEED - runs + 1)
@@ -170,16 +186,16 @@ class _Endings:
     def result(self, run: Run) -> Result:
         passed: dict[bytes, tuple[int, int]] = {}
         state = run.seek(run.reach(1))
-        notices = notices_of(run)
-        while state.stop is None:
-            key = self._key(state)
+        notices, limit = notices_of(run), run.settings.iterations or inf
+        while state.stop is None and (future := run.method.future_key(state.snapshot)):
+            key = blake2b(future, digest_size=16).digest()
             passed[key] = state.iteration, len(notices)
             ending, remaining, told = self._known.get(key, (None, 0, 0))
-            if ending and (total := state.iteration + remaining) <= run.settings.iterations:
+            if ending and (total := state.iteration + remaining) <= limit:
                 notices += ending.notices[told:]
                 result = replace(ending, settings=run.settings, iterations=total, notices=notices)
                 break
-            before, state = len(run), run.seek(run.reach(state.position + 2))
+            before, state = len(run), run.seek(run.reach(run.timeline.stride_from(state.position)))
             notices += tuple(notice for step in run.steps[before:] for notice in step.notices)
         else:
             result = Result.of(run)
@@ -187,16 +203,6 @@ class _Endings:
             for key, (at, told) in passed.items():
                 self._known[key] = result, result.iterations - at, told
         return result
-
-    @staticmethod
-    def _key(state: State) -> bytes:
-        """A digest of what decides all the steps after an assign."""
-        assert state.compact_labels is not None
-        assert state.sizes is not None
-        if state.method.labels_decide and state.sizes.all():
-            return blake2b(state.compact_labels.tobytes(), digest_size=16).digest()
-        arrays = state.parameters.arrays().values()
-        return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=20).digest()
 
 
 def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:
@@ -226,13 +232,18 @@ def _best_fit(sample: Sample, settings: Settings, runs: int, rows: Ints) -> Resu
         _from_seeds(sample, settings, runs if settings.k > 1 else 1),
         key=lambda result: (result.error is not None, result.collapsed, result.loss),
     )
-    if best.parameters is None:
+    if best.error is not None:
         return best
     method = method_named(settings.algorithm)(sample, best.settings)
     with one_blas_thread:
-        labels = method.assign(best.parameters).labels[rows].astype(np.intp)
-    best = replace(best, silhouette_rows=rows, silhouette_labels=frozen(labels))
-    if not isinstance(method, Mixture):
+        if isinstance(method, CentroidMethod):  # Its labels follow from its parameters.
+            labels: Any = method.assign(best.parameters).labels
+        else:
+            labels = Run(sample, best.settings).finish().labels
+    best = replace(
+        best, silhouette_rows=rows, silhouette_labels=frozen(labels[rows].astype(np.intp))
+    )
+    if (free := method.free_parameters(settings.k)) is None:
         return best
-    free, deviance = method.free_parameters(settings.k), 2 * best.loss
+    deviance = 2 * best.loss
     return replace(best, bic=deviance + free * log(sample.total), aic=deviance + 2 * free)

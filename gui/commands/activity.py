@@ -32,7 +32,7 @@ class Activity:
             return _("Opening…"), controller.worker.fraction
         frame = controller.scene.longest
         reached, limit = frame.state.iteration, frame.settings.iterations
-        if controller.settled.position == END and reached:
+        if controller.settled.position == END and reached and limit:
             text = _("Iteration {number:,} of at most {limit:,}")
             return text.format(number=reached, limit=limit), reached / limit
         if controller.is_catching_up and 0 < (wanted := controller.settled.position) < END:

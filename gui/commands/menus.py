@@ -14,8 +14,9 @@ from centroidlab.gui.commands.states import CommandStates
 from centroidlab.gui.control import teaching
 from centroidlab.gui.dialogs.digit_pad import DigitDialog
 from centroidlab.gui.dialogs.help import show_about, show_shortcuts
-from centroidlab.gui.dialogs.tables import TableDialog, WorksheetDialog
+from centroidlab.gui.dialogs.tables import TableDialog
 from centroidlab.gui.dialogs.typing import TypingDialog
+from centroidlab.gui.dialogs.worksheet import WorksheetDialog
 from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import dimmable_icon, icon
 from centroidlab.gui.style.widgets import literal

@@ -6,12 +6,20 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.stepping.state import phase_at
 from centroidlab.gui.commands.parts import Parts
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import icon
 from centroidlab.resources.report import sentences
+
+CENTROID_COMMANDS = (
+    "place",
+    "type_start",
+    "watch",
+    "make_centroid",
+    "add_centroid",
+    "remove_centroid",
+)
 
 
 class CommandStates(QObject):
@@ -46,6 +54,7 @@ class CommandStates(QObject):
             "table": frame.shows_classes,
             "digit": bool(frame.data.image_shape),
             "check_reading": bool(scene.experiment.origin) and not scene.experiment.saved_file,
+            **dict.fromkeys(CENTROID_COMMANDS, frame.state.centres is not None),
             "worksheet": scene.experiment.open_question is None,
             "next_page": scene.experiment.lesson is not None,
             "previous_page": scene.experiment.lesson is not None,
@@ -59,19 +68,12 @@ class CommandStates(QObject):
 
     def _refresh_transport(self, scene: Scene) -> None:
         frame, wanted = scene.longest, self._controller.experiment
-        upcoming = phase_at(frame.state.position + 1, scene.experiment.edits)
         if frame.picked is not None and frame.picked < len(frame.numbers):
             name = _("Pick centroid {number}").format(number=frame.picked)
         elif scene.is_at_end:
             name = _("Converged") if frame.state.stop == "converged" else _("Stopped")
-        elif len({each.method.soft for each in scene.frames}) > 1:
-            name = _("Update") if upcoming == "update" else _("Assign")
         else:
-            name = (
-                _("Your edit")
-                if upcoming == "edit"
-                else sentences.phase_name(frame.method, upcoming)
-            )
+            name = _upcoming(scene)
         self._actions["step"].setIconText(name)
         play = self._actions["play"]
         if play.iconText() != (text := _("Pause") if self._player.is_playing else _("Play")):
@@ -84,3 +86,17 @@ class CommandStates(QObject):
             self._actions[name].setEnabled(not (is_settled and scene.is_at_end) or turns_page)
         for name in ("back", "reset"):
             self._actions[name].setEnabled(not (is_settled and at_start))
+
+
+def _upcoming(scene: Scene) -> str:
+    """The step that comes next, in every run on screen that has one left."""
+    frames = [frame for frame in scene.frames if not frame.is_at_end]
+    phases = [frame.timeline.phase_at(frame.state.position + 1) for frame in frames]
+    if len(set(phases)) > 1:
+        return _("Step")
+    names = {sentences.phase_name(frame.method, phases[0]) for frame in frames}
+    if phases[0] == "edit":
+        return _("Your edit")
+    if len(names) > 1:  # The methods have their own words for it.
+        return {"assign": _("Assign"), "update": _("Update")}.get(phases[0], _("Step"))
+    return names.pop()

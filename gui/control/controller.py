@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.stepping.state import phase_at
+from centroidlab.algorithms.stepping.state import Timeline
 from centroidlab.gui.control.undo import Session
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.scene.builder import SceneBuilder
@@ -179,8 +179,15 @@ class Controller(QObject):
         """On to the next assign."""
 
         def onward(experiment: Experiment) -> Experiment:
-            passes_update = phase_at(experiment.position + 1, experiment.edits) == "update"
-            return self._moved(experiment.viewed(pick=None), 1 + passes_update)
+            timeline, position = self.scene.longest.timeline, experiment.position
+            if _timeline(self.scene.experiment) != _timeline(
+                experiment
+            ):  # Its scene is on its way.
+                timeline = Timeline(
+                    timeline.method, timeline.steps[:1], [e.position for e in experiment.edits]
+                )
+            by = timeline.stride_from(position) - position if position < END else 0
+            return self._moved(experiment.viewed(pick=None), by)
 
         self.adjust(onward)
 

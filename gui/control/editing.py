@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from centroidlab.algorithms import Edit
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.centroids import CentroidMethod
 from centroidlab.algorithms.starts import PICKERS
 from centroidlab.gui.control import teaching
 from centroidlab.gui.control.controller import Controller
@@ -58,6 +59,9 @@ class Editing(QObject):
     def start_placing(self) -> None:
         self._player.pause()
         frame = self._frame
+        if frame.state.centres is None:
+            self._controller.refuse(_("This method has no centroids to move."))
+            return
         picture = "scatter" if frame.picture == "tiles" else frame.view.picture
         self._controller.set_view(tab="run", picture=picture, focus=None)
         self._centres, self._placed = frame.state.centres.copy(), 0
@@ -76,7 +80,8 @@ class Editing(QObject):
 
     def next_centroid(self) -> None:
         ids, current = self._frame.state.ids, self._frame.focused_cluster
-        self._focus(Focus(cluster=ids[0 if current is None else (current + 1) % len(ids)]))
+        if ids:
+            self._focus(Focus(cluster=ids[0 if current is None else (current + 1) % len(ids)]))
 
     def next_row(self, by: int) -> None:
         focus = self._frame.view.focus
@@ -85,14 +90,14 @@ class Editing(QObject):
 
     def nudge(self, across: int, up: int) -> None:
         frame, cluster = self._frame, self._frame.focused_cluster
-        if cluster is None or not frame.planes:
+        if cluster is None or not frame.planes or frame.state.centres is None:
             self._controller.refuse(
                 _("First choose a centroid on a scatter plot: click it, or press C.")
             )
             return
         plane = frame.planes[0]
         x, y = plane.centres[cluster] + NUDGE * np.array([across, up])
-        centre = plane.ground.moved(frame.state.parameters.centres[cluster], (x, y))
+        centre = plane.ground.moved(frame.state.scaled_centres[cluster], (x, y))
         self._edit(partial(edits.moved, frame.state, cluster, centre))
 
     def add_centroid(self) -> None:
@@ -115,12 +120,11 @@ class Editing(QObject):
             )
             return
         x = self._frame.data.x[row].astype(np.float64)
-        labels = state.compact_labels
-        cluster = (
-            state.method.costs(state.parameters, x[None]).argmin()
-            if labels is None
-            else labels[row]
-        )
+        labels, cluster = state.snapshot.labels, 0
+        if labels is not None:
+            cluster = labels[row]
+        elif isinstance(state.method, CentroidMethod):
+            cluster = int(state.method.costs(state.snapshot.parameters, x[None]).argmin())
         self._edit(partial(edits.moved, state, int(cluster), x))
 
     def _inspected_row(self) -> int | None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.centroids import CentroidMethod
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.panels.inspector import Inspector
@@ -14,7 +15,6 @@ from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Canvas, button, column, label, row
-from centroidlab.resources.report.explain import explain_row
 
 SIDE = 280
 INK_BOX = 20 / 28
@@ -103,11 +103,15 @@ class DigitDialog(Dialog):
                 _("Draw on the left.") if data.image_shape else _("This needs a set of images.")
             )
             return
+        if not isinstance(frame.method, CentroidMethod):
+            self._inspector.hide()
+            self._verdict.setText(_("This method has no rule for a new image."))
+            return
         pixels = self.pad.pixels(data.image_shape)
         pixels *= data.ink if threshold is None else 255 if threshold >= 1 else 1
         if threshold is not None:
             pixels = (pixels > threshold).astype(np.float64)
-        explanation = explain_row(frame.state, data.scaled(pixels), "")
+        explanation = frame.method.explain_point(frame.state.snapshot, data.scaled(pixels))
         winner = next(line.cluster for line in explanation.sums if line.wins)
         self._verdict.setText(_("Cluster {number} takes it").format(number=frame.numbers[winner]))
         self._inspector.show_explanation(frame, explanation)

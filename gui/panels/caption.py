@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.working.starts import pick_sentence
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import OneLine, column, label, row, say, set_role, tip
@@ -36,9 +37,9 @@ class Caption(QFrame):
         self._stop.display(sentences.stop_text(method, state))
         self._time.setText(numbers.duration(state.seconds))
         if frame.picked is None:
-            self._sentence.setText(sentences.sentence(method, frame.steps, state.position))
+            self._sentence.setText(method.sentence(frame.steps, state.snapshot))
         else:
-            self._sentence.setText(sentences.pick_sentence(method, frame.picked))
+            self._sentence.setText(pick_sentence(frame.data, frame.settings, frame.picked))
         remarks = sentences.remarks(method, frame.steps, state.position, frame.shows_classes)
         say(self._remarks, "\n".join(remarks))
         self._hold_height(frame)

@@ -30,7 +30,7 @@ from centroidlab.gui.style.widgets import (
     tick,
 )
 from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
-from centroidlab.resources.report.printout import no_class_note
+from centroidlab.resources.report.printout import unscored_note
 
 WIDTH = 332
 SPACING, MARGIN = 8, (13, 8)
@@ -126,7 +126,7 @@ class Cards(QWidget):
         view, has_classes = frame.view, bool(frame.data.classes)
         self._readouts.show_frame(frame)
         self._more.show_frame(frame, shows_majority_scores(scene.experiment))
-        say(self._no_class, no_class_note(frame.data) * frame.shows_classes)
+        say(self._no_class, unscored_note(frame.data, frame.state) * frame.shows_classes)
         tick(self._switch, view.show_classes)
         self._switch_row.setVisible(has_classes)
         never = _("The algorithm never sees the classes.")
@@ -142,7 +142,7 @@ class Cards(QWidget):
             "recipe": view.recipe and bool(frame.method.recipe),
             "inspector": frame.explanation is not None,
             "scores": frame.shows_classes,
-            "objective": True,
+            "objective": bool(frame.method.objective_name),
             "table": frame.shows_classes,
         }
         asks_for_notes = self.isVisible() and view.notes and cards["notes"].isHidden()

@@ -17,7 +17,7 @@ from centroidlab.gui.style.widgets import tip
 
 def along(step: Step) -> float:
     """An update stands half-way between its assign and the next."""
-    return step.iteration + 0.5 * (step.phase == "update")
+    return step.iteration + 0.5 * (step.position > 0 and not step.is_traced)
 
 
 def score_series(frame: Frame, name: str, colour: QColor | str) -> Series:
@@ -29,7 +29,8 @@ def score_series(frame: Frame, name: str, colour: QColor | str) -> Series:
 def objective_series(frame: Frame, colour: QColor | str) -> Series:
     steps = [step for step in frame.steps if step.objective is not None]
     # In EM an update's objective is already the next assign's.
-    place = (lambda step: float(math.ceil(along(step)))) if frame.method.soft else along
+    looks_ahead = any(phase.keeps_objective for phase in frame.method.phases.values())
+    place = (lambda step: float(math.ceil(along(step)))) if looks_ahead else along
     points = [(place(step), step.objective or 0.0) for step in steps]
     return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
 

@@ -7,39 +7,32 @@ from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSignalBl
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
+from centroidlab.algorithms.base.options import Option, typed_number
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.widgets import Choice, MenuButton, elided, literal, tip
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
-def typed_number(text: str) -> Any:
-    """The number that was typed; or the text, for the settings to refuse in their own words."""
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            pass
-    return text
+class OptionField(QLineEdit):
+    """For an option whose value is typed."""
 
-
-class NumberField(QLineEdit):
-    def __init__(self, title: str, name: str, chosen: Callable[[Any], object]) -> None:
+    def __init__(self, title: str, option: Option, chosen: Callable[[Any], object]) -> None:
         super().__init__()
-        self.setObjectName(name)
+        self.setObjectName(option.name)
         self.setAccessibleName(title)
-        self._chosen = chosen
+        self._option, self._chosen = option, chosen
         self.editingFinished.connect(self._report)
         self.returnPressed.connect(self.clearFocus)
 
-    def display(self, value: float | None) -> None:
+    def display(self, value: Any) -> None:
         if not self.isModified():
-            self.setText("" if value is None else f"{value:g}")
+            self.setText("" if value is None else self._option.written(value))
 
     def _report(self) -> None:
         if self.isModified():
             self.setModified(False)
-            self._chosen(typed_number(self.text().replace(",", ".")))
+            self._chosen(self._option.parsed(self.text()))
 
 
 class CountChoice(Choice):

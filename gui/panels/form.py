@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from centroidlab.algorithms import METHODS, Sample, Settings
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.options import Term
 from centroidlab.algorithms.base.settings import STARTS
-from centroidlab.algorithms.registry import all_options
 from centroidlab.algorithms.stepping.preparation import THRESHOLD
-from centroidlab.gui.panels.fields import ColumnList, CountChoice, NumberField, SubsetButton
+from centroidlab.gui.panels.fields import ColumnList, CountChoice, SubsetButton
+from centroidlab.gui.panels.options import OptionFields, add_line, form_grid
 from centroidlab.gui.style.widgets import (
     Choice,
     Count,
@@ -24,13 +25,11 @@ from centroidlab.gui.style.widgets import (
     row,
     say,
     tick,
-    tip,
 )
 from centroidlab.resources.report.names import SETTINGS, choices_of
 
 ROW_COUNTS = (100, 600, 2_000, 10_000, 70_000, 1_000_000)
 MOST_CLASSES = 100
-RARE = ("iterations", "tolerance", "floor", "empty", "underflow", "divide_start")
 
 
 def _label_choices(data: Sample) -> list[str]:
@@ -44,7 +43,7 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     """The settings that mean nothing for this data and method, or leave nothing to choose."""
     dataset, kind = data.dataset, METHODS[settings.algorithm]
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
-    applies = {name: name in kind.options for name in all_options()}
+    applies = {name: name in kind.reads for name in ("k", "start", "seed")}
     applies |= {
         "columns": dataset.is_table,
         "scale": dataset.is_table and not kind.needs_binary,
@@ -52,7 +51,9 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
         "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
         "label": dataset.is_table and _label_choices(data) not in ([], [data.label]),
         "threshold": bool(dataset.image_shape),
-        "per_class": settings.start == "class-means",
+        "per_class": applies["start"] and settings.start == "class-means",
+        "seed": applies["seed"] or dataset.draw is not None,
+        "iterations": settings.iterations is not None,
     }
     return {name for name, does_apply in applies.items() if not does_apply}
 
@@ -73,10 +74,7 @@ class SettingsForm(QWidget):
     def __init__(self, choose: Callable[..., object], new_seed: Callable[[], object]) -> None:
         super().__init__()
         self._choose = choose
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(6)
-        self._grid.setColumnStretch(1, 1)
+        self._grid = form_grid(self)
         self._rows: dict[str, list[QWidget]] = {}
         self._choices: dict[str, Choice] = {}
         self._shown: tuple[Sample, Settings] | None = None
@@ -89,21 +87,23 @@ class SettingsForm(QWidget):
         self._add("classes", self._classes)
         self._add_choice("label")
         self._add_choice("scale")
-        self._ticks = {"threshold": self._tick("threshold", self._choose_threshold)}
+        self._threshold = checkbox(
+            _(SETTINGS["threshold"].name), "threshold", self._choose_threshold
+        )
+        self._add("threshold", self._threshold, wide=True)
 
         self._heading(_("Method"))
         self._add_choice("algorithm", wide=True)
         # The range is too wide on purpose: a refusal says more than a field that will not type.
         self._counts = {"k": self._counter("k", 0, 10 * limits.CLUSTERS)}
-        self._add_choice("covariance")
+        self._usual, self._rare = OptionFields(self._choose), OptionFields(self._choose)
+        self._add("", self._usual, wide=True)
         self._more = button("", "more_settings", self._toggle_rare, "flat")
         self._add("", self._more, wide=True)
         self._counts["iterations"] = self._counter("iterations", 1, limits.ITERATIONS)
-        self._numbers = {name: self._field(name, NumberField) for name in ("tolerance", "floor")}
-        self._add_choice("empty")
-        self._ticks |= {n: self._tick(n, self._chooser(n)) for n in ("underflow", "divide_start")}
+        self._add("", self._rare, wide=True)
 
-        self._heading(_("Start"))
+        self._start_heading = self._heading(_("Start"))
         self._add_choice("start", wide=True)
         self._per_class = self._field("per_class", CountChoice)
         self._counts["seed"] = Count(_("Seed"), "seed", 0, 2**31 - 1, self._chooser("seed"))
@@ -119,31 +119,33 @@ class SettingsForm(QWidget):
     def display(self, data: Sample, settings: Settings) -> None:
         """The settings are resolved ones."""
         self._shown = data, settings
-        irrelevant = _irrelevant(data, settings) | set(() if self._shows_rare else RARE)
+        irrelevant = _irrelevant(data, settings) | set(() if self._shows_rare else ["iterations"])
         for name, widgets in self._rows.items():
             for widget in widgets:
                 widget.setVisible(name not in irrelevant)
         self._more.setText(_("Fewer settings") if self._shows_rare else _("More settings"))
         self._more.setAccessibleName(self._more.text())
         self._display_data(data, settings)
-        for name in ("scale", "algorithm", "covariance", "empty", "start"):
-            options = [
+        options = METHODS[settings.algorithm].options
+        self._usual.display([option for option in options if not option.rare], settings)
+        self._rare.display(
+            [option for option in options if option.rare and self._shows_rare], settings
+        )
+        self._start_heading.setVisible(not {"start", "seed"} <= irrelevant)
+        for name in ("scale", "algorithm", "start"):
+            offered = [
                 (key, _(term.name), _(term.meaning))
                 for key, term in choices_of(name).items()
                 if key == getattr(settings, name) or _suits(data, name, key)
             ]
-            self._choices[name].offer(options, getattr(settings, name))
+            self._choices[name].offer(offered, getattr(settings, name))
         for name, count in self._counts.items():
-            count.display(getattr(settings, name))
-        for name, field in self._numbers.items():
-            field.display(getattr(settings, name))
-        for name, box in self._ticks.items():
-            value = getattr(settings, name)
-            tick(box, value is not None and value is not False)
+            count.display(getattr(settings, name) or 0)
+        tick(self._threshold, settings.threshold is not None)
         self._per_class.offer_counts((0, 1, 5, 20), (None, _("All")), settings.per_class)
         sees_labels = settings.start_sees_labels
         self._counts["k"].setEnabled(not sees_labels)
-        self._ticks["threshold"].setEnabled(not METHODS[settings.algorithm].needs_binary)
+        self._threshold.setEnabled(not METHODS[settings.algorithm].needs_binary)
         say(self._note, _("This start has seen the labels, and it fixes k.") * sees_labels)
 
     def _display_data(self, data: Sample, settings: Settings) -> None:
@@ -173,26 +175,17 @@ class SettingsForm(QWidget):
         if self._shown is not None:
             self.display(*self._shown)
 
-    def _heading(self, text: str) -> None:
+    def _heading(self, text: str) -> QLabel:
         heading = label(text, "title")
         heading.setContentsMargins(0, 14, 0, 0)
         self._add("", heading, wide=True)
+        return heading
 
     def _add(self, name: str, field: QWidget, wide: bool = False) -> None:
-        line, parts = self._grid.rowCount(), [field]
-        if wide:
-            self._grid.addWidget(field, line, 0, 1, 2)
-        else:
-            title: QLabel = label(_(SETTINGS[name].name), "muted")
-            title.setMinimumWidth(76)
-            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._grid.addWidget(title, line, 0)
-            self._grid.addWidget(field, line, 1)
-            parts.append(title)
+        term = SETTINGS[name] if name else Term("")
+        parts = add_line(self._grid, field, term, wide)
         if name:
             self._rows[name] = parts
-            for part in parts:
-                part.setToolTip(tip(_(SETTINGS[name].meaning)))
 
     def _field(self, name: str, kind: Callable[..., Any], wide: bool = False) -> Any:
         field = kind(_(SETTINGS[name].name), name, chosen=self._chooser(name))
@@ -204,8 +197,3 @@ class SettingsForm(QWidget):
 
     def _counter(self, name: str, low: int, high: int) -> Any:
         return self._field(name, partial(Count, low=low, high=high))
-
-    def _tick(self, name: str, chosen: Callable[[bool], object]) -> Any:
-        box = checkbox(_(SETTINGS[name].name), name, chosen)
-        self._add(name, box, wide=True)
-        return box

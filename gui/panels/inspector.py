@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.algorithms.core.forms import Explanation, Sum
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Canvas, column, label, say
 from centroidlab.gui.views.pixels import ink_image, signed_image
-from centroidlab.resources.report.explain import Explanation, Sum
 
 Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap

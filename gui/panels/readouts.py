@@ -33,9 +33,10 @@ class Readout(QWidget):
         if title != self._title.text():
             self._title.setText(title)
             self._value.setAccessibleName(title)
-            self.setToolTip(
-                tip(f"{meaning}\n{_('Below it: the change since the last iteration.')}")
-            )
+            change = _("Below it: the change since the last iteration.")
+            if self._name == "objective":
+                change = _("Below it: the change that the latest step made.")
+            self.setToolTip(tip(f"{meaning}\n{change}"))
 
     def show_steps(self, step: Step | None, before: Step | None) -> None:
         value = reading(step, self._name)
@@ -73,6 +74,8 @@ class Readouts(QWidget):
             readout.setVisible(frame.shows_classes)
             readout.show_steps(state if frame.shows_classes else None, before)
         self._objective.describe(_(method.objective_name), _(method.objective_help))
+        self._objective.setVisible(bool(method.objective_name))
+        before = sentences.before_objective(method, frame.steps, state.position)
         self._objective.show_steps(state, before)
 
 

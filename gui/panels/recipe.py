@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from centroidlab.algorithms import Line
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.core.forms import Line
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.theme import Theme, theme

@@ -34,7 +34,7 @@ def summary_columns(frame: Frame) -> list[list[str]]:
             *zip(scores.members, scores.right, strict=True),
             (scores.total, scores.right.sum()),
         ]
-        members = [f"{size:,}" for size in (*sizes, sizes.sum())]
+        members = [f"{size:,}" for size in (*sizes, frame.data.total)]
         right = [f"{good:,}" for _scored, good in pairs]
         shares = [numbers.percent(good / scored if scored else None, 0) for scored, good in pairs]
     return [[_("size"), *members], [_("right"), *right], ["%", *shares]]
@@ -179,7 +179,7 @@ class ClassTable(Canvas):
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         frame, move = self._frame, ARROWS.get(Qt.Key(event.key()))
-        if frame is None or move is None:
+        if frame is None or move is None or not frame.numbers:
             super().keyPressEvent(event)
             return
         focus, ids, cell = frame.view.focus, frame.state.ids, (0, 0)

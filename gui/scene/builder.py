@@ -4,12 +4,15 @@ import time
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
+from itertools import count
 
 import numpy as np
 
 from centroidlab.algorithms import Dataset, InputError, Run, Sample, Settings, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.base.chunks import checkpoint, one_blas_thread
+from centroidlab.algorithms.centroids import CentroidMethod
+from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.evaluation.scores import best_matching
 from centroidlab.algorithms.starts import PICKERS, Pick, picks
 from centroidlab.algorithms.stepping.preparation import sample_for, sample_key
@@ -135,20 +138,24 @@ def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ())
     is_photo = choices[0] == "photo"  # Its clusters have colours of their own, to match no other's.
     numbers = numbers if numbers and not is_photo else state.ids
     colours = palette_of(state) if is_photo else cluster_colours(numbers)
-    return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours)
+    edited = tuple(edit.position for edit in run.edits)
+    return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours, edited)
 
 
 def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     """The frame with its picture."""
     run, state, view = live.run, frame.state, frame.view
-    is_picked = run.settings.start in (*PICKERS, "centres")
+    is_picked = "start" in run.method.reads and run.settings.start in (*PICKERS, "centres")
     picked = view.pick if is_picked and state.position == 0 else None
     for line in run.method.recipe if view.recipe else ():
         typeset(line.formula)
     frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)
     if frame.picture == "tiles":
-        change = _last_change(run, state) if view.changes else None
-        return replace(frame, members=members_of(state, view), change=change)
+        method, change = run.method, _last_change(run, state) if view.changes else None
+        tiles = state.typical / run.data.ink
+        if isinstance(method, CentroidMethod):
+            tiles = method.tiles(state.snapshot)
+        return replace(frame, members=members_of(state, view), tiles=tiles, change=change)
     if frame.picture == "photo":
         frame = replace(frame, photo=photo_pair(state, marked))
     points = points_of(run, state, view, frame.colours, marked)
@@ -167,7 +174,7 @@ def _without_future(frame: Frame) -> Frame:
 def _last_change(run: Run, state: State) -> Floats:
     moved_at = state.position - (state.phase == "assign")
     before = run.at(max(moved_at - 1, 0))
-    return state.centres - (before if before.ids == state.ids else state).centres
+    return state.typical - (before if before.ids == state.ids else state).typical
 
 
 def _compared(lives: list[_Live], position: int, view: View) -> list[Frame]:
@@ -176,7 +183,7 @@ def _compared(lives: list[_Live], position: int, view: View) -> list[Frame]:
     numberings = [_numbered_after(states[0], state) for state in states]
     marked = None
     if view.disagreement and all(_comparable(states[0], state) for state in states):
-        named = [np.array(n)[s.labels] for n, s in zip(numberings, states, strict=True)]
+        named = [np.array([*n, NOISE])[s.labels] for n, s in zip(numberings, states, strict=True)]
         marked = np.flatnonzero((np.array(named) != named[0]).any(axis=0))
     return [
         _drawn(live, _frame(live, state, view, numbers), marked)
@@ -193,13 +200,14 @@ def _comparable(first: State, other: State) -> bool:
 
 def _numbered_after(first: State, other: State) -> tuple[int, ...]:
     """Each of `other`'s clusters takes the number of the one that it shares most rows with."""
-    if other is first or not _comparable(first, other):
+    if other is first or not _comparable(first, other) or not (first.ids and other.ids):
         return other.ids
     assert first.labels is not None
     assert other.labels is not None
     shape = len(other.ids), len(first.ids)
-    cells = other.labels * shape[1] + first.labels
-    shared = np.bincount(cells, first.method.data.weights, shape[0] * shape[1]).reshape(shape)
-    spare = (number for number in range(sum(shape)) if number not in first.ids)
+    cells = (other.labels + 1) * (shape[1] + 1) + first.labels + 1  # Noise comes first.
+    counts = np.bincount(cells, first.method.data.weights, (shape[0] + 1) * (shape[1] + 1))
+    shared = counts.reshape(shape[0] + 1, -1)[1:, 1:]
+    spare = (number for number in count() if number not in first.ids)
     matched = best_matching(2 * shared.astype(np.int64) + np.eye(*shape, dtype=np.int64))
     return tuple(first.ids[j] if j >= 0 else next(spare) for j in matched)

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Method, Sample, Settings, State, Step
 from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.algorithms.evaluation.scores import Scores
+from centroidlab.algorithms.stepping.state import Timeline
 from centroidlab.gui.scene.members import Members
 from centroidlab.gui.scene.palette import Colours
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import Points
 from centroidlab.resources.experiment.experiment import Experiment, View
-from centroidlab.resources.report.explain import Explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,13 @@ class Frame:
     numbers: tuple[int, ...]
     """Each cluster's number on screen: its id, or in a comparison its counterpart's."""
     colours: Colours
+    edited: tuple[int, ...] = ()
+    """The positions of the run's hand edits."""
     points: Points | None = None
     planes: tuple[Plane, ...] = ()
     members: Members | None = None
+    tiles: NDArray[np.float64] | None = None
+    """(k, d) each cluster's image, from 0 to 1."""
     photo: tuple[NDArray[np.uint8], NDArray[np.uint8]] | None = None
     """The original and the reduced picture, at screen size."""
     change: NDArray[np.float64] | None = None
@@ -56,6 +61,10 @@ class Frame:
     @property
     def settings(self) -> Settings:
         return self.method.settings
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.method, self.steps, self.edited)
 
     @property
     def shows_classes(self) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import State
 from centroidlab.algorithms.base.arrays import Ints
 from centroidlab.algorithms.base.chunks import in_order
+from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.em import Mixture
 from centroidlab.resources.experiment.experiment import View
 from centroidlab.resources.report.explain import rows_in_focus
@@ -27,17 +28,21 @@ class Members:
 
 
 def members_of(state: State, view: View) -> Members:
-    method, labels, k = state.method, state.compact_labels, len(state.ids)
+    method, labels, k = state.method, state.snapshot.labels, len(state.ids)
     nobody: list[Ints] = [np.empty(0, dtype=np.intp)] * k
     kind: str = view.members
     if kind == "generated":
         if isinstance(method, Mixture):
             count = min(view.member_count or USUAL_COUNT, max(6000 // k, 1))
             seed = method.settings.seed
-            drawn = [method.generate(state.parameters, j, count, seed) for j in range(k)]
+            rngs = (np.random.default_rng([seed, j]) for j in range(k))
+            drawn = [
+                method.generate(state.snapshot.parameters, j, count, rng)
+                for j, rng in enumerate(rngs)
+            ]
             return Members(kind, nobody, drawn)
         kind = "both"
-    if labels is None:
+    if labels is None or not k:
         return Members(kind, nobody)
     if kind == "random":
         order = np.random.default_rng(method.settings.seed).permutation(len(labels))
@@ -46,6 +51,7 @@ def members_of(state: State, view: View) -> Members:
     chosen = rows_in_focus(state, view)
     if chosen is not None and view.focus is not None and view.focus.true_class is not None:
         kind, order = "cell", order[chosen[order]]
+    order = order[labels[order] != NOISE]
     order = order[np.argsort(labels[order], kind="stable")]
     return Members(kind, np.split(order, np.cumsum(np.bincount(labels[order], minlength=k))[:-1]))
 
@@ -53,7 +59,7 @@ def members_of(state: State, view: View) -> Members:
 def _likeness(state: State, labels: Ints) -> NDArray[np.float32]:
     """The cosine of each image with its tile. By likelihood, thin 1s would top every list."""
     data = state.method.data
-    tiles = state.parameters.centres / data.magnitude
+    tiles = data.scaled(state.typical) / data.magnitude
     tiles = (tiles / np.maximum(np.linalg.norm(tiles, axis=1, keepdims=True), 1e-30)).astype("f4")
 
     def part(chunk: slice) -> NDArray[np.float32]:

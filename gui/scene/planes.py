@@ -1,14 +1,15 @@
 """A state seen along two axes. Coordinates here put the data within -1 to 1 on each axis."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from centroidlab.algorithms import Parameters, Run, Sample, State
+from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.core.marks import Discs, Gaussians, Mark, Regions, Segments
 from centroidlab.algorithms.data.geometry import density_contours, projected_covariances
 from centroidlab.algorithms.data.projection import Axis, column_axis, principal_axes
 from centroidlab.resources.experiment.experiment import View
@@ -87,10 +88,15 @@ class Ground:
             if axis.direction is not None:
                 placed[:, i] = axis.coordinates(centres) / self.sizes[i]
             elif labels is not None:
-                known = self.xy[i] < 2
+                known = (self.xy[i] < 2) & (labels >= 0) & (len(centres) > 0)
                 sums = np.bincount(labels[known], self.xy[i, known], len(centres))
                 placed[:, i] = sums / np.maximum(np.bincount(labels[known], None, len(centres)), 1)
         return np.clip(placed, -1e4, 1e4)
+
+    def spreads(self, covariances: Floats) -> Floats:
+        """(k, axes, axes) covariances as the plot shows them."""
+        directions = np.array([axis.direction for axis in self.axes])
+        return projected_covariances(covariances, directions / self.sizes[: len(directions), None])
 
     def moved(self, centre: Floats, to: tuple[float, float]) -> Floats:
         """A (d,) centre slid along the axes until it shows at `to`, and changed in no other way."""
@@ -99,28 +105,26 @@ class Ground:
                 centre = centre + (target * size - axis.coordinates(centre)) * axis.direction
         return centre
 
-    def spreads(self, parameters: Parameters) -> Floats | None:
-        """(k, axes, axes) each Gaussian's covariance as the plot shows it."""
-        if parameters.covariances is None or not self.is_clustered:
-            return None
-        directions = np.array([axis.direction for axis in self.axes])
-        sizes = self.sizes[: len(directions), None]
-        return projected_covariances(parameters.covariances, directions / sizes)
-
 
 @dataclass(frozen=True, eq=False)
 class Plane:
     ground: Ground
     centres: Floats
-    """(k, 2)"""
-    spreads: Floats | None
+    """(k, 2), or (0, 2) for a method that has none."""
     trails: Floats
     """(t, 2) the places where centres stood before: by cluster, and the earliest first."""
     trail_owners: Ints
     """(t,) cluster indices"""
-    contours: list[Floats] = field(default_factory=list)
-    bars: Floats | None = None
-    """(groups, bins) a histogram's counts, by cluster or by class."""
+    bars: Floats | None
+    """(groups, bins) a histogram's counts, by cluster."""
+
+    # The method's marks, where these axes can show them truly:
+    has_regions: bool = False
+    weights: Floats | None = None
+    spreads: Floats | None = None
+    """(k, axes, axes) the covariance of a Gaussian around each centre."""
+    lines: tuple[Floats, ...] = ()
+    """Each (m, 2): contours, rims of discs, and segments."""
 
 
 class Grounds:
@@ -183,15 +187,32 @@ def axis_choices(data: Sample) -> list[Key]:
 
 def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
     _ = ground.bounds  # Worked out here, so that the GUI thread finds it ready.
-    centres = ground.place(state.parameters.centres, state.compact_labels)
-    spreads, weights = ground.spreads(state.parameters), state.weights
-    contours = []
-    if view.contours and spreads is not None and weights is not None and not ground.is_histogram:
-        contours = density_contours(weights, centres, spreads)
-    has_trails = view.trails and ground.is_clustered
+    centres = ground.place(state.scaled_centres, state.snapshot.labels)
+    has_trails = view.trails and ground.is_clustered and len(centres) > 0
     trails = _trails(run, state, ground, state.position if has_trails else 0)
-    bars = _bars(state, ground) if ground.is_histogram else None
-    return Plane(ground, centres, spreads, *trails, contours, bars)
+    plane = Plane(ground, centres, *trails, _bars(state, ground) if ground.is_histogram else None)
+    for mark in run.method.marks(state.snapshot) if ground.is_clustered else ():
+        plane = _with_mark(plane, mark, view)
+    return plane
+
+
+def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
+    ground, lines = plane.ground, list(plane.lines)
+    match mark:
+        case Regions():
+            return replace(plane, has_regions=ground.is_whole)
+        case Gaussians(weights, covariances):
+            spreads = ground.spreads(covariances)
+            plane = replace(plane, weights=weights, spreads=spreads)
+            if view.contours and not ground.is_histogram:
+                lines += density_contours(weights, plane.centres, spreads)
+        case Discs(centres, radius) if ground.is_whole and not ground.is_histogram:
+            turns = np.linspace(0, 2 * np.pi, 65)
+            rim = radius * np.column_stack([np.cos(turns), np.sin(turns)]) / ground.sizes
+            lines += [centre + rim for centre in ground.place(centres)]
+        case Segments(ends):
+            lines += [ground.place(pair) for pair in ends]
+    return replace(plane, lines=tuple(lines))
 
 
 def _trails(run: Run, state: State, ground: Ground, position: int) -> tuple[Floats, Ints]:
@@ -201,11 +222,12 @@ def _trails(run: Run, state: State, ground: Ground, position: int) -> tuple[Floa
     owners: list[int] = []
     alive = {number: j for j, number in enumerate(state.ids)}
     for step in reversed(moves):
-        if (parameters := run.kept_parameters(step.position)) is None:
+        kept = run.kept(step.position)
+        if kept is None or (stood := run.method.centres(kept)) is None:
             break
         if step.ids != state.ids:  # A number that was freed and used again starts a new trail.
             alive = {number: j for number, j in alive.items() if number in step.ids}
-        centres.append(parameters.centres)
+        centres.append(stood)
         owners += [alive.get(number, -1) for number in step.ids]
     if not centres:
         return np.empty((0, 2)), np.empty(0, dtype=np.intp)
@@ -216,7 +238,7 @@ def _trails(run: Run, state: State, ground: Ground, position: int) -> tuple[Floa
 
 def _bars(state: State, ground: Ground) -> Floats:
     """In EM a row counts towards each cluster by its responsibility."""
-    x, weights, labels = ground.xy[0], ground.data.weights, state.compact_labels
+    x, weights, labels = ground.xy[0], ground.data.weights, state.snapshot.labels
     bins = len(ground.edges) - 1
     places = np.clip(np.searchsorted(ground.edges, x, side="right") - 1, 0, bins - 1)
     counted = np.ones(len(x)) if weights is None else weights
@@ -225,7 +247,7 @@ def _bars(state: State, ground: Ground) -> Floats:
     elif state.responsibilities is not None:
         shares = list(state.responsibilities.T)
     else:
-        k = len(state.ids)
-        cells = labels * np.intp(bins) + places
+        k = len(state.ids) + 1  # The last group is noise.
+        cells = labels % k * np.intp(bins) + places
         return np.bincount(cells, counted, k * bins).reshape(k, bins).astype(np.float64)
     return np.array([np.bincount(places, share * counted, bins) for share in shares])

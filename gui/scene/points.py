@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.base.chunks import for_each
+from centroidlab.algorithms.centroids import CentroidMethod
+from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.starts import Pick
 from centroidlab.algorithms.stepping.state import moved_rows
 from centroidlab.gui.scene.palette import UNASSIGNED, Colours, class_colours
@@ -43,7 +44,7 @@ def as_paint(colours: Colours) -> Paint:
 
 def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints | None) -> Points:
     """`marked` rows, where given, are marked in place of those that changed cluster."""
-    data, labels = run.data, state.compact_labels
+    data, labels = run.data, state.snapshot.labels
     shows_classes = view.show_classes and bool(data.classes)
     by_class = None
     if shows_classes and view.colour != "cluster":
@@ -51,17 +52,20 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     if labels is None:
         return Points(_unassigned(data), by_class)
 
-    palette, focus, chosen = as_paint(colours), view.focus, rows_in_focus(state, view)
+    palette = as_paint(np.vstack([colours, UNASSIGNED]))  # The label of noise, -1, takes the last.
+    focus, chosen = view.focus, rows_in_focus(state, view)
     if focus and focus.true_class is None and chosen is not None:
         # In EM a row then fades by its share in the inspected cluster, as its mean weighs it.
-        palette[(np.array(state.ids) != focus.cluster) & chosen.any()] *= FADED
+        palette[(np.array([*state.ids, NOISE]) != focus.cluster) & chosen.any()] *= FADED
         chosen = None
     paint, doubt = _cluster_paint(state, palette, view.unsure)
     changed = _changed(run, state) if marked is None else marked
     wrong = _NO_ROWS
     if shows_classes and view.misassigned and state.scores is not None:
         is_known = data.truth < len(data.classes)
-        wrong = np.flatnonzero(is_known & (data.truth != state.scores.stands_for[labels]))
+        wrong = np.flatnonzero(
+            is_known & (data.truth != np.append(state.scores.stands_for, -1)[labels])
+        )
     if len(data) > MARKER_ROWS and not data.dataset.photo:
         # Dots are too small for rings and crosses, so a mark is a change of colour.
         paint[changed, :3] *= 0.55
@@ -93,35 +97,34 @@ def _unassigned(data: Sample) -> Paint:
 
 
 def _changed(run: Run, state: State) -> Ints:
-    if state.phase not in ("assign", "edit") or state.compact_labels is None:
+    if not state.is_traced or state.position == 0:
         return _NO_ROWS
-    before = run.at(state.position - 1)
-    if before.compact_labels is None:
-        return _NO_ROWS
-    return moved_rows(before.compact_labels, before.ids, state.compact_labels, state.ids)
+    before = run.at(state.position - 1).snapshot
+    return _NO_ROWS if before.labels is None else moved_rows(before, state.snapshot)
 
 
 def _cluster_paint(state: State, palette: Paint, unsure: bool) -> tuple[Paint, Floats | None]:
     """Each row's colour and, if asked, its doubt: 0 when certain, 1 when torn between two."""
-    method, parameters, labels = state.method, state.assigned_by, state.compact_labels
-    assert labels is not None
-    data, k = method.data, len(palette)
-    blends = method.soft and parameters is not None
-    paint = np.empty((len(data), 4), np.float32) if blends else palette.take(labels, axis=0)
-    doubt = np.zeros(len(data)) if unsure and k > 1 and parameters is not None else None
-    if parameters is None or not (blends or doubt is not None):
-        return paint, None
+    method, now = state.method, state.snapshot
+    assert now.labels is not None
+    unsure = unsure and len(now.ids) > 1 and now.assigned_by is not None
+    if not state.is_soft:
+        doubt = None
+        if unsure and isinstance(method, CentroidMethod):
+            doubt = method.by_chunks(now.assigned_by, _best_over_second)
+        return palette.take(now.labels, axis=0), doubt
+    paint, doubts = np.empty((len(now.labels), 4), np.float32), np.zeros(len(now.labels))
 
-    def fill(chunk: slice) -> None:
-        if blends:
-            shares = method.responsibilities(parameters, data.x[chunk])
-            shares[0] += ~shares.any(axis=0)  # An impossible row is labelled 0.
-            paint[chunk] = shares.T @ palette
-            if doubt is not None:
-                doubt[chunk] = np.minimum(2 * (1 - shares.max(axis=0)), 1)
-        elif doubt is not None:
-            best, second = np.partition(method.costs(parameters, data.x[chunk]), 1, axis=0)[:2]
-            doubt[chunk] = np.divide(best, second, out=np.ones_like(best), where=second > 0)
+    def blend(rows: slice, shares: Floats) -> None:
+        paint[rows] = shares @ palette[:-1]
+        paint[rows][paint[rows, 3] == 0] = palette[0]  # An impossible row is labelled 0.
+        if unsure:
+            doubts[rows] = np.minimum(2 * (1 - shares.max(axis=1)), 1)
 
-    for_each(fill, data.chunks(method.width(k)))
-    return paint, doubt
+    method.share_out(now, blend)
+    return paint, doubts if unsure else None
+
+
+def _best_over_second(costs: Floats, rows: slice) -> Floats:
+    best, second = np.partition(costs, 1).T[:2]
+    return np.asarray(np.divide(best, second, out=np.ones_like(best), where=second > 0))

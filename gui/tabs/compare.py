@@ -88,7 +88,7 @@ class Pane(QFrame):
         scores = f"{_('Accuracy')} {reading(state, 'accuracy')} · F {reading(state, 'f_value')}"
         say(self._scores, scores * frame.shows_classes)
         parts = [f"{_(method.objective_name)} {reading(state, 'objective')}"]
-        if state.tally is None:
+        if state.tally is None or not method.objective_name:
             parts = [sentences.heading(method, state)]
         if state.stop:
             ending = (
@@ -216,7 +216,8 @@ class ComparePage(Page):
     def _show_curves(self, frames: tuple[Frame, ...]) -> None:
         colours, groups = run_colours(), dict[object, list[int]]()
         for place, frame in enumerate(frames):
-            groups.setdefault(_measure(frame), []).append(place)
+            if frame.method.objective_name:
+                groups.setdefault(_measure(frame), []).append(place)
         charts: list[tuple[str, list[Series], Callable[[float], str]]] = []
         if any(frame.shows_classes for frame in frames):
             for name, title in (("accuracy", _("Accuracy")), ("f_value", _("F-value"))):

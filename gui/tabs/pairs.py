@@ -61,7 +61,7 @@ def _exhibit(frame: Frame, ending: Result | None) -> Exhibit:
         if len(columns) == 2
         else _("All {count} columns").format(count=len(columns))
     )
-    detail = f"{_(frame.method.objective_name)} {reading(state, 'objective')}"
+    detail = f"{_(frame.method.objective_name)} {reading(state, 'objective')}".strip()
     if frame.shows_classes:
         detail = f"{reading(state, 'accuracy')} · F {reading(state, 'f_value')}"
         if ending and ending.scores and not frame.is_at_end:

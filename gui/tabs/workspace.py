@@ -12,6 +12,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.editing import Editing
 from centroidlab.gui.control.player import Player
+from centroidlab.gui.control.worker import Worker
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.cards import WIDTH, Cards
 from centroidlab.gui.panels.podium import Podium
@@ -112,6 +113,8 @@ class Workspace(QWidget):
         if last is not None and scene.experiment != last.experiment:
             self.toast.clear_problem()
         self._arrange(scene)
+        if last is not None and scene.experiment.dataset is not last.experiment.dataset:
+            self._drop_pages_but(tab)
         self.sidebar.show_scene(scene)
         self.transport.show_scene(scene)
         if tab in ("run", "compare"):
@@ -136,6 +139,14 @@ class Workspace(QWidget):
         if self._scene is not None:
             self.show_scene(self._scene)
         self.update()
+
+    def _drop_pages_but(self, tab: str) -> None:
+        """A page that is not showing would keep the earlier data in memory."""
+        for name in self.pages.keys() - {tab, "draw"}:
+            page = self.pages.pop(name)
+            for worker in page.findChildren(Worker):
+                worker.close()
+            page.deleteLater()
 
     def _arrange(self, scene: Scene) -> None:
         tab, at_desk = scene.experiment.view.tab, not self._is_presenting

@@ -88,7 +88,7 @@ class RowLayer:
         radius, edge = marker_radius(len(data), size), QColor(look.surface).rgba()
         radii = radius if points.sizes is None else radius * points.sizes[rows]
         shapes = data.truth[rows] if frame.shows_classes else 0
-        colours = packed(self._paint_of(frame)[rows], 12 if frame.method.soft else 1)
+        colours = packed(self._paint_of(frame)[rows], 12 if frame.state.is_soft else 1)
         draw_marks(painter, at[rows], shapes, radii, colours, edge)
         if self._by_class or data.dataset.photo:
             return
@@ -116,7 +116,7 @@ def _draw_bars(
     painter: QPainter, frame: Frame, plane: Plane, bars: Floats, mapping: Mapping
 ) -> None:
     look, edges = theme(), plane.ground.edges
-    colours = [UNASSIGNED] if frame.state.tally is None else frame.colours.tolist()
+    colours = [UNASSIGNED] if frame.state.tally is None else [*frame.colours.tolist(), UNASSIGNED]
     xs = mapping.pixels(np.column_stack([edges, edges]))[:, 0]
     stacked = np.vstack([np.zeros(len(xs) - 1), bars.cumsum(axis=0)])
     ys = (stacked - mapping.top) * mapping.y_scale

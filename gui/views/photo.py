@@ -68,7 +68,7 @@ class Palette(Canvas):
         self.update()
 
     def draw(self, painter: QPainter) -> None:
-        if (frame := self._frame) is None:
+        if (frame := self._frame) is None or not frame.numbers:
             return
         look, k, sizes = theme(), len(frame.numbers), frame.state.sizes
         across = min(max(round(math.sqrt(k * self.width() / self.height() / 2)), 1), k)

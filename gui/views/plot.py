@@ -104,7 +104,7 @@ class Plot:
         shows_clusters = not self.by_class
         if frame.data.dataset.photo:  # On grey, its darkest and its lightest colours both show.
             painter.fillRect(0, 0, mapping.width, mapping.height, look.tint("#8a919e", 0.5))
-        if shows_clusters and view.regions and frame.method.euclidean and plane.ground.is_whole:
+        if shows_clusters and view.regions and plane.has_regions:
             self._draw_regions(painter, mapping, centres, colours)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         rule = QColor(look.muted)
@@ -128,7 +128,7 @@ class Plot:
         if not shows_clusters:
             return
         painter.setPen(look.pen(look.muted, 0.9 * self.size))
-        for line in plane.contours:
+        for line in plane.lines:
             painter.drawPolyline(polyline(mapping.pixels(line)))
         if plane.spreads is not None and view.ellipses and len(centres):
             spreads = self._blended(plane.spreads, self._frames[-1][1].spreads)[: len(centres)]
@@ -159,12 +159,12 @@ class Plot:
     def _draw_links(
         self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]
     ) -> None:
-        frame, labels = self.frame, self.frame.state.compact_labels
-        if labels is None or len(labels) > MARKER_ROWS:
+        frame, labels = self.frame, self.frame.state.snapshot.labels
+        if labels is None or len(labels) > MARKER_ROWS or not len(at):
             return
         # In EM a centroid is the mean of all rows, so links to some would mislead.
         focused = (
-            [] if frame.focused_cluster is None or frame.method.soft else [frame.focused_cluster]
+            [] if frame.focused_cluster is None or frame.state.is_soft else [frame.focused_cluster]
         )
         for j in range(len(at)) if frame.view.links else focused:
             rows = row_pixels(self.plane.ground, mapping, np.flatnonzero(labels == j).tolist())
@@ -179,7 +179,7 @@ class Plot:
         spreads: Floats,
         colours: list[QColor],
     ) -> None:
-        look, weights = theme(), self.frame.state.weights
+        look, weights = theme(), self.plane.weights
         painter.setBrush(Qt.BrushStyle.NoBrush)
         outlines = ellipses(spreads, 72 if len(spreads) <= 6 else 40)
         colours = self._over_rows(colours)
@@ -199,8 +199,8 @@ class Plot:
     ) -> None:
         """Each component's density, and the mixture's, as the counts that they predict."""
         frame, look, edges = self.frame, theme(), self.plane.ground.edges
-        assert frame.state.weights is not None
-        weights = self._blended(frame.state.weights, self._frames[-1][0].state.weights)
+        assert self.plane.weights is not None
+        weights = self._blended(self.plane.weights, self._frames[-1][1].weights)
         xs = mapping.left + np.linspace(0, mapping.width, 240) / mapping.x_scale
         xs = np.sort(np.append(xs, centres[:, 0]))  # A collapsed component is a spike there.
         counts = weighted_densities(xs[:, None], weights, centres[:, :1], spreads)

@@ -14,6 +14,8 @@ from centroidlab.gui.views.placing import along, clearest
 
 NAMED_ROWS = 40
 """Up to this many rows that have names of their own show them."""
+LONGEST_NAME = 100
+"""Characters. More would not fit, and would slow every frame."""
 
 
 def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mapping) -> None:
@@ -26,7 +28,7 @@ def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mappi
     taken = _taken(frame, plane, mapping, rows)
     whole = QRectF(0, 0, mapping.width, mapping.height)
     for row, (x, y) in enumerate(rows):
-        name = data.row_name(row)
+        name = data.row_name(row)[:LONGEST_NAME]
         width, height = painter.fontMetrics().horizontalAdvance(name) + 2, 1.2 * gap
         spots = [
             QRectF(x + left, y + top, width, height)

@@ -22,7 +22,6 @@ from centroidlab.gui.views.legend import Legend, entries_of
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
 from centroidlab.gui.views.touch import Touch
-from centroidlab.resources.report import sentences
 
 
 def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
@@ -160,9 +159,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
             item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
         if ground.is_histogram:
-            self.axes[1].describe(
-                _("number of {rows}").format(**sentences.nouns(ground.data)), 0, 1
-            )
+            self.axes[1].describe(_("number of {rows}").format(**ground.data.nouns), 0, 1)
         self.axes[1].counts = ground.is_histogram
         self.box.setMouseEnabled(True, not ground.is_histogram)
         self.box.setLimits(xMin=-1e3, xMax=1e3, yMin=-1e9, yMax=1e9)
@@ -233,7 +230,7 @@ class ScatterView(FrameView):
         frame, plane = pane.plot.frame, pane.plot.plane
         low, high = np.transpose(pane.box.viewRange())
         middle, row = (low + high) / 2, frame.view.focus.row if frame.view.focus else None
-        if frame.focused_cluster is not None:
+        if frame.focused_cluster is not None and len(plane.centres):
             middle = plane.centres[frame.focused_cluster]
         elif row is not None and row < len(frame.data):
             middle = plane.ground.xy[:, row].astype(np.float64)

@@ -34,7 +34,7 @@ def _fitted(texts: list[str], layout: TileLayout, size: float, bold: bool = Fals
     """All shrink alike, until the longest keeps clear of its neighbours in any language."""
     look = theme()
     metrics = QFontMetricsF(look.fixed_font(size, bold))
-    width = metrics.horizontalAdvance(re.sub(r"\d", "0", max(texts, key=len)))
+    width = metrics.horizontalAdvance(re.sub(r"\d", "0", max(texts, key=len, default="")))
     size *= min(1, 0.94 * layout.cell_width / max(width, 1))
     return CaptionLine(texts, look.fixed_font(max(int(size), 1), bold))
 

@@ -207,7 +207,12 @@ class TileCanvas(Canvas):
     @guarded
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         hit = self._hit(QPointF(event.pos()))
-        if self._gestures is None or self.frame is None or hit is None:
+        if (
+            self._gestures is None
+            or self.frame is None
+            or hit is None
+            or self.frame.state.centres is None
+        ):
             return
         (cluster, row), state, edited = hit, self.frame.state, self._gestures.edited
         offers = {_("Remove centroid {number}"): partial(edits.removed, state, cluster)}
@@ -227,11 +232,9 @@ class TileCanvas(Canvas):
 def _tiles_of(frame: Frame) -> Floats:
     """(k, d) from 0 to 1, or for the last change from -1 to 1."""
     if frame.change is not None:
-        return frame.change / (abs(frame.change).max() or 1)
-    tiles = frame.state.centres / frame.data.ink
-    if frame.settings.divide_start and frame.state.position < 2:  # Too faint to see as it is.
-        return np.asarray(tiles / np.maximum(tiles.max(axis=1, keepdims=True), 1e-30))
-    return tiles
+        return frame.change / (abs(frame.change).max(initial=0) or 1)
+    assert frame.tiles is not None
+    return frame.tiles
 
 
 class TilesView(FrameView):
@@ -257,10 +260,10 @@ class TilesView(FrameView):
             return
         k, kind, count = len(frame.numbers), frame.members.kind, frame.view.member_count
         if kind == "cell":
-            count = min(max(map(len, frame.members.ranked)), 5000)
+            count = min(max(map(len, frame.members.ranked), default=0), 5000)
         for bar in (0, 10):  # Once more, narrower, if it turns out to need a scroll bar.
             width, height = max(self.width() - bar, 60) / scale, max(self.height(), 60) / scale
-            layout = lay_out(k, width, height, 2 if kind == "both" else 1, count)
+            layout = lay_out(k or 1, width, height, 2 if kind == "both" else 1, count)
             if layout.height <= height + 1:
                 break
         self.canvas.arrangement, self.canvas.captions = layout, captions(frame, layout)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 from centroidlab.algorithms import Edit, State
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Ground
@@ -39,12 +40,12 @@ class Touchable(Protocol):
 
 def row_summary(frame: Frame, row: int) -> str:
     """What hovering over a row shows."""
-    data, labels = frame.data, frame.state.compact_labels
+    data, labels = frame.data, frame.state.snapshot.labels
     lines = [row_title(data, row, frame.view.show_classes)]
     if not data.image_shape:
         values = data.own_units(data.x[row])
         lines += [f"{name}: {v:.12g}" for name, v in zip(data.columns[:8], values, strict=False)]
-    if labels is not None:
+    if labels is not None and labels[row] != NOISE:
         lines.append(_("Cluster {number}").format(number=frame.numbers[labels[row]]))
     return "\n".join(lines)
 
@@ -158,9 +159,9 @@ class Touch(QObject):
         (state, cluster, offset), plot = self._grip, self._pane.plot
         mapping, ground = self._pane.mapping(), plot.plane.ground
         x, y = np.clip((at + offset).toTuple(), 0, (mapping.width, mapping.height))
-        centre = ground.moved(state.parameters.centres[cluster], mapping.place(QPointF(x, y)))
-        labels = None if ground.is_clustered else state.compact_labels
-        centres = state.parameters.centres.copy()
+        centre = ground.moved(state.scaled_centres[cluster], mapping.place(QPointF(x, y)))
+        labels = None if ground.is_clustered else state.snapshot.labels
+        centres = state.scaled_centres.copy()
         centres[cluster] = centre
         plot.held = cluster, tuple(ground.place(centres, labels)[cluster])
         return edits.moved(state, cluster, centre)
@@ -204,6 +205,7 @@ class Touch(QObject):
             remove = partial(edits.removed, state, cluster)
             text = _("Remove centroid {number}").format(number=state.ids[cluster])
             menu.addAction(text, lambda: self._gestures.edited.emit(remove))
-        menu.addAction(_("Add a centroid here"), lambda: self._add(at))
+        if state.centres is not None:
+            menu.addAction(_("Add a centroid here"), lambda: self._add(at))
         menu.addAction(_("Reset the zoom"), self._pane.reset_zoom)
         return menu

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from centroidlab.algorithms import METHODS, Dataset, Sample, Settings
+from centroidlab.algorithms.base.options import all_options
 from centroidlab.algorithms.base.settings import GIVEN_STARTS
 from centroidlab.algorithms.data.sample import DATA_SETTINGS
 from centroidlab.algorithms.stepping.preparation import cluster_count, sample_for, sample_key
@@ -37,7 +38,12 @@ def with_possible_k(experiment: Experiment) -> Experiment:
     """Tiny data opens with a lower k than usual. Refused, it would leave no way to choose one."""
     settings = experiment.settings
     is_prepared = experiment.source or experiment.lesson or experiment.saved_file
-    if is_prepared or settings.k or settings.given_k:
+    if (
+        is_prepared
+        or settings.k
+        or settings.given_k
+        or "k" not in METHODS[settings.algorithm].reads
+    ):
         return experiment
     data = sample_for(experiment.dataset, settings)
     usual = cluster_count(data, settings)
@@ -72,7 +78,7 @@ def with_choice(experiment: Experiment, **changes: Any) -> Experiment:
     is_chosen = experiment.start_is_chosen or picked_start
     usual = BUILTINS[experiment.source].in_window if experiment.source else {}
     if experiment.replay and changes.keys() & {"algorithm", *DATA_SETTINGS}:
-        changes = {name: getattr(Settings, name) for name in ORIGINAL_ARITHMETIC} | changes
+        changes = dict.fromkeys(ORIGINAL_ARITHMETIC) | changes
         experiment, is_chosen = replace(experiment, replay=""), True
     settings = follow_suit(old, changes, usual.get("start", Settings.start), is_chosen)
     if settings == old:
@@ -86,7 +92,9 @@ def follow_suit(
     """`old` with the changes, and without whatever they have made meaningless."""
     implied: dict[str, Any] = {}
     if "algorithm" in changes:
-        implied["floor"] = None  # It means something else in each family.
+        # An option that only shares its name with the new method's means something else there.
+        before, after = all_options(old.algorithm), all_options(changes["algorithm"])
+        implied |= {name: None for name in before if before[name] is not after[name]}
         if not keep_start:
             implied["start"] = METHODS[changes["algorithm"]].usual_start or usual_start
     if old.start in GIVEN_STARTS and "start" in changes:

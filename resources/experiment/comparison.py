@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from centroidlab.algorithms import METHODS, Dataset, InputError, Settings, pair_settings
 from centroidlab.algorithms.base.problems import N_
-from centroidlab.algorithms.base.settings import COVARIANCES, GIVEN_STARTS
+from centroidlab.algorithms.base.settings import GIVEN_STARTS
+from centroidlab.algorithms.gaussian import COVARIANCE
 from centroidlab.resources.experiment.choices import (
     ROW_SETTINGS,
     columns_of,
@@ -34,9 +35,14 @@ def rivals_of(experiment: Experiment) -> Sequence[Rival]:
     return runs_of(experiment)[1:] if experiment.view.tab == "compare" else ()
 
 
-@lru_cache(1)
+_last_pairs = WeakKeyDictionary[Dataset, tuple[Settings, list[Rival]]]()
+"""Weak, so that it keeps no table alive."""
+
+
 def _pairs(dataset: Dataset, settings: Settings) -> list[Rival]:
-    return [Rival(each) for each in pair_settings(dataset, settings)]
+    if dataset not in _last_pairs or _last_pairs[dataset][0] != settings:
+        _last_pairs[dataset] = settings, [Rival(each) for each in pair_settings(dataset, settings)]
+    return _last_pairs[dataset][1]
 
 
 def pairable_columns(experiment: Experiment) -> list[str]:
@@ -122,7 +128,9 @@ def with_preset(experiment: Experiment, preset: str) -> Experiment:
         "method": [{"algorithm": "kmeans"}, {"algorithm": em}],
         "seed": [random, random | {"seed": settings.seed + 1}],
         "scale": [{"scale": "none"}, {"scale": "standard"}],
-        "covariance": [{"algorithm": "gaussian", "covariance": kind} for kind in COVARIANCES],
+        "covariance": [
+            {"algorithm": "gaussian", "covariance": kind} for kind in COVARIANCE.choices
+        ],
     }
     if preset == "covariance" and settings.start == "partition" and not experiment.start_is_chosen:
         settings = settings.changed(start=METHODS["gaussian"].usual_start)

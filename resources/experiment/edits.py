@@ -13,7 +13,7 @@ from centroidlab.resources.experiment.experiment import Experiment
 
 def moved(state: State, cluster: int, centre: Floats) -> Edit:
     """`cluster` is an index, and `centre` is in the algorithm's units."""
-    centres = state.parameters.centres.copy()
+    centres = _centres(state).copy()
     centres[cluster] = centre
     return _edit(state, centres, state.ids)
 
@@ -22,15 +22,21 @@ def added(state: State, centre: Floats) -> Edit:
     """The new cluster takes the lowest free number, so the others keep their colours."""
     number = next(number for number in count() if number not in state.ids)
     place = sum(other < number for other in state.ids)
-    centres = np.insert(state.parameters.centres, place, centre, axis=0)
+    centres = np.insert(_centres(state), place, centre, axis=0)
     return _edit(state, centres, (*state.ids[:place], number, *state.ids[place:]))
 
 
 def removed(state: State, cluster: int) -> Edit:
     if len(state.ids) == 1:
         raise InputError(N_("The last centroid cannot be removed."))
-    centres = np.delete(state.parameters.centres, cluster, axis=0)
+    centres = np.delete(_centres(state), cluster, axis=0)
     return _edit(state, centres, state.ids[:cluster] + state.ids[cluster + 1 :])
+
+
+def _centres(state: State) -> Floats:
+    if state.centres is None:
+        raise InputError(N_("This method has no centroids to move."))
+    return state.scaled_centres
 
 
 def _edit(state: State, centres: Floats, ids: tuple[int, ...]) -> Edit:

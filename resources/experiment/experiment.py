@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from centroidlab.algorithms import Dataset, Edit, Run, Settings
-from centroidlab.algorithms.base.settings import check_whole
+from centroidlab.algorithms.base.problems import check_whole
 from centroidlab.resources.experiment.lesson import Progress, Question
 from centroidlab.resources.reading import Pasted, ReadOptions
 

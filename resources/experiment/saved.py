@@ -8,7 +8,8 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from centroidlab.algorithms import METHODS, Edit, InputError, Settings
+from centroidlab.algorithms import Edit, InputError, Settings
+from centroidlab.algorithms.base.options import OPTIONS
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.data.builtin import BUILTINS, builtin
 from centroidlab.resources.data.replays import REPLAYS
@@ -82,9 +83,10 @@ def open_saved(path: Path) -> Experiment:
 
 def _options_of(settings: Settings) -> schema.Options:
     """Every method's options, so that those of a method not in use are kept too."""
+    chosen = dict(settings.options)
     return {
-        name: {option: getattr(settings, option) for option in method.options}
-        for name, method in METHODS.items()
+        name: {option.name: chosen.get(option.name, option.default) for option in options}
+        for name, options in OPTIONS.items()
     }
 
 
@@ -137,9 +139,9 @@ def _experiment(record: schema.Record, archive: zipfile.ZipFile, origin: Origin)
 
 
 def _run(run: schema.Run) -> Rival:
-    known, algorithm = _options_of(Settings()), run.settings.algorithm
-    own = run.options.get(algorithm, {})
-    require(algorithm not in known or own.keys() <= known[algorithm].keys(), "options")
+    known = {name: {option.name for option in options} for name, options in OPTIONS.items()}
+    algorithm, own = run.settings.algorithm, run.options.get(run.settings.algorithm, {})
+    require(algorithm not in known or own.keys() <= known[algorithm], "options")
     # Another method's option has no effect on this run, so one that is unknown here can go.
     flat = {
         option: value

@@ -67,7 +67,7 @@ class Settings(Struct):
     start_labels: tuple[int, ...] | None = None
     per_class: int | None = None
     seed: int = 0
-    iterations: int = 300
+    iterations: int | None = None
     scale: Words = "none"
     columns: tuple[int | Words, ...] | None = None
     label: int | Words | None = None

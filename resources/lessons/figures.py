@@ -7,8 +7,7 @@ from functools import cached_property
 from centroidlab.algorithms import InputError, Result, Run, Step, criterion_picks, sweep_k
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.problems import N_
-from centroidlab.algorithms.base.settings import unknown
+from centroidlab.algorithms.base.problems import N_, unknown
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.studies.results import picks_at_limit
 
@@ -16,7 +15,7 @@ FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")
 MEASURES = (*SCORE_NAMES, "objective", "right", "changed", "iteration", "impossible")
 CRITERIA = ("elbow", "silhouette", "bic", "aic")
-MOMENTS = ("start", "end", "best", "assign N", "update N")
+MOMENTS = ("start", "end", "best")
 
 
 def filled(text: str, figures: Mapping[str, str]) -> str:
@@ -27,12 +26,19 @@ def filled(text: str, figures: Mapping[str, str]) -> str:
 
 def position_of(run: Run, moment: int | str) -> int:
     """The position of a moment, or the last if the run ends sooner."""
-    if half_step := re.fullmatch(r"(assign|update) ([1-9]\d{0,5})", str(moment)):
-        moment = 2 * int(half_step[2]) - (half_step[1] == "assign")
+    named = re.fullmatch(r"(\w+) ([1-9]\d{0,5})", str(moment))
+    if named and named[1] in run.method.phases:
+        position, left = 0, int(named[2])
+        while left and run.reach(position + 1) > position:
+            position += 1
+            left -= run.steps[position].phase == named[1]
+        return position
     if isinstance(moment, int) or moment == "start":
         return run.reach(moment if isinstance(moment, int) else 0)
     if moment not in ("end", "best"):
-        raise unknown(N_("moment"), moment, MOMENTS)
+        raise unknown(
+            N_("moment"), moment, (*MOMENTS, *(f"{name} N" for name in run.method.phases))
+        )
     end = run.reach(None)
     if moment == "end":
         return end
@@ -78,7 +84,7 @@ class Figures:
         facts = {"k": run.settings.k, "seed": run.settings.seed, "rows": run.data.total}
         facts["distinct"] = len(run.data)
         if measure in facts:
-            return f"{facts[measure]:,}"
+            return numbers.DASH if facts[measure] is None else f"{facts[measure]:,}"
         if measure in CRITERIA:
             k = criterion_picks(self._sweep).get(measure, numbers.DASH)
             is_at_limit = measure in picks_at_limit(self._sweep)

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, restarts
-from centroidlab.algorithms.base.problems import N_
-from centroidlab.algorithms.base.settings import NAMES, unknown
+from centroidlab.algorithms.base.problems import N_, unknown
+from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.resources.data.builtin import BUILTINS
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
@@ -103,7 +103,7 @@ def _keys(table: Table) -> Table:
 
 def _changed(settings: Settings, table: Table) -> Settings:
     """TOML has no None, so "default" stands for it."""
-    _check_names(N_("setting"), table, NAMES)
+    _check_names(N_("setting"), table, setting_names())
     changes = {name: None if value == "default" else value for name, value in table.items()}
     return settings.changed(**changes)
 

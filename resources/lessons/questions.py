@@ -7,8 +7,8 @@ import numpy as np
 
 from centroidlab.algorithms import InputError, Run
 from centroidlab.algorithms.base.arrays import spread_over
-from centroidlab.algorithms.base.problems import N_
-from centroidlab.algorithms.base.settings import unknown
+from centroidlab.algorithms.base.problems import N_, unknown
+from centroidlab.algorithms.centroids import CentroidMethod
 from centroidlab.algorithms.starts import row_named
 from centroidlab.resources.experiment.experiment import Focus
 from centroidlab.resources.experiment.lesson import Page, Question
@@ -38,21 +38,24 @@ def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
     run, data = runs[0], runs[0].data
     reveal = _reveal(page, run, at + 1 + at % 2)
     before, after = run.at(at), run.at(reveal)
-    if after.labels is None or not 2 <= len(after.ids) <= MOST_CHOICES:
+    method = run.method
+    is_possible = isinstance(method, CentroidMethod) and 2 <= len(after.ids) <= MOST_CHOICES
+    if after.labels is None or not is_possible:
         raise InputError(N_("Asking for a cluster needs an assign, and 2 to 12 clusters."))
     if page.row is not None:
         row = row_named(data, page.row)
     else:
+        assert isinstance(method, CentroidMethod)
         rows = np.arange(len(data))[spread_over(len(data), 2000)]
-        best, second = np.sort(run.method.costs(after.parameters, data.x[rows]), axis=0)[:2]
+        best, second = np.sort(method.costs(after.snapshot.parameters, data.x[rows])).T[:2]
         moved = (
             0
-            if before.labels is None or run.method.soft
+            if before.labels is None or after.is_soft
             else before.labels[rows] != after.labels[rows]
         )
-        lead = (second - best) / (1 if run.method.soft else np.maximum(second + best, 1e-300))
+        lead = (second - best) / (1 if after.is_soft else np.maximum(second + best, 1e-300))
         # A near tie is no fair question. In EM, a lead of 0.7 is a share of two to one.
-        lead[lead < (0.7 if run.method.soft else 0.04)] = np.inf
+        lead[lead < (0.7 if after.is_soft else 0.04)] = np.inf
         row = int(rows[np.lexsort((lead, np.zeros(len(rows)) - moved, np.isinf(lead)))[0]])
     right = int(after.labels[row])
     question = Question(at, reveal, tuple(map(str, after.ids)), (right,))
@@ -67,7 +70,9 @@ def _centroid(page: Page, runs: Sequence[Run], at: int) -> Asked:
         raise InputError(N_("Asking where a centroid goes needs one or two clustered columns."))
     reveal = _reveal(page, run, at + 2 - at % 2)
     before, after = run.at(at), run.at(reveal)
-    moves = np.linalg.norm(after.parameters.centres - before.parameters.centres, axis=1)
+    if after.centres is None:
+        raise InputError(N_("This method has no centroids to move."))
+    moves = np.linalg.norm(after.scaled_centres - before.scaled_centres, axis=1)
     cluster = int(moves.argmax()) if page.cluster is None else page.cluster
     if cluster not in after.ids:
         raise unknown(N_("cluster"), cluster, after.ids)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.problems import N_, InputError
-from centroidlab.algorithms.base.settings import check_whole, unknown
+from centroidlab.algorithms.base.problems import N_, InputError, check_whole, unknown
 
 ROLES = ("cluster", "label", "name", "ignore")
 

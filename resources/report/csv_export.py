@@ -11,9 +11,10 @@ import numpy as np
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import Rows
 from centroidlab.algorithms.base.chunks import checkpoint, slices
+from centroidlab.algorithms.core.steps import NOISE, Step
 from centroidlab.algorithms.data.dataset import Text
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
-from centroidlab.algorithms.stepping.state import State, Step
+from centroidlab.algorithms.stepping.state import State
 from centroidlab.resources.files import written
 from centroidlab.resources.reading.notices import stray_words
 
@@ -62,7 +63,9 @@ def _rows(state: State, names: list[str]) -> Iterator[Sequence[str]]:
         if dataset.weights is not None:
             columns.append(_cells(dataset.weights[chunk]))
         at = in_sample[chunk]
-        results = np.full(len(at), np.nan) if labels is None else np.take(state.ids, labels[at])
+        results = (
+            np.full(len(at), np.nan) if labels is None else np.take([*state.ids, NOISE], labels[at])
+        )
         results = np.column_stack([results] if shares is None else [results, shares[at]])
         columns += [_cells(np.where(at < 0, np.nan, column)) for column in results.T]
         yield from zip(*columns, strict=True)
@@ -88,7 +91,7 @@ def write_centres(state: State, path: Path) -> None:
     if state.weights is not None:
         facts["weight"] = state.weights
     columns = state.method.data.columns
-    table = np.column_stack([*facts.values(), state.centres])
+    table = np.column_stack([*facts.values(), state.typical])
     _write(path, [*_apart(facts, columns), *columns], map(_cells, table))
 
 

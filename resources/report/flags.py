@@ -4,44 +4,45 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from centroidlab.algorithms import METHODS
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.settings import COVARIANCES, EMPTY_RULES, SCALES, STARTS
+from centroidlab.algorithms.base.options import Switch, all_options
+from centroidlab.algorithms.base.settings import STARTS
 from centroidlab.resources.reading import typed
-from centroidlab.resources.report.names import SETTINGS
+from centroidlab.resources.report.names import SETTINGS, choices_of, term_of
 
 
 def rows(text: str) -> int | str:
     return "all" if text.lower() == "all" else int(text.replace(",", ""))
 
 
+_READERS: dict[str, tuple[Callable[[str], object], str]] = {
+    **dict.fromkeys(("k", "per_class", "seed", "iterations"), (int, "N")),
+    **dict.fromkeys(("columns", "classes"), (str, "A,B")),
+    "start": (str.lower, "|".join(STARTS)),
+    "threshold": (float, "X"),
+    "label": (str, "COLUMN"),
+    "rows": (rows, "N|all"),
+    "start_centres": (typed.typed_centres, "TEXT"),
+    "start_rows": (typed.typed_rows, "A,B"),
+}
+"""For the shared settings: what reads each flag's value, and how the help shows that value."""
+
+
 def add_settings_flags(parser: ArgumentParser) -> None:
-    settings = parser.add_argument_group(_("settings"))
-    listed = {
-        "algorithm": METHODS,
-        "start": STARTS,
-        "covariance": COVARIANCES,
-        "empty": EMPTY_RULES,
-        "scale": SCALES,
-    }
-    kinds: dict[str, tuple[Callable[[str], object], str]] = {
-        **{name: (str.lower, "|".join(values)) for name, values in listed.items()},
-        **dict.fromkeys(("k", "per_class", "seed", "iterations"), (int, "N")),
-        **dict.fromkeys(("tolerance", "floor", "threshold"), (float, "X")),
-        **dict.fromkeys(("columns", "classes"), (str, "A,B")),
-        "label": (str, "COLUMN"),
-        "rows": (rows, "N|all"),
-        "start_centres": (typed.typed_centres, "TEXT"),
-        "start_rows": (typed.typed_rows, "A,B"),
-    }
-    for name, term in SETTINGS.items():
-        flag, meaning = "-k" if name == "k" else f"--{name.replace('_', '-')}", _(term.meaning)
-        if name in kinds:
-            settings.add_argument(flag, type=kinds[name][0], metavar=kinds[name][1], help=meaning)
+    add, options = parser.add_argument_group(_("settings")).add_argument, all_options()
+    for name in (*SETTINGS, *options):
+        flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
+        meaning = _(term_of(name).meaning).replace("%", "%%")  # argparse would read a % itself.
+        if isinstance(options.get(name), Switch):
+            add(flag, action=BooleanOptionalAction, help=meaning)
+        elif name in _READERS:
+            add(flag, type=_READERS[name][0], metavar=_READERS[name][1], help=meaning)
+        elif choices := choices_of(name):
+            add(flag, type=str.lower, metavar="|".join(choices), help=meaning)
         else:
-            settings.add_argument(flag, action=BooleanOptionalAction, help=meaning)
+            add(flag, type=options[name].parsed, metavar=options[name].placeholder, help=meaning)
 
 
 def settings_from(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings among the parsed flags, as keywords of `Run`."""
-    return {name: given[name] for name in SETTINGS if name in given}
+    return {name: given[name] for name in (*SETTINGS, *all_options()) if name in given}

@@ -1,23 +1,17 @@
 """What settings, their values and the scores are called, and what they mean."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from centroidlab.algorithms import METHODS, Dataset, Settings
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.options import OneOf, Switch, Term, all_options, foreign_options
 from centroidlab.algorithms.base.problems import N_
-from centroidlab.algorithms.base.settings import NAMES
+from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.data.dataset import without_unit
-from centroidlab.algorithms.registry import all_options, foreign_options
 from centroidlab.resources.data.builtin import BUILTINS
 from centroidlab.resources.reading.formats import PASTED
 from centroidlab.resources.reading.typed import TYPED
-
-
-class Term(NamedTuple):
-    name: str
-    meaning: str = ""
-
 
 SETTINGS = {
     "algorithm": Term(N_("Method"), N_("The clustering algorithm.")),
@@ -28,24 +22,6 @@ SETTINGS = {
     ),
     "seed": Term(N_("Seed"), N_("The same seed gives the same random start.")),
     "iterations": Term(N_("Limit"), N_("The run stops after this many iterations.")),
-    "tolerance": Term(
-        N_("Tolerance"),
-        N_("EM stops when the log-likelihood changes by less than this per row; 0 never stops."),
-    ),
-    "covariance": Term(N_("Covariance"), N_("The shapes that Gaussian clusters may take.")),
-    "floor": Term(
-        N_("Floor"),
-        N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
-    ),
-    "empty": Term(N_("If empty"), N_("What K-means does with a cluster that has no members.")),
-    "underflow": Term(
-        N_("Let products underflow"),
-        N_("For teaching: a probability too small for float64 counts as 0."),
-    ),
-    "divide_start": Term(
-        N_("Divide the start by its sum"),
-        N_("For the replays: divide each starting mean by its own sum."),
-    ),
     "scale": Term(N_("Scale"), N_("How each column is rescaled before clustering.")),
     "columns": Term(N_("Columns"), N_("The columns to cluster: names, or positions from 0.")),
     "label": Term(N_("Label"), N_("The column of true classes. It is used only for scoring.")),
@@ -71,20 +47,10 @@ CHOICES: dict[str, dict[str, Term]] = {
         "rows": Term(N_("Chosen rows")),
         "labels": Term(N_("Given partition")),
     },
-    "covariance": {
-        "full": Term(N_("Full"), N_("Each cluster is any ellipse.")),
-        "tied": Term(N_("Tied"), N_("All clusters share one ellipse.")),
-        "diag": Term(N_("Diagonal"), N_("Ellipses lie along the axes.")),
-        "spherical": Term(N_("Spherical"), N_("Each cluster is a circle.")),
-    },
     "scale": {
         "none": Term(N_("As is")),
         "standard": Term(N_("Standardise"), N_("Each column gets mean 0 and variance 1.")),
         "range": Term(N_("From 0 to 1"), N_("Each column runs from 0 to 1.")),
-    },
-    "empty": {
-        "relocate": Term(N_("Relocate"), N_("It moves onto the row farthest from any centroid.")),
-        "keep": Term(N_("Keep"), N_("It stays where it is.")),
     },
 }
 
@@ -127,10 +93,18 @@ SCORES = {
 }  # fmt: skip
 
 
-def choices_of(setting: str) -> dict[str, Term]:
+def term_of(setting: str, algorithm: str = "") -> Term:
+    """Of a shared setting, or of a method's option."""
+    option = all_options(algorithm).get(setting)
+    return Term(option.label, option.help) if option else SETTINGS[setting]
+
+
+def choices_of(setting: str, algorithm: str = "") -> Mapping[str, Term]:
+    """Empty unless the setting is one of a few named values."""
     if setting == "algorithm":
         return {name: Term(kind.title) for name, kind in METHODS.items()}
-    return CHOICES[setting]
+    option = all_options(algorithm).get(setting)
+    return option.choices if isinstance(option, OneOf) else CHOICES.get(setting, {})
 
 
 def title_of(dataset: Dataset, source: str) -> str:
@@ -142,26 +116,25 @@ def title_of(dataset: Dataset, source: str) -> str:
 def describe(settings: Settings, name: str) -> str:
     """One setting as a short phrase, such as `Seed 3` or `Standardise`."""
     value: Any = getattr(settings, name)
-    if name == "algorithm" or name in CHOICES:
-        return _(choices_of(name)[value].name) if value else ""
+    if choices := choices_of(name, settings.algorithm):
+        return _(choices[value].name) if value else ""
+    option = all_options(settings.algorithm).get(name)
     if name == "k":
-        return f"k = {value}"
+        return f"k = {value}" if value else ""
     if name == "columns":
         return column_list(value or ())
     if name == "threshold":
         return _("Grey") if value is None else _("Black and white")
-    if name.startswith("start_"):
+    if name.startswith("start_") or name == "complete":
         return ""
-    if name == "underflow" and not value:
-        return _("Logarithms")
-    if isinstance(value, bool):
-        return _(SETTINGS[name].name) if value else ""
-    if value is None and name in ("tolerance", "floor"):
+    if isinstance(option, Switch):
+        return _(option.label if value else option.when_off)
+    if option and value is None:
         return ""
     if isinstance(value, float):
         value = f"{value:.12g}"
     text = _("All") if value is None else ", ".join(value) if name == "classes" else value
-    return f"{_(SETTINGS[name].name)} {text}"
+    return f"{_(term_of(name, settings.algorithm).name)} {text}"
 
 
 def column_list(columns: tuple[Any, ...]) -> str:
@@ -184,7 +157,7 @@ def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
         )
         return name != "data_seed" and any(len({getattr(s, name) for s in g}) > 1 for g in groups)
 
-    names = list(filter(differs, NAMES))
+    names = list(filter(differs, setting_names()))
     found = []
     for each, is_edited in zip(settings, edited, strict=True):
         foreign = foreign_options(each.algorithm)

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import Sample, State
 from centroidlab.resources.files import written
 
+GREY = (128, 128, 128)
+"""For noise."""
+
 
 def is_reduction(data: Sample) -> bool:
     """Whether the centres are colours: the sample is a photo's red, green and blue, in order."""
@@ -16,7 +19,7 @@ def is_reduction(data: Sample) -> bool:
 
 def palette_of(state: State) -> NDArray[np.uint8]:
     """(k, 3) the centres as colours."""
-    return np.clip(state.centres.round(), 0, 255).astype(np.uint8)
+    return np.clip(state.typical.round(), 0, 255).astype(np.uint8)
 
 
 def hex_code(colour: NDArray[np.uint8]) -> str:
@@ -27,8 +30,10 @@ def row_colours(state: State) -> NDArray[np.uint8]:
     """(n, 3) what each of the photo's colours becomes. Before the first assign, itself."""
     data = state.method.data
     colours = data.dataset.values.astype(np.uint8)
-    if state.compact_labels is not None:
-        colours[data.rows] = palette_of(state).take(state.compact_labels, axis=0)
+    if state.snapshot.labels is not None:
+        colours[data.rows] = np.vstack([palette_of(state), GREY]).take(
+            state.snapshot.labels, axis=0
+        )
     return colours
 
 

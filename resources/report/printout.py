@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -11,9 +10,10 @@ import numpy as np
 from centroidlab.algorithms import Method, Sample, Settings, State, Step
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _, in_english, ngettext
+from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.resources.report import sentences
-from centroidlab.resources.report.names import SCORES, SETTINGS, describe
+from centroidlab.resources.report.names import SCORES, describe, term_of
 from centroidlab.resources.report.printable import escaped, one_line
 
 
@@ -38,7 +38,7 @@ def as_json(value: object) -> str:
 
 
 def settings_record(settings: Settings) -> dict[str, Any]:
-    return {field.name: getattr(settings, field.name) for field in fields(settings)}
+    return {name: getattr(settings, name) for name in setting_names()}
 
 
 def data_record(data: Sample) -> dict[str, Any]:
@@ -54,6 +54,13 @@ def data_record(data: Sample) -> dict[str, Any]:
 
 def _without_class(data: Sample) -> int:
     return int(np.count_nonzero(data.truth == len(data.classes))) if data.classes else 0
+
+
+def unscored_note(data: Sample, step: Step) -> str:
+    """The rows that the scores leave out, or count as wrong because they are in no cluster."""
+    count = step.tally.noise if step.tally else 0
+    noise = _("In no cluster, so counted as wrong: {count:,}.").format(count=count)
+    return f"{no_class_note(data)} {noise * bool(count)}".strip()
 
 
 def no_class_note(data: Sample) -> str:
@@ -82,17 +89,17 @@ def run_record(state: State, steps: Sequence[Step]) -> dict[str, Any]:
         ],
         "stop": state.stop,
         "clusters": state.ids,
-        "centres": state.centres.tolist(),
+        "centres": None if state.centres is None else state.centres.tolist(),
+        "noise": state.tally.noise if state.tally and state.centres is None else None,
         "sizes": None if state.sizes is None else state.sizes.tolist(),
         "table": state.scores and state.scores.table.tolist(),
         "right": state.scores and state.scores.right.tolist(),
         "notices": notices,
         "seconds": state.seconds,
     }
-    if state.weights is not None:
-        record["weights"] = state.weights.tolist()
-    if state.covariances is not None and state.covariances.size <= 1_000_000:
-        record["covariances"] = state.covariances.tolist()
+    for name, fact in state.facts.items():
+        if np.size(fact) <= 1_000_000:
+            record[name] = np.asarray(fact).tolist()
     return record
 
 
@@ -132,11 +139,13 @@ def settings_text(method: Method) -> str:
     columns = ", ".join(data.columns) if len(data.columns) <= 16 else describe(settings, "columns")
     rows = [(_("Data"), f"{data.dataset.name} · {sentences.data_summary(data)}")]
     rows.append((_("Columns"), columns))
-    for name in ("algorithm", "k", "start", "per_class", "seed", "iterations", *method.options,
-                 "scale", "threshold", "classes"):  # fmt: skip
+    shared: list[str] = [name for name in ("k", "start", "seed") if name in method.reads]
+    shared[2:2] = ["per_class"] * ("start" in shared)
+    options = [option.name for option in method.options]
+    for name in ("algorithm", *shared, "iterations", *options, "scale", "threshold", "classes"):
         if (value := getattr(settings, name)) is not None and value is not False:
             text = _(method.title) if name == "algorithm" else _plainly(value)
-            rows.append((_(SETTINGS[name].name), text))
+            rows.append((_(term_of(name, settings.algorithm).name), text))
     return aligned(rows, left=2)
 
 
@@ -158,21 +167,22 @@ def _trace_text(method: Method, steps: Sequence[Step], scores: Sequence[str]) ->
                 *(numbers.score(name, getattr(step.scores, name)) for name in scores),
                 numbers.duration(step.seconds),
             ])  # fmt: skip
-    return aligned(rows)
+    return aligned(rows if method.objective_name else [[row[0], *row[2:]] for row in rows])
 
 
 def _clusters_text(method: Method, step: Step) -> str:
-    if step.sizes is None:
+    if (tally := step.tally) is None:
         return ""
     rows = [[_("Cluster"), _("Members")]]
-    rows += [[str(j), f"{size:,}"] for j, size in zip(step.ids, step.sizes, strict=True)]
-    rows.append([_("Total"), f"{step.sizes.sum():,}"])
+    rows += [[str(j), f"{size:,}"] for j, size in zip(step.ids, tally.sizes, strict=True)]
+    rows += [[_("Noise"), f"{tally.noise:,}"]] * bool(tally.noise)
+    rows.append([_("Total"), f"{method.data.total:,}"])
     if scores := step.scores:
         rows[0] += [_("Right"), _("Accuracy"), "|", *method.data.classes]
-        counts = [*scores.table, scores.table.sum(axis=0)]
-        for row, right, cells in zip(
-            rows[1:], [*scores.right, sum(scores.right)], counts, strict=True
-        ):
+        noise = [(0, scores.class_sizes - scores.table.sum(axis=0))] * bool(tally.noise)
+        whole = scores.right.sum(), scores.class_sizes
+        lines = [*zip(scores.right, scores.table, strict=True), *noise, whole]
+        for row, (right, cells) in zip(rows[1:], lines, strict=True):
             share = right / cells.sum() if cells.any() else None
             row += [f"{right:,}", numbers.percent(share), "|", *(f"{cell:,}" for cell in cells)]
     return aligned(rows)
@@ -186,7 +196,7 @@ def _scores_text(scores: Scores | None) -> str:
 def _centres_text(state: State) -> str:
     """The centroids in the data's own units, where they fit on a line."""
     data = state.method.data
-    if len(data.columns) > 16:
+    if len(data.columns) > 16 or state.centres is None:
         return ""
     low, high = map(data.own_units, data.extent)
     decimals = [numbers.decimals_for(span, 4) for span in np.where(high > low, high - low, high)]

@@ -8,6 +8,7 @@ from typing import Any
 from centroidlab.algorithms import METHODS, Notice, Result, Sample, criterion_picks, distinct_optima
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _, in_english, ngettext
+from centroidlab.algorithms.base.options import Term
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.evaluation.scores import score_named
@@ -15,7 +16,7 @@ from centroidlab.algorithms.studies.results import picks_at_limit
 from centroidlab.resources.experiment.study import Study
 from centroidlab.resources.files import written
 from centroidlab.resources.report.csv_export import inert
-from centroidlab.resources.report.names import SCORES, Term, column_list, describe
+from centroidlab.resources.report.names import SCORES, column_list, describe
 from centroidlab.resources.report.printable import one_line
 from centroidlab.resources.report.printout import aligned, data_record, no_class_note
 from centroidlab.resources.report.sentences import error_text, notice_text
@@ -54,7 +55,7 @@ def study_notices(study: Study, results: Sequence[Result], data: Sample) -> list
     told = [(notice_text(first[code], data), runs) for code, runs in affected.items()]
     if cut_short := [result for result in results if result.stop == "limit"]:
         text = _("Stopped at the limit, iteration {limit:,}, without converging.")
-        told.append((text.format(limit=study.settings.iterations), cut_short))
+        told.append((text.format(limit=cut_short[0].iterations), cut_short))
     errors = [result.error for result in results if result.error is not None]
     failed = ngettext(
         "{count:,} run failed: {cause}", "{count:,} runs failed: {cause}", len(errors)

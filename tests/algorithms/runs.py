@@ -15,7 +15,7 @@ def assigns(run):
 
 def bits(state):
     """Everything that a state holds, in a form that compares exactly."""
-    arrays = [*state.parameters.arrays().values(), state.labels, state.sizes]
+    arrays = [state.centres, state.weights, state.covariances, state.labels, state.sizes]
     return state.objective, state.changed, [None if a is None else a.tobytes() for a in arrays]
 
 

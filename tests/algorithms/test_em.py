@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.mixture import GaussianMixture
 
 from centroidlab.algorithms import InputError, Run, restarts
-from centroidlab.algorithms.base.settings import COVARIANCES
+from centroidlab.algorithms.gaussian import COVARIANCE
 from centroidlab.resources import load
 
 from . import textbook
@@ -35,7 +35,7 @@ HARD = {
 }
 
 
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 @pytest.mark.parametrize("name", HARD)
 def test_gaussian_em_follows_the_textbook(name, kind):
     make, floor = HARD[name]
@@ -48,7 +48,7 @@ def test_gaussian_em_follows_the_textbook(name, kind):
         assert_allclose(state.responsibilities, shares, atol=1e-6)
 
 
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 def test_the_likelihood_of_very_tight_clusters_keeps_its_digits(kind):
     x = blobs(600, 2, 3, 1e-5)
     run = Run(x, algorithm="gaussian", covariance=kind, floor=1e-13, start="kmeans")
@@ -65,7 +65,7 @@ def test_the_likelihood_of_very_tight_clusters_keeps_its_digits(kind):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 def test_gaussian_em_matches_scikit_learn(kind):
     # On standardised columns the relative floor is scikit-learn's absolute one.
     run = Run(
@@ -80,18 +80,18 @@ def test_gaussian_em_matches_scikit_learn(kind):
         3,
         covariance_type=kind,
         weights_init=np.full(3, 1 / 3),
-        means_init=run.state.parameters.centres,
+        means_init=run.state.scaled_centres,
         precisions_init=np.array(ones.get(kind, np.ones(3))) / (1 + 1e-6),
         max_iter=12,
         tol=0,
     ).fit(run.data.x)
     state = run.finish()
     assert state.objective == pytest.approx(peer.score(run.data.x) * 150, rel=1e-9)
-    assert_allclose(state.parameters.centres, peer.means_, atol=1e-9)
+    assert_allclose(state.scaled_centres, peer.means_, atol=1e-9)
     assert_allclose(state.weights, peer.weights_, atol=1e-9)
     assert_array_equal(state.labels, peer.predict(run.data.x))
     spreads = peer.covariances_[:, None] if kind == "spherical" else peer.covariances_
-    assert_allclose(*np.broadcast_arrays(state.parameters.covariances, spreads), atol=1e-9)
+    assert_allclose(*np.broadcast_arrays(state.snapshot.parameters.covariances, spreads), atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -123,11 +123,11 @@ def test_a_weight_counts_as_so_many_copies(method):
     assert_array_equal(once.sizes, copies.sizes)
 
 
-def test_em_stops_at_the_first_change_below_the_tolerance():
+def test_em_stops_once_two_changes_in_a_row_are_below_the_tolerance():
     states = assigns(Run(load("iris"), algorithm="gaussian", tolerance=1e-4))
     changes = abs(np.diff([state.objective for state in states])) / 150
     assert states[-1].stop == "converged"
-    assert changes[-1] < 1e-4 <= changes[:-1].min()
+    assert changes[-1] < changes[-2] < 1e-4 <= changes[:-2].min()
 
 
 def test_a_tolerance_of_zero_runs_to_the_limit():
@@ -159,7 +159,7 @@ def test_units_do_not_matter(unit):
     assert state.sizes.tolist() == [3, 3]
 
 
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 def test_a_constant_column_is_left_out_of_the_density(kind):
     x = blobs(200, 2, 3)
     plain = Run(x, algorithm="gaussian", covariance=kind).finish()
@@ -187,14 +187,16 @@ def test_an_empty_component_keeps_its_parameters_at_weight_zero():
     assert run.finish().sizes.tolist() == [0, 4]
 
 
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 def test_a_component_too_remote_for_float64_is_just_empty(kind):
     x, start = blobs(50, 2, 1) * 1e-130, [[0, 0], [1e139, -1e139]]
     assert Run(x, algorithm="gaussian", covariance=kind, start=start).finish().sizes[0] == 50
 
 
 def test_near_identical_components_are_reported():
-    stuck = Run(blobs(2000, 2, 2), algorithm="gaussian", covariance="tied", k=2, start="partition")
+    stuck = Run(
+        load("faithful", k=2, start="partition", seed=9), algorithm="gaussian", covariance="tied"
+    )
     assert codes(stuck.finish()) == ["twins"]
     assert stuck.state.notices[0].values["clusters"] == (0, 1)
     assert codes(Run(load("iris"), algorithm="gaussian", start="kmeans").finish()) == []
@@ -245,8 +247,8 @@ def test_bernoulli_without_a_floor_allows_certainty():
 @pytest.mark.parametrize("kind", ["full", "diag"])
 def test_generated_rows_follow_their_component(kind):
     run = Run(load("iris"), algorithm="gaussian", covariance=kind)
-    fit = run.finish().parameters
-    rows = run.method.generate(fit, 1, 20_000, seed=0)
+    fit = run.finish().snapshot.parameters
+    rows = run.method.generate(fit, 1, 20_000, np.random.default_rng(0))
     assert_allclose(rows.mean(axis=0), fit.centres[1], atol=0.02)
     spread = np.cov(rows.T) if kind == "full" else rows.var(axis=0)
     assert_allclose(spread, fit.covariances[1], atol=0.02)

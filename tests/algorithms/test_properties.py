@@ -11,8 +11,9 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from centroidlab.algorithms import Run
-from centroidlab.algorithms.base.settings import COVARIANCES, SCALES
-from centroidlab.algorithms.fast import partitioner
+from centroidlab.algorithms.base.settings import SCALES
+from centroidlab.algorithms.fast import choice
+from centroidlab.algorithms.gaussian import COVARIANCE
 from centroidlab.resources.experiment import saved
 from centroidlab.resources.sources import experiment_of, open_source
 
@@ -35,7 +36,7 @@ def cases(draw, algorithms=("kmeans", "gaussian", "bernoulli"), units=UNITS):
         x = draw(arrays(float, shape, elements=values)) * draw(units)
     return x, {
         "algorithm": method,
-        "covariance": draw(st.sampled_from(COVARIANCES)),
+        "covariance": draw(st.sampled_from(list(COVARIANCE.choices))),
         "k": draw(st.integers(1, len(np.unique(x + 0, axis=0)))),
         "start": draw(st.sampled_from(["kmeans++", "points", "partition", "noise", "farthest"])),
         "seed": draw(st.integers(0, 99)),
@@ -69,9 +70,9 @@ def test_responsibilities_and_weights_sum_to_one(case):
 @quick
 @given(cases(["kmeans"]))
 def test_labels_are_those_of_plain_differences(case):
-    with patch.object(partitioner, "FEW", 0):  # Tables this small would skip the quick search.
-        states = assigns(Run(case[0], **case[1]))
-    assert list(map(bits, states)) == list(map(bits, assigns(Run(case[0], **case[1]))))
+    with patch.object(choice, "is_large", lambda *work: True):  # Small tables would run plainly.
+        tuned = assigns(Run(case[0], **case[1]))
+    states = [*tuned, *assigns(Run(case[0], **case[1]))]
     for state in states:
         assert_array_equal(state.labels, distances(case[0], state.centres).argmin(axis=1))
 
@@ -93,7 +94,7 @@ def test_shifting_and_rescaling_changes_no_label_away_from_ties(case, unit, shif
     run = Run(x, **chosen | {"empty": "keep", "iterations": 4})
     moved = Run((x + shift) * unit, run.settings, start=(run.state.centres + shift) * unit)
     for ours, theirs in zip(assigns(run), assigns(moved), strict=False):
-        costs = np.sort(run.method.costs(ours.parameters, x), axis=0)
+        costs = np.sort(run.method.costs(ours.snapshot.parameters, x)).T
         if (np.diff(costs[:2], axis=0) < 1e-5).any():
             break
         assert_array_equal(ours.labels, theirs.labels)

@@ -105,7 +105,7 @@ def test_the_kmeans_start_is_a_finished_run():
 def test_given_centres_are_in_the_datas_own_units():
     run = Run([[0, 0], [10, 100], [4, 50]], start=[[5, 25], [10, 0]], scale="range")
     assert run.state.centres.tolist() == [[5, 25], [10, 0]]
-    assert run.state.parameters.centres.tolist() == [[0.5, 0.25], [1, 0]]
+    assert run.state.scaled_centres.tolist() == [[0.5, 0.25], [1, 0]]
 
 
 def test_a_given_partition_or_given_rows_start_from_their_means():

@@ -55,7 +55,7 @@ def test_steps_that_were_dropped_come_back_with_the_same_bits(name, monkeypatch)
     monkeypatch.setattr(history, "CACHE_BYTES", 16)
     run = edited_run()
     run.finish()
-    assert run.kept_parameters(2) is None
+    assert run.kept(2) is None
     assert all_bits(run) == expected
 
 
@@ -205,7 +205,7 @@ def test_bad_settings_get_a_plain_message(settings, message):
         ([], "table of numbers"),
         ([["a"]], "table of numbers"),
         ([[1], [2, 3]], "table of numbers"),
-        ([1, np.nan], "NaN, first at index 1"),
+        ([1, np.nan], "NaN or a masked value, first at index 1"),
         ([1, np.inf], "Row 2"),
         ([1e-200, 2e-200], "largest value"),
     ],

@@ -20,8 +20,8 @@ from centroidlab.algorithms import (
     sweep_k,
 )
 from centroidlab.algorithms.base.chunks import Cancelled, watched
-from centroidlab.algorithms.base.settings import COVARIANCES
 from centroidlab.algorithms.evaluation import silhouette
+from centroidlab.algorithms.gaussian import COVARIANCE
 from centroidlab.resources import load
 
 from ..runs import weighted
@@ -48,7 +48,7 @@ def test_each_restart_is_the_run_that_its_settings_give(name, settings):
         assert (result.objective, result.stop) == (end.objective, end.stop)
         assert result.iterations == end.iteration
         assert list(result.notices) == [each for step in run.steps for each in step.notices]
-        assert_array_equal(result.parameters.centres, end.parameters.centres)
+        assert_array_equal(result.parameters.centres, end.scaled_centres)
         assert_array_equal(result.scores.table, end.scores.table)
 
 
@@ -120,7 +120,7 @@ def test_the_silhouette_is_undefined_when_every_row_is_alone():
     assert criterion_picks([]) == {}
 
 
-@pytest.mark.parametrize("kind", COVARIANCES)
+@pytest.mark.parametrize("kind", COVARIANCE.choices)
 def test_bic_and_aic_agree_with_scikit_learn(kind):
     x = load("iris").values
     (result,) = sweep_k(x, algorithm="gaussian", covariance=kind, k_min=2, k_max=2, floor=0)

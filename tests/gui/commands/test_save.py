@@ -336,6 +336,8 @@ def test_undo_lets_large_tables_go_but_never_the_users_work(user, tmp_path, monk
         user.window.opening.open(tmp_path / "x.npy")
         user.wait()
         tables.append(weakref.ref(user.controller.experiment.dataset))
+        user.controller.set_view(tab=["pairs", "k", "restarts", "compare", "run"][min(number, 4)])
+        user.wait()
     gc.collect()
     assert [table() is not None for table in tables] == [False] * 5 + [True] * 2
     user.press("Ctrl+Z", "Ctrl+Z")

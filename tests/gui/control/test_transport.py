@@ -54,16 +54,34 @@ def test_every_button_has_a_key_that_does_the_same(user):
             assert user.find("timeline").value() == user.state.position == position
 
 
-def test_a_change_is_since_the_last_iteration_and_adds_up_as_printed(user):
-    user.click("iterate")
-    before = float(user.reads("accuracy")[:-1]), float(user.reads("objective"))
-    user.click("iterate")
-    assert before[0] + float(user.reads("accuracy_change")) == pytest.approx(
+def test_each_change_adds_up_as_printed_and_agrees_with_the_sentence(user):
+    user.click("step")
+    accuracy = float(user.reads("accuracy")[:-1])
+    user.click("step")
+    assert user.reads("sentence").endswith("Squared error fell from 414.1 to 88.73.")
+    assert (user.reads("objective"), user.reads("objective_change")) == ("88.73", "-325.37")
+    user.click("step")
+    assert (user.reads("objective"), user.reads("objective_change")) == ("52.12", "-36.61")
+    assert accuracy + float(user.reads("accuracy_change")) == pytest.approx(
         float(user.reads("accuracy")[:-1])
     )
-    assert before[1] + float(user.reads("objective_change")) == pytest.approx(
-        float(user.reads("objective"))
-    )
+
+
+def test_an_e_step_goes_on_showing_what_the_m_step_gained(launch):
+    user = launch("iris", algorithm="gaussian")
+    user.click("step", "step")
+    gain = user.reads("objective_change")
+    user.click("step")
+    assert user.reads("objective_change") == gain
+    assert float(gain) > 0
+
+
+def test_the_main_button_in_feature_pairs_names_their_step_and_not_the_edited_runs(user):
+    user.press("Right", "C", "Alt+Left", "Ctrl+5")
+    assert user.reads("step") == "Assign"
+    user.click("iterate")
+    assert {frame.state.phase for frame in user.controller.scene.panes} == {"assign"}
+    assert user.reads("step") == "Move centroids"
 
 
 def test_the_timeline_holds_only_the_steps_reached_and_scrubs(user):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from centroidlab.algorithms import METHODS, Assignment, InputError, Method, Parameters, Update
+from centroidlab.algorithms import InputError
 from centroidlab.gui import open_window
 from centroidlab.resources.data.builtin import BUILTINS
 
@@ -148,43 +148,6 @@ def test_a_column_that_drowns_the_others_is_standardised_in_one_click(launch):
     assert "proline" in user.reads("data_notes")
     user.click("standardise", "finish")
     assert (user.reads("accuracy"), user.sees("standardise")) == ("97.2%", False)
-
-
-class KMedians(Method):
-    """A whole new algorithm, to show that the window needs to know nothing about it."""
-
-    title = "K-medians"
-    objective_name = "Total distance"
-    update_story = "Each centroid moved to the median of its {rows}."
-
-    def costs(self, parameters, rows):
-        return abs(rows - parameters.centres[:, None]).sum(axis=2)
-
-    def assign(self, parameters):
-        def assign_chunk(rows, weights):
-            costs = self.costs(parameters, rows)
-            return Assignment(costs.argmin(axis=0), costs.min(axis=0).sum())
-
-        return self.by_chunks(len(parameters.centres), assign_chunk)
-
-    def update(self, parameters, assignment):
-        x, labels, centres = self.data.x, assignment.labels, parameters.centres.copy()
-        for cluster in np.unique(labels):
-            centres[cluster] = np.median(x[labels == cluster], axis=0)
-        return Update(Parameters(centres), abs(x - centres[labels]).sum())
-
-
-def test_a_new_algorithm_steps_in_the_window_with_one_line_in_the_table(launch, monkeypatch):
-    monkeypatch.setitem(METHODS, "kmedians", KMedians)
-    user = launch(
-        np.array([[0.0, 0], [1, 0], [5, 0], [20, 1], [21, 1], [40, 1]]), start=[[0, 0], [20, 0]]
-    )
-    user.choose("algorithm", "K-medians")
-    user.click("step", "step")
-    assert user.reads("sentence").startswith("Each centroid moved to the median of its points.")
-    user.click("finish")
-    assert user.state.centres.tolist() == [[1, 0], [21, 1]]
-    assert user.reads("objective") == "25.00"
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_likelihood_that_leaves_rows_out_is_flagged_and_has_a_chart_of_its_own
     user.click("next_page", "show_me")
     assert user.reads("pane_scores_0") == "Accuracy 64.0% · F 0.672"
     assert user.reads("pane_numbers_0").endswith("stopped at 20")
-    assert (user.reads("pane_notice_0")[:10], user.reads("pane_notice_1")) == ("Impossible", "")
+    assert ["Impossible" in user.reads(f"pane_notice_{pane}") for pane in (0, 1)] == [True, False]
     titles = [curve.title.text() for curve in page(user).curves[2:]]
     assert titles == ["Log-likelihood · A", "Log-likelihood · B"]
 

@@ -64,7 +64,8 @@ def test_em_wins_once_its_arithmetic_is_mended(name, changes, right):
 
 def test_the_original_em_reports_its_impossible_digits():
     state = Run(load("replay-em-20")).finish()
-    assert [(n.code, n.values) for n in state.notices] == [("impossible", {"count": 200})]
+    assert [n.code for n in state.notices] == ["impossible", "climbing"]
+    assert state.notices[0].values == {"count": 200}
     assert state.sizes[0] == 214
 
 

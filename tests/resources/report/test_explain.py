@@ -6,15 +6,14 @@ import pytest
 
 from centroidlab.algorithms import Run
 from centroidlab.resources import load
-from centroidlab.resources.report.explain import explain_row
 
 
 @pytest.mark.parametrize("source", ["faithful", "iris"])
 def test_products_their_sum_and_the_shares_agree_as_printed(source):
     run = Run(load(source), algorithm="gaussian", start="points", k=3)
     state = run.step()
-    for x in run.data.x:
-        explanation = explain_row(state, x, "")
+    for row in range(len(run.data)):
+        explanation = run.method.explain_row(state.snapshot, row)
         whole = float(re.search(r"sum, (.*)\.", explanation.footnote)[1])
         lines = [list(map(float, re.split(" [×=] ", line.working))) for line in explanation.sums]
         assert sum(line[2] for line in lines) == pytest.approx(whole, rel=5e-3)
