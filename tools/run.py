@@ -51,7 +51,8 @@ def install(for_development):
     # `uv run` would lock the newest Qt, which has no wheel for an older macOS or Linux.
     # `uv pip` takes the newest wheels that suit this machine, and then needs no network.
     groups = ["--group", "dev"] if for_development else []
-    uv("pip", "install", "--python", VENV, "--only-binary", ":all:", "--editable", ".", *groups)
+    wheels = ["--only-binary", ":all:", "--no-binary", "centroidlab"]
+    uv("pip", "install", "--python", VENV, *wheels, "--editable", ".", *groups)
 
 
 def main(words):
@@ -61,11 +62,9 @@ def main(words):
         sys.exit(__doc__)
     try:
         install(for_development)
-    except (OSError, subprocess.CalledProcessError):
-        sys.exit(
-            "The install failed. The first one needs a network, and pip. "
-            "On Debian or Ubuntu: sudo apt-get update && sudo apt-get install python3-pip"
-        )
+    except (OSError, subprocess.CalledProcessError) as error:
+        needs = "a network" if UV.exists() else "a network, and pip (on Debian, python3-pip)"
+        sys.exit(f"{error}\nThe install failed. It needs {needs}.")
     os.environ["PATH"] = os.pathsep.join([str(VENV / PROGRAMS), *os.get_exec_path()])
     program = shutil.which(command[0])
     if program is None:
