@@ -46,13 +46,19 @@ def uv(*words):
 
 
 def install(for_development):
+    """Skipped while nothing has changed, so that a lecture needs no network."""
+    record = VENV / ("installed-dev" if for_development else "installed")
+    wanted = bytes(CHECKOUT) + (CHECKOUT / "pyproject.toml").read_bytes()
+    if record.exists() and record.read_bytes() == wanted:
+        return
     if not shutil.which("python", path=VENV / PROGRAMS):
         uv("venv", "-q", "--clear", VENV)
     # `uv run` would lock the newest Qt, which has no wheel for an older macOS or Linux.
-    # `uv pip` takes the newest wheels that suit this machine, and then needs no network.
+    # `uv pip` takes the newest wheels that suit this machine.
     groups = ["--group", "dev"] if for_development else []
     wheels = ["--only-binary", ":all:", "--no-binary", "centroidlab"]
     uv("pip", "install", "--python", VENV, *wheels, "--editable", ".", *groups)
+    record.write_bytes(wanted)
 
 
 def main(words):
