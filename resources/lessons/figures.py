@@ -10,6 +10,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_, unknown
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.studies.results import picks_at_limit
+from centroidlab.resources.experiment.experiment import View
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")
@@ -71,8 +72,8 @@ def written(step: Step, measure: str) -> str:
 class Figures:
     """A figure is `[run.][moment.]measure`. The run is `a` unless said, and the moment `now`."""
 
-    def __init__(self, runs: Sequence[Run], moments: Mapping[str, int], k_max: int) -> None:
-        self._runs, self._moments, self._k_max = runs, moments, k_max
+    def __init__(self, runs: Sequence[Run], moments: Mapping[str, int], view: View) -> None:
+        self._runs, self._moments, self._view = runs, moments, view
 
     def in_text(self, text: str, known: Mapping[str, str]) -> dict[str, str]:
         return {name: known.get(name) or self._figure(name) for name in FIGURE.findall(text)}
@@ -95,4 +96,8 @@ class Figures:
     @cached_property
     def _sweep(self) -> list[Result]:
         run = self._runs[0]
-        return list(sweep_k(run.data.dataset, run.settings, k_max=self._k_max))
+        return list(
+            sweep_k(
+                run.data.dataset, run.settings, k_max=self._view.k_max, runs=self._view.k_restarts
+            )
+        )

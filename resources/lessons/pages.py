@@ -63,7 +63,7 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
         if page.reveal is not None:  # Every run on screen gets that far, the longest too.
             question = replace(question, reveal=max(position_of(run, page.reveal) for run in shown))
     moments = {"now": at, "then": question.reveal if question else at + 1}
-    figures = Figures(runs, moments, view.k_max).in_text(_all_text(page), known)
+    figures = Figures(runs, moments, view).in_text(_all_text(page), known)
     progress = Progress(lesson, number, flags, figures, question)
     opened = replace(
         base,

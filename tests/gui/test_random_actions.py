@@ -9,6 +9,7 @@ import random
 import threading
 import weakref
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
@@ -193,7 +194,11 @@ def check_the_numbers_belong_to_the_state_shown(user):
         )
     if scene.main.scores:
         assert workspace.findChild(QWidget, "accuracy").text() == f"{state.scores.accuracy:.1%}"
-        assert state.scores.table.sum(axis=1).tolist() <= state.sizes.tolist()
+        data = scene.main.data
+        scored = (data.truth < len(data.classes)) & (state.labels >= 0)
+        counted = np.zeros_like(state.scores.table)
+        np.add.at(counted, (state.labels[scored], data.truth[scored]), 1)
+        assert state.scores.table.tolist() == counted.tolist()
     assert all(pane.plot.frame is scene.main for pane in getattr(stage, "panes", ()))
 
 
