@@ -239,9 +239,11 @@ class CentroidMethod(Method):
         d, old = len(digits.columns), (now.assigned_by or now.parameters).centres
         sizes, new = (np.zeros(len(old)), old) if now.phase == "start" else self.new_centres(now)
 
+        stood = digits.given if now.position < 3 or now.phase == "edit" else digits.worked_out
+
         def line(j: int) -> list[str]:
             moved = digits.worked_out(new[j, :d]) if sizes[j] else [numbers.DASH] * d
-            return [str(now.ids[j]), *digits.worked_out([*old[j, :d], sizes[j]]), *moved]
+            return [str(now.ids[j]), *stood(old[j, :d]), *digits.worked_out([sizes[j]]), *moved]
 
         names = [_("New {column}").format(column=name) for name in digits.columns]
         header = [_("Centroid"), *digits.columns, _("Members"), *names]

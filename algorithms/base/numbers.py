@@ -36,6 +36,7 @@ def plain(value: float, decimals: int) -> str:
     """As a person would write it in a sum: no trailing zeros and no separators."""
     if abs(value) >= 1e15 or decimals > 12:
         return f"{value:.{min(decimals, 15) if abs(value) >= 1 else 6}g}"
+    value = round(value, decimals + 6)  # The last bits of a sum must not decide a half-way case.
     text = f"{round(value, decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").removesuffix(".") if "." in text else text
 

@@ -16,11 +16,15 @@ def is_round(value: float, digits: int = 12) -> bool:
     return float(f"{value:.{digits}g}") == value
 
 
-def written(value: float, decimals: int) -> str:
-    """In full if it is round; otherwise to `decimals`, or to three digits if that is more."""
-    if is_round(value) and not numbers.is_extreme(value):
-        return f"{value + 0.0:.12g}"
+def rounded(value: float, decimals: int) -> str:
+    """To `decimals`, or to three digits if that is more."""
     return numbers.plain(float(value), max(numbers.decimals_for(value, 3), decimals))
+
+
+def written(value: float, decimals: int) -> str:
+    """In full if it is round, and otherwise rounded."""
+    is_short = is_round(value) and not numbers.is_extreme(value)
+    return f"{value + 0.0:.12g}" if is_short else rounded(value, decimals)
 
 
 class Digits:
@@ -40,6 +44,10 @@ class Digits:
         return numbers.in_full(values) if self._is_typed else self.worked_out(values)
 
     def worked_out(self, values: Iterable[float]) -> list[str]:
+        return [rounded(value, self._decimals) for value in values]
+
+    def given(self, values: Iterable[float]) -> list[str]:
+        """Values that the student may have typed, such as a starting centre's."""
         return [written(float(value), self._decimals) for value in values]
 
 
