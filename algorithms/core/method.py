@@ -18,6 +18,7 @@ from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.core.forms import Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot, Start, Step
+from centroidlab.algorithms.data.distances import DISTANCE, check_rows
 from centroidlab.algorithms.data.sample import Sample
 
 
@@ -42,6 +43,7 @@ class Method(ABC):
     def __init__(self, data: Sample, settings: Settings) -> None:
         self.data = data
         self.settings = settings
+        self.distance = self.distance_in(settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """All else that a method holds can be made again, so a pickle leaves it out."""
@@ -51,6 +53,16 @@ class Method(ABC):
     def defaults(cls, data: Sample) -> dict[str, Any]:
         """Values for settings that the user left unset."""
         return {"iterations": 300}
+
+    @classmethod
+    def distance_in(cls, settings: Settings) -> str:
+        """The distance in force, by name. The starts and the silhouette use it too."""
+        return str(settings.distance if DISTANCE in cls.options else DISTANCE.default)
+
+    @classmethod
+    def check(cls, data: Sample, settings: Settings) -> None:
+        """Refuse, before any work is done, data that the method cannot take."""
+        check_rows(data, cls.distance_in(settings))
 
     # The steps
 

@@ -92,7 +92,9 @@ def resolved(data: Sample, settings: Settings) -> Settings:
     own = {option.name: getattr(settings, option.name) for option in kind.options}
     own |= {n: value for n, value in kind.defaults(data).items() if getattr(settings, n) is None}
     settings = replace(_with_threshold(data.dataset, settings), options=())
-    return settings.changed(**own, **data.filled_in, k=k)
+    settings = settings.changed(**own, **data.filled_in, k=k)
+    kind.check(data, settings)
+    return settings
 
 
 def cluster_count(data: Sample, settings: Settings) -> int:
