@@ -16,7 +16,7 @@ from centroidlab.gui.style.preferences import Preferences
 from centroidlab.resources.experiment.choices import with_possible_k
 from centroidlab.resources.experiment.experiment import Origin, is_saved_file
 from centroidlab.resources.reading import SUFFIXES, Pasted
-from centroidlab.resources.reading.formats import PICTURES
+from centroidlab.resources.reading.options import PICTURES
 from centroidlab.resources.sources import open_source
 
 

@@ -18,9 +18,11 @@ from centroidlab.gui.panels.fields import CountChoice
 from centroidlab.gui.style.widgets import Choice, button, column, label, say
 from centroidlab.resources.experiment.experiment import Origin
 from centroidlab.resources.reading import Preview, preview
+from centroidlab.resources.reading.notices import NOTICES
 from centroidlab.resources.report.sentences import error_text, without_flags
 
 MOST_COLUMNS = 250
+MOST_NOTES = 8
 ENCODINGS = "utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "cp949", "cp1251", "cp1250"
 ROLES = {
     "cluster": N_("Clustered"),
@@ -43,6 +45,7 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "decimal": (N_("Decimal mark"), {".": N_("Point (1.5)"), ",": N_("Comma (1,5)")}),
     "encoding": (N_("Encoding"), {name: name for name in ENCODINGS}),
     "header": (N_("Header line (0: none)"), {}),
+    "missing": (N_("Missing code"), {}),
 }
 
 
@@ -62,7 +65,7 @@ class ReadingDialog(Dialog):
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         for place, (name, (title, _values)) in enumerate(OPTIONS.items()):
-            kind = CountChoice if name == "header" else Choice
+            kind = CountChoice if name in ("header", "missing") else Choice
             self._choices[name] = (
                 label(_(title), "small"),
                 kind(_(title), name, partial(self._set, name)),
@@ -123,13 +126,12 @@ class ReadingDialog(Dialog):
         self._show_options(None)
 
     def _show(self, found: Preview | None) -> None:
-        say(
-            self._problem,
-            "" if found else _("This is not a table, so there is nothing to correct."),
-        )
         self._use.setEnabled(found is not None)
         if found is None:
+            say(self._problem, _("This is not a table, so there is nothing to correct."))
             return
+        notes = (_(NOTICES[each.code]).format(**each.values) for each in found.notices[:MOST_NOTES])
+        say(self._problem, without_flags(" ".join(notes)))
         self._show_options(found)
         names = found.names[:MOST_COLUMNS]
         self._raw.setPlainText("\n".join(found.lines))
@@ -157,7 +159,15 @@ class ReadingDialog(Dialog):
         options = found.options if found else self._origin.options
         for name, (title, choice) in self._choices.items():
             value, listed = getattr(options, name), OPTIONS[name][1]
-            if name == "sheet" and found is None:
+            if name == "missing":
+                far = [each for each in found.notices if each.code == "far-value"] if found else []
+                codes: dict[Any, str] = {
+                    (each.values["value"],): each.values["value"] for each in far
+                }
+                codes |= {value: ", ".join(value), (): _("Automatic"), ("none",): _("None")}
+                choice.offer(list(codes.items()), value)
+                is_shown = True
+            elif name == "sheet" and found is None:
                 is_shown = choice.count() > 1
             else:
                 sheets = (

@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import Dataset, Notice
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import frozen
+from centroidlab.algorithms.data.as_typed import AsTyped
 from centroidlab.algorithms.data.dataset import Photo, Text
 from centroidlab.resources.experiment import schema
 from centroidlab.resources.experiment.archive import Damaged, read_entry, require
 from centroidlab.resources.reading.notices import NOTICES
+
+LARGEST_BLOCK = 2**31
 
 
 def taken_apart(dataset: Dataset) -> tuple[schema.Data, dict[str, NDArray[Any]]]:
@@ -27,6 +30,11 @@ def taken_apart(dataset: Dataset) -> tuple[schema.Data, dict[str, NDArray[Any]]]
         "alpha": (alpha, "|u1"),
         **{f"text-{i}": (text.codes, "<i4") for i, text in enumerate(dataset.texts.values())},
     }
+    as_typed = None
+    if typed := dataset.as_typed:
+        as_typed = schema.AsTyped(typed.separator, typed.decimal, typed.names, len(typed.blocks))
+        cells = (np.frombuffer(block, np.uint8) for block in typed.blocks)
+        parts |= {f"cells-{i}": (block, "|u1") for i, block in enumerate(cells)}
     data = schema.Data(
         dataset.name,
         len(dataset.values),
@@ -42,6 +50,7 @@ def taken_apart(dataset: Dataset) -> tuple[schema.Data, dict[str, NDArray[Any]]]
         (photo.pixels.shape[0], photo.pixels.shape[1]) if photo else None,
         alpha is not None,
         tuple(schema.Notice(notice.code, dict(notice.values)) for notice in dataset.notices),
+        as_typed,
     )
     present = ((name, array, kind) for name, (array, kind) in parts.items() if array is not None)
     return data, {name: np.ascontiguousarray(array, kind) for name, array, kind in present}
@@ -86,7 +95,18 @@ def put_together(archive: zipfile.ZipFile, data: schema.Data) -> Dataset:
         data.image_shape,
         photo,
         notices=tuple(map(_notice, data.notices)),
+        as_typed=_as_typed(archive, data.as_typed, n) if data.as_typed else None,
     )
+
+
+def _as_typed(archive: zipfile.ZipFile, saved: schema.AsTyped, rows: int) -> AsTyped:
+    entries = (read_entry(archive, f"cells-{i}", LARGEST_BLOCK) for i in range(saved.blocks))
+    blocks, width = tuple(map(bytes, entries)), len(saved.names)
+    counts = [block.count(0) for block in blocks]
+    is_whole = width and all(count and count % width == 0 for count in counts)
+    require(is_whole and sum(counts) == rows * width, "cells")
+    require(saved.separator in (",", ";", "\t", "|") and saved.decimal in (".", ","), "separator")
+    return AsTyped(saved.separator, saved.decimal, saved.names, blocks)
 
 
 def _notice(saved: schema.Notice) -> Notice:

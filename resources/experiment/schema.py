@@ -37,6 +37,15 @@ class Notice(Struct):
     values: dict[str, Any]
 
 
+class AsTyped(Struct):
+    """How the source was written. Its cells are in the entries `cells-0`, `cells-1`, …"""
+
+    separator: Words
+    decimal: Words
+    names: tuple[Words, ...]
+    blocks: Annotated[int, Meta(ge=0)]
+
+
 class Data(Struct):
     """The user's own data, but for its arrays."""
 
@@ -54,6 +63,7 @@ class Data(Struct):
     photo_shape: tuple[Count, Count] | None
     has_alpha: bool
     notices: tuple[Notice, ...]
+    as_typed: AsTyped | None = None
 
 
 class Settings(Struct):

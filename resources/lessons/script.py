@@ -11,7 +11,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.experiment.lesson import Lesson, Script
 from centroidlab.resources.lessons import course
 from centroidlab.resources.reading.refusals import naming
-from centroidlab.resources.reading.text import encoding_of
+from centroidlab.resources.reading.streams import encoding_of
 
 LARGEST_FILE = 10**6
 

@@ -1,12 +1,13 @@
 """The command line's flags for reading a file."""
 
+import re
 from argparse import ArgumentParser
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
 from centroidlab.algorithms.base.language import _
-from centroidlab.resources.reading.options import ReadOptions
+from centroidlab.resources.reading.options import ROLES, ReadOptions
 
 
 def separator(text: str) -> str:
@@ -18,6 +19,10 @@ def role(text: str) -> tuple[str, str]:
     return column, chosen
 
 
+def codes(text: str) -> list[str]:
+    return text.replace(";", ",").split(",")
+
+
 def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group(_("reading a file (worked out unless given)")).add_argument
     add("--separator", type=separator, metavar=",|;|tab|space")
@@ -25,13 +30,9 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME")
     add("--header", type=int, metavar="LINE", help=_("the line with the names, from 1; 0 for none"))
     add("--sheet", metavar="NAME")
-    add(
-        "--role",
-        type=role,
-        action="append",
-        dest="roles",
-        metavar="COLUMN=cluster|label|name|ignore",
-    )
+    add("--role", type=role, action="append", dest="roles", metavar=f"COLUMN={'|'.join(ROLES)}")
+    meaning = _("codes for a missing value; none keeps values such as -999")
+    add("--missing", type=codes, action="extend", metavar="A,B|none", help=meaning)
 
 
 def options_from(given: Mapping[str, Any]) -> ReadOptions:
@@ -41,10 +42,10 @@ def options_from(given: Mapping[str, Any]) -> ReadOptions:
 
 
 def joined(words: Sequence[str]) -> list[str]:
-    """argparse takes a value that begins with a minus for a flag, unless `=` joins the two."""
+    """argparse takes a value such as -3,1 for a flag, unless `=` joins it to its own flag."""
     found: list[str] = []
     for word in words:
-        if found and found[-1] in ("--points", "--start-centres"):
+        if found and re.fullmatch(r"--[\w-]+", found[-1]) and re.match(r"-\.?\d", word):
             found[-1] += f"={word}"
         else:
             found.append(word)

@@ -1,185 +1,177 @@
-"""The way in for every source: tell its format, and hand it to that format's reader.
+"""Tell a source's format, and hand it to that format's reader.
 
-A file's first bytes decide, since its name is so often wrong. Each reader is imported only when
-it is needed, so that a launch waits for none of them.
+A file's first bytes decide, since its name is so often wrong.
 """
 
+import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+import zipfile
 from dataclasses import replace
+from itertools import chain, starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TextIO, TypeVar, cast
 
-import numpy as np
-
-from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.chunks import row_chunks
-from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base import limits
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.data.dataset import Dataset
-from centroidlab.resources.reading.options import Pasted, Preview, ReadOptions
-from centroidlab.resources.reading.refusals import FILE_ERRORS, naming, problem_of
+from centroidlab.resources.reading import streams, typed
+from centroidlab.resources.reading.images import folder, idx, photo, sets
+from centroidlab.resources.reading.notices import listed, others_than, told
+from centroidlab.resources.reading.options import PICTURES, TABLES, Pasted, ReadOptions
+from centroidlab.resources.reading.refusals import ZIP_ERRORS, check_bytes, decoding, naming
+from centroidlab.resources.reading.tables import arff, arrays, records, workbook
+from centroidlab.resources.reading.tables.delimited import delimited_grid
+from centroidlab.resources.reading.tables.grid import Grid, Row
+from centroidlab.resources.reading.tables.roles import Table
+from centroidlab.resources.reading.tables.table import table_of
 
-if TYPE_CHECKING:
-    from centroidlab.resources.reading.table import Table
-    from centroidlab.resources.reading.text import TextSource
+LARGEST_ZIP, MOST_ZIPPED_FILES = 2 * 10**9, 200_000
+"""Once unpacked."""
 
-PICTURES = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff"),
-    *(".webp", ".avif", ".pgm", ".ppm"),
-)
-SUFFIXES = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".gz"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", "-ubyte"),
-    *PICTURES,
-)
-LARGEST_FILE = 10**10
-PREVIEW_ROWS = 50
-PASTED = N_("Pasted data")
+Read = TypeVar("Read", bound=Table | Dataset)
 
-_PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi[fs]|BM....\0{4}",
-    re.S,
-)
-_DOCUMENT = re.compile(rb"%PDF|PAR1|\x89HDF|MATLAB \d|SQLite|\s*(<[?!]|<html|\[?\s*\{\s*\")", re.I)
-_AUTOMATIC = ReadOptions()
-
-
-def read(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Dataset:
-    """All of a table, an image set or a photo."""
-    from centroidlab.resources.reading.images import as_images_if_pixels
-    from centroidlab.resources.reading.roles import with_roles
-
-    with _reading(source) as name:
-        found = _open(source, name, options, is_preview=False)
-        assert found is not None
-        if isinstance(found, Dataset):
-            return replace(found, name=name)
-        dataset = with_roles(found.dataset, options.roles, found.unnamed)
-        _check_numbers(dataset)
-        return as_images_if_pixels(replace(dataset, name=name))
+_NOTES = re.compile(r"(?i)(^|/)(read_?me|licen[cs]e|index$|metadata|citation)[^/]*$")
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi[fs]|BM....\0{4}"
+_UNREADABLE = {
+    rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1(?!.*avif))": ("HEIC", "JPEG"),
+    rb"PAR1[\0-\x1f]": ("Parquet", "CSV"),
+    rb"ARROW1|FEA1": ("Feather", "CSV"),
+    rb"MATLAB 7\.3": ("MATLAB 7.3", "MATLAB 7 (save -v7)"),
+    rb"\x89HDF": ("HDF5", "CSV"),
+    rb"%PDF": ("PDF", "CSV"),
+    rb"SQLite": ("SQLite", "CSV"),
+    rb"\$FL[23]": ("SPSS", "CSV"),
+    rb"<stata_dta": ("Stata", "CSV"),
+    rb"RD[AX][23]\n|X\n\0\0\0": ("R", "CSV"),
+    rb"\x80[\2-\5]": ("Python pickle", "CSV"),
+    rb"(?i)\s*(<[?!]|<html|<table)": ("HTML/XML", "CSV"),
+}
 
 
-def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview | None:
-    """How the start of a table is understood, even if it has no numbers. None if it is no table."""
-    from centroidlab.resources.reading.images import as_images_if_pixels
-    from centroidlab.resources.reading.roles import roles_of, with_roles
-
-    with _reading(source) as name:
-        table = _open(source, name, options, is_preview=True)
-        if table is None or isinstance(table, Dataset):
-            return None
-        dataset = with_roles(table.dataset, options.roles, table.unnamed)
-        dataset = replace(dataset, label=as_images_if_pixels(dataset).label)
-    names = dataset.names
-    return Preview(
-        table.options,
-        table.sheets,
-        names,
-        roles_of(dataset),
-        tuple(name not in dataset.texts for name in names),
-        tuple(_shown_rows(dataset)),
-        tuple(line[:1000] for line in table.lines[:PREVIEW_ROWS]),
-    )
-
-
-def _shown_rows(dataset: Dataset) -> Iterator[tuple[str, ...]]:
-    for row, values in enumerate(dataset.values[:PREVIEW_ROWS].tolist()):
-        cells = dict(zip(dataset.columns, numbers.in_full(values), strict=True))
-        cells |= {name: text.at(row) for name, text in dataset.texts.items()}
-        yield tuple(cells[name] for name in dataset.names)
-
-
-@contextmanager
-def _reading(source: Path | Pasted) -> Iterator[str]:
-    """Gives the source's name, and puts it before every refusal."""
-    if isinstance(source, Path):
-        # A file's name may be in no encoding at all.
-        name = (source.absolute().name or str(source)).encode(errors="replace").decode()
-        with naming(name):
-            yield name
-        return
-    try:
-        yield PASTED
-    except FILE_ERRORS as error:
-        template = N_("Cannot read the pasted text. {problem}")
-        raise InputError(template, problem=problem_of(error)) from error
-
-
-def _open(
-    source: Path | Pasted, name: str, options: ReadOptions, is_preview: bool
-) -> "Table | Dataset | None":
-    """None for a preview of what is plainly no table."""
-    from centroidlab.resources.reading import arrays, idx, photo, table, text
-
+def opened(
+    source: Path | Pasted, options: ReadOptions, is_preview: bool, is_zipped: bool = False
+) -> Table | Dataset | None:
+    """A table, or else an image set or a photo. A preview of those is None."""
     if isinstance(source, Pasted):
-        pasted = _text_table(text.pasted_text(source.text), name, options, is_preview)
-        notices = tuple(notice for notice in pasted.dataset.notices if notice.code != "no-header")
-        return replace(pasted, dataset=replace(pasted.dataset, notices=notices))
+        text = io.StringIO(source.text.encode(errors="replace").decode(), newline=None)
+        table = _text_table(text, source.text.count("\n"), options, is_preview, source.is_typed)
+        notices = tuple(notice for notice in table.dataset.notices if notice.code != "no-header")
+        return table._replace(dataset=replace(table.dataset, notices=notices))
     if source.is_dir():
-        from centroidlab.resources.reading.folder import read_folder
-
-        return None if is_preview else read_folder(source, name, PICTURES)
-    start = _first_bytes(source)
-    if start.startswith(b"\x93NUMPY"):
-        return arrays.read_npy(source, options, is_preview)
-    if start.startswith(b"PK\x03\x04") and arrays.is_npz(source):
-        return arrays.read_npz(source, options, is_preview)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from centroidlab.resources.reading.sheets import sheet_grid
-
-        return table.table_of(sheet_grid(source, options), name, is_preview)
-    if idx.is_idx(start):
-        roles = ReadOptions(roles=options.roles)
-        return None if is_preview else arrays.from_array(name, *idx.idx_arrays(source), roles)
-    if _PICTURE.match(start) or source.suffix.lower() in PICTURES:
-        return None if is_preview else photo.read_photo(source)
-    if _DOCUMENT.match(start):
-        raise InputError(N_("Its format is not one that can be read. Save the table as CSV."))
-    content = text.file_text(source, options.encoding, is_preview)
-    return _text_table(content, name, options, is_preview)
-
-
-def _first_bytes(path: Path) -> bytes:
-    from centroidlab.resources.reading.streams import opened
-
-    size = path.stat().st_size
-    if not path.is_file():
+        return None if is_preview else folder.read_folder(source)
+    check_bytes(source.stat().st_size, streams.LARGEST_FILE)
+    if not source.is_file():
         raise InputError(N_("It is a pipe or a device. Save the data to a file first."))
-    if size > LARGEST_FILE:
-        raise InputError(N_("It is larger than the limit of {most:,} bytes."), most=LARGEST_FILE)
-    with opened(path) as file:
-        if start := file.read(64):
-            return start
-    raise InputError(N_("It is empty."))
+    with streams.opened(source) as file:
+        if not (start := file.read(64)):
+            raise InputError(N_("It is empty."))
+        if start.startswith(b"\x93NUMPY"):
+            file.seek(0)
+            return _from_array(options, arrays.npy_array(file))
+    for magic, (kind, remedy) in _UNREADABLE.items():
+        if re.match(magic, start, re.S):
+            template = N_("The {format} format cannot be read. Save it as {remedy}.")
+            raise InputError(template, format=kind, remedy=remedy)
+    if start.startswith((b"PK\3\4", b"PK\5\6")):
+        return _zip(source, options, is_preview, is_zipped)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        return table_of(workbook.sheet_grid(source, options), is_preview)
+    if start.startswith(b"MATLAB 5") or (source.suffix.lower() == ".mat" and b"\0" in start):
+        return _from_npz(io.BytesIO(workbook.decoded("matlab", source, limits.CELLS)), options)
+    if idx.is_idx(start):
+        return None if is_preview else _from_array(options, *idx.idx_arrays(source))
+    if re.match(_PICTURE, start, re.S) or source.suffix.lower() in PICTURES:
+        return None if is_preview else photo.read_photo(source)
+    with streams.opened_text(source, options.encoding) as (stream, height):
+        table = _text_table(stream, height, replace(options, encoding=stream.encoding), is_preview)
+    if options.encoding or stream.encoding.startswith("utf"):
+        return table
+    return _with_notices(table, Notice("encoding", {"encoding": stream.encoding}))
 
 
-def _text_table(text: "TextSource", name: str, options: ReadOptions, is_preview: bool) -> "Table":
-    from centroidlab.resources.reading.arff import arff_grid, is_arff
-    from centroidlab.resources.reading.delimited import delimited_grid
-    from centroidlab.resources.reading.table import table_of
-
-    grid = arff_grid(text, options) if is_arff(text) else delimited_grid(text, options)
-    return table_of(grid, name, is_preview)
+def _with_notices(found: Read, *notices: Notice) -> Read:
+    dataset = found.dataset if isinstance(found, Table) else cast(Dataset, found)
+    dataset = replace(dataset, notices=(*notices, *dataset.notices))
+    return cast(Read, found._replace(dataset=dataset) if isinstance(found, Table) else dataset)
 
 
-def _check_numbers(dataset: Dataset) -> None:
-    if not dataset.clustered:
-        raise InputError(
-            N_(
-                "It has no column of numbers to cluster. Check the separator (--separator), the "
-                "decimal mark (--decimal) and the roles (--role)."
-            )
-        )
-    clustered = np.isin(dataset.columns, dataset.clustered)
-    for chunk in row_chunks(*dataset.values.shape):
-        if (infinite := np.isinf(dataset.values[chunk])).any() and (infinite & clustered).any():
-            row, column = np.argwhere(infinite & clustered)[0]
+def _text_table(
+    text: TextIO, height: int, options: ReadOptions, is_preview: bool, is_literal: bool = False
+) -> Table:
+    later = streams.pieces(text)
+    first = next(later, "\n")
+    pieces, lines = chain([first], later), first.split("\n", 100)[:100]
+    may_be_points = len(first) < 2**15 and not options.separator and options.header is None
+    if arff.is_arff(first):
+        return arff.with_weights(table_of(arff.arff_grid(pieces, options), is_preview, lines))
+    if may_be_points and (points := typed.point_rows(first, options.decimal)):
+        grid = Grid(starmap(Row, enumerate(points, 1)), replace(options, decimal=".", header=0))
+        return table_of(grid, is_preview, lines)._replace(is_literal=True, options=options)
+    if records.is_json(first):
+        return table_of(records.json_grid(pieces, options), is_preview, lines)
+    if may_be_points and (split := typed.as_lines(first)) != first:
+        first, is_literal = split, True
+    grid = delimited_grid(first, later, replace(options, sheet=None), height)
+    return table_of(grid, is_preview, lines)._replace(is_literal=is_literal)
+
+
+def _from_array(
+    options: ReadOptions, array: arrays.Array, labels: arrays.Array | None = None
+) -> Table | Dataset:
+    """A table, or with more than two axes an image set."""
+    if array.dtype.kind not in "biuf" and not array.dtype.names:
+        raise InputError(N_("It holds values of type {type}, not real numbers."), type=array.dtype)
+    if array.ndim > 2 and not array.dtype.names:
+        return sets.image_set(array, arrays.label_column(labels))
+    options = ReadOptions(sheet=options.sheet, roles=options.roles, missing=options.missing)
+    return arrays.array_table(array, arrays.label_column(labels), options)
+
+
+def _from_npz(file: Path | io.BytesIO, options: ReadOptions) -> Table | Dataset:
+    used, names = arrays.npz_arrays(file, options)
+    found = _from_array(replace(options, sheet=next(iter(used))), *used.values())
+    if isinstance(found, Table):  # Its author has set the classes apart, so no column is one.
+        found = found._replace(sheets=tuple(names), unnamed=())
+    return _with_notices(found, *others_than(list(used), names) if options.sheet is None else ())
+
+
+def _zip(
+    path: Path, options: ReadOptions, is_preview: bool, is_zipped: bool
+) -> Table | Dataset | None:
+    """A workbook, an .npz, or an archive of one table or of images."""
+    with decoding(*ZIP_ERRORS):
+        archive = zipfile.ZipFile(path)
+    with archive, tempfile.TemporaryDirectory() as unpacked:
+        members = [each for each in archive.infolist() if not each.filename.endswith("/")]
+        names = [each.filename for each in members if folder.is_shown(Path(each.filename))]
+        if any(name == "content.xml" or name.startswith("xl/") for name in names):
+            return table_of(workbook.sheet_grid(path, options), is_preview)
+        if names and all(name.endswith(".npy") for name in names):
+            return _from_npz(path, options)
+        check_bytes(sum(each.file_size for each in members), LARGEST_ZIP)
+        if len(members) > MOST_ZIPPED_FILES:
+            raise InputError(N_("It holds over {most:,} files."), most=MOST_ZIPPED_FILES)
+        if any(each.flag_bits & 1 for each in members):
+            raise InputError(N_("It has a password. Save a copy without one."))
+        tables = [n for n in names if n.lower().endswith(TABLES) and not _NOTES.search(n)]
+        pictures = [name for name in names if name.lower().endswith(PICTURES)]
+        is_folder = len(pictures) > 3 * len(tables) and "[Content_Types].xml" not in names
+        if is_zipped or not (is_folder or len(tables) == 1):
             raise InputError(
-                N_(
-                    "Row {row:,} of “{column}” is infinite. Correct it, or leave the column out "
-                    "(--role NAME=ignore)."
-                ),
-                row=chunk.start + int(row) + 1,
-                column=dataset.columns[column],
+                N_("It holds neither one table nor images. Unpack it, and open one of: {files}."),
+                files=listed(tables or names),
             )
+        if is_folder and is_preview:
+            return None
+        for done, name in enumerate(names if is_folder else tables):
+            checkpoint(done / len(names))
+            with decoding(*ZIP_ERRORS):
+                file = Path(archive.extract(name, unpacked))
+        if is_folder:
+            return photo.read_photo(file) if len(names) == 1 else folder.read_folder(Path(unpacked))
+        with naming(tables[0]):
+            found = opened(file, options, is_preview, is_zipped=True)
+    others = told("zipped", file=tables, others=[name for name in names if name not in tables])
+    return found and _with_notices(found, *others)

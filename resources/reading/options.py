@@ -5,9 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.problems import N_, InputError, check_whole, unknown
+from centroidlab.algorithms.base.problems import N_, InputError, Notice, check_whole, unknown
 
 ROLES = ("cluster", "label", "name", "ignore")
+PICTURES = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".webp", ".avif", ".pgm", ".ppm"),
+)
+TABLES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".json", ".jsonl", ".ndjson"),
+    *(".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".mat"),
+)
+SUFFIXES = (*TABLES, *PICTURES, ".zip", "-ubyte")
+PASTED = N_("Pasted data")
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,8 @@ class Pasted:
     """Text from the clipboard or the keyboard."""
 
     text: str
+    is_typed: bool = False
+    """Typed points mean just what they say: no column and no value is guessed away."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +40,15 @@ class ReadOptions:
     header: int | None = None
     """The line that holds the names, from 1; 0 for none."""
     sheet: str | int | None = None
-    """A sheet of a workbook or an array of an .npz: its name, or its position from 0."""
+    """A workbook's sheet, or an array of an .npz or .mat: its name, or its position from 0."""
     roles: tuple[tuple[str, str], ...] = ()
     """Pairs of a column (its name, or its position from 0) and one of `ROLES`."""
+    missing: tuple[str, ...] = ()
+    """Codes that mean a missing value. With "none" among them, no code is guessed."""
 
     def __post_init__(self) -> None:
         mark = self.separator
-        if mark is not None and not (_is_character(mark) and mark not in '"\r\n\0'):
+        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n\0'):
             raise InputError(
                 N_("The separator must be one character, such as a comma, not “{value}”."),
                 value=mark,
@@ -55,9 +69,11 @@ class ReadOptions:
                 raise InputError(N_("Give each role as a pair of a column and its role."))
             if pair[1] not in ROLES:
                 raise unknown(N_("role"), pair[1], ROLES)
+        codes = self.missing if isinstance(self.missing, tuple | list) else [self.missing]
+        object.__setattr__(self, "missing", tuple(str(code).strip() for code in codes))
 
-    def sheet_among(self, names: Sequence[str]) -> str | None:
-        """The name of the sheet that was asked for, if one was."""
+    def chosen_among(self, names: Sequence[str]) -> str | None:
+        """The name of the sheet or the array that was asked for, if one was."""
         if self.sheet is None:
             return None
         wanted = str(self.sheet)
@@ -67,10 +83,6 @@ class ReadOptions:
         if wanted.isdecimal() and int(wanted) < len(names):
             return names[int(wanted)]
         raise unknown(N_("sheet"), wanted, names)
-
-
-def _is_character(value: object) -> bool:
-    return isinstance(value, str) and len(value) == 1
 
 
 def _check_encoding(name: str) -> None:
@@ -89,9 +101,11 @@ class Preview:
     options: ReadOptions
     """With what was worked out filled in. None where an option does not apply to the format."""
     sheets: tuple[str, ...]
+    """What `options.sheet` can choose from."""
     names: tuple[str, ...]
     roles: tuple[str, ...]
     numeric: tuple[bool, ...]
     rows: tuple[tuple[str, ...], ...]
     lines: tuple[str, ...]
     """The first lines as they stand in the file."""
+    notices: tuple[Notice, ...]

@@ -1,35 +1,69 @@
-"""Points, centroids and sizes as people type them."""
+"""Points, centroids and rows as people type them, and as exercises print them."""
 
 import re
 
-from centroidlab.algorithms import InputError
-from centroidlab.algorithms.base.problems import N_
-from centroidlab.resources.reading import Pasted
+from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.resources.reading.options import Pasted
 
 TYPED = N_("Typed points")
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile(r"[-+−–]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_POINT = re.compile(r"(?:([\w.'′#-]{1,40})\s*[:=,]?\s*)?[(\[{<⟨]([-−–+\d.,;|eE\s]+)[)\]}>⟩]")
+_AROUND_POINTS = re.compile(r"[\s,;./&(){}\[\]]|and\b|[^\W\d][\w ]{0,40}[=:]|np\.array")
+_WIDE = str.maketrans("（）｛｝，、；＝：", "(){},,;=:")
 
 
 def typed_points(text: str) -> Pasted:
-    """On one line, as a command needs them: `A1 2 10; A2 2 5` or `A1(2, 10), A2(2, 5)`."""
-    if "\n" in text.strip():
-        return Pasted(text)
-    return Pasted(
-        "\n".join(part.strip() for part in re.split(r";|(?<=\)),?", text) if part.strip())
-    )
+    return Pasted(text, is_typed=True)
+
+
+def point_rows(text: str, decimal: str | None) -> list[list[str]] | None:
+    """The cells of `A(1, 2), B(3, 4)`, `[[1, 2], [3, 4]]` or `2, 3, 4`. None for other text."""
+    text = text.translate(_WIDE).strip()
+    if (points := _bracketed(text)) and len(points) > 1:
+        has_names = any(name not in ("", "and") for name, _ in points)
+        return [[name] * has_names + _values(inside, decimal) for name, inside in points]
+    if points and re.search(r"\d\s*[;\n]\s*\S", points[0][1]):  # As in MATLAB's [1 2; 3 4].
+        return [_values(row, decimal) for row in re.split(r"[;\n]", points[0][1])]
+    text = points[0][1] if points else re.sub(r"^\w+ ?[=:]|\band\b|\.$", "", text).strip()
+    values = _values(text, decimal)
+    if re.search(r"[\n;]|\d\s+\S*\d,\s", text) or not all(map(_NUMBER.fullmatch, values)):
+        return None
+    if decimal is None and (unclear := re.match(r"(\S+,\S+)\s+\S+,\S", text)):
+        template = N_("“{value}” may be one number or several. Put a semicolon between points.")
+        raise InputError(template, value=unclear[1][:40])
+    return [[value] for value in values]
+
+
+def _bracketed(text: str) -> list[tuple[str, str]]:
+    """Each point's name and what stands in its brackets, if the text holds nothing else."""
+    points = _POINT.findall(text)
+    return points if points and not _AROUND_POINTS.sub("", _POINT.sub("", text)) else []
+
+
+def _values(text: str, decimal: str | None) -> list[str]:
+    """Where semicolons or bars separate, as in (1,5; 2), a comma is a decimal mark."""
+    if decimal == "," or re.search("[;|]", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return re.findall(r"[^\s,;|]+", text)
+
+
+def as_lines(text: str) -> str:
+    """A table on one line, as in `A 2 10; B 2 5`, `A 2 10 / B 2 5` or `A 2 10, B 2 5`."""
+    if re.search(r"[^;]\n|;.*;\n.", text.strip()) or not re.search(r"\d", text):
+        return text
+    between = ";| / " if re.search(";| / ", text) else r", (?=[^\s,]+ )"
+    return "".join(f"{row.strip()}\n" for row in re.split(between, text) if row.strip())
 
 
 def typed_centres(text: str) -> list[list[float]]:
-    """`2,10; 5,8` or `(2, 10), (5, 8)`."""
-    groups = re.split(r"[;\n]|\)\s*,?", text.replace("−", "-"))
-    centres = [re.findall(r"[^\s,(]+", group) for group in groups if group.strip()]
-    if not centres or not all(
-        re.fullmatch(_NUMBER, value) for centre in centres for value in centre
-    ):
+    """`2,10; 5,8`, or in brackets as points are."""
+    rows = re.split(r"[;\n]", ";".join(inside for _, inside in _bracketed(text)) or text)
+    centres = [_values(row, None) for row in rows if row.strip()]
+    if not centres or not all(_NUMBER.fullmatch(value) for row in centres for value in row):
         raise InputError(
             N_("“{text}” is not a list of centroids. Type them as in 2,10; 5,8."), text=text[:60]
         )
-    return [[float(value) for value in centre] for centre in centres]
+    return [[float(re.sub("[−–]", "-", value)) for value in centre] for centre in centres]
 
 
 def typed_rows(text: str) -> list[str]:

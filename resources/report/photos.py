@@ -41,7 +41,7 @@ def write_reduced(state: State, path: Path) -> None:
     """The reduced photo at full size."""
     from PIL import Image
 
-    from centroidlab.resources.reading.photo import reduced_picture
+    from centroidlab.resources.reading.images.photo import reduced_picture
 
     photo = state.method.data.dataset.photo
     assert photo is not None

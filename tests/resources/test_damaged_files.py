@@ -38,8 +38,8 @@ from centroidlab.resources.sources import experiment_of, open_source
 HERE = Path(__file__).parent
 INPUTS = HERE / "reading" / "inputs"
 FILES = int(os.environ.get("DAMAGED", 40))
-"""Of each kind. A workbook starts processes, so there are a fifth as many."""
-WORKBOOKS = (".xlsx", ".xlsb", ".xls", ".ods")
+"""Of each kind. A workbook or a MATLAB file starts processes, so there are a fifth as many."""
+WORKBOOKS = (".xlsx", ".xlsb", ".xls", ".ods", ".mat")
 FOLDER = "-images/0.png"
 """In place of a suffix: a picture that is opened by way of its folder."""
 MEMORY = 3 * 2**30
@@ -56,6 +56,12 @@ ODD_SIZES = (0, 1, 255, 2**14, 2**16 - 1, 2**20 - 1, 2**28, 2**31 - 1, 2**32 - 1
 
 def written_by(write, *arguments, **keywords):
     write(file := io.BytesIO(), *arguments, **keywords)
+    return file.getvalue()
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
     return file.getvalue()
 
 
@@ -78,6 +84,7 @@ def samples(folder):
         ".txt": [b"name  a  b\nA 1   2  10\nA 2   2   5\n", "a\tb\n1\t2\n3\t4\n".encode("utf-16")],
         ".gz": [gzip.compress(b"a,b\n1,2\n3,4\n", mtime=0)],
         ".arff": [arff],
+        ".zip": [zipped("t.csv", b"a,b\n1,2\n3,4\n"), zipped("a/0.png", found[".png"][0])],
         ".npy": [written_by(np.save, array) for array in (np.eye(4, 3), pixels, records)],
         ".npz": [written_by(np.savez, x=pixels, y=y) for y in (np.arange(8), list("abababab"))],
         ".idx": [struct.pack(">4B3I", 0, 0, 8, 3, 2, 2, 2) + bytes(range(8))],

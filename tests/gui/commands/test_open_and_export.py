@@ -156,7 +156,8 @@ def test_an_export_never_overwrites_its_input_and_a_failure_says_why(launch, tab
         assert cause in user.reads("message")
     assert table.read_text(encoding="cp1252") == TABLE
     export(user, "CSV", table.with_name("out.csv"))
-    rows = list(csv.DictReader(table.with_name("out.csv").read_text("utf-8-sig").splitlines()))
+    lines = table.with_name("out.csv").read_text("utf-8-sig").splitlines()
+    rows = list(csv.DictReader(lines, delimiter=";"))
     assert [row["cluster"] for row in rows] == [str(label) for label in user.state.labels]
 
 

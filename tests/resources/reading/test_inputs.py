@@ -1,5 +1,6 @@
 """Files of the kinds that break other clustering tools."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from centroidlab.algorithms import InputError, Run
-from centroidlab.resources.reading import read
-from centroidlab.resources.reading.photo import reduced_picture
+from centroidlab.resources.reading import ReadOptions, read
+from centroidlab.resources.reading.images.photo import reduced_picture
+from centroidlab.resources.reading.notices import NOTICES
 
 INPUTS = Path(__file__).parent / "inputs"
 CENTRES = [[2, 3], [11, 21]]
@@ -30,7 +32,13 @@ def centres(run):
         ("decimal-comma.csv", ("Länge", "Größe")),
         ("japanese.csv", ("①身長", "体重")),
         ("markup-names.csv", ("<b>a</b>", "=1+1")),
+        ("years-as-names.csv", ("2021", "2022")),
+        ("pounds.csv", ("Price", "Area")),
+        ("units-in-cells.csv", ("Weight", "Height")),
+        ("course.mat", ("x0", "x1")),
         *[(name, ("a", "b")) for name in ("bom.csv", "id-column.csv", "title-row.csv")],
+        *[(name, ("a", "b")) for name in ("userid.csv", "own-export.csv", "long-ids.csv")],
+        *[(name, ("a", "b")) for name in ("summary-rows.csv", "records.json")],
         *[
             (name, ("a", "b"))
             for name in ("title-row.xlsx", "plain.xls", "plain.xlsb", "plain.ods")
@@ -42,6 +50,65 @@ def test_every_spelling_of_a_table_gives_its_centres_and_names(name, columns):
     assert centres(run) == CENTRES
     assert (len(run.data), run.data.dropped, run.data.columns) == (4, 0, columns)
     assert run.data.dataset.name == name
+
+
+def told(run):
+    return " ".join(NOTICES[n.code].format(**n.values) for n in run.data.dataset.notices)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "dropped", "notice"),
+    [
+        ("years-as-names.csv", 4, 0, "“Country Name” names the rows"),
+        ("hash-column.csv", 6, 0, "ids or dates: #."),
+        ("mostly-empty-column.csv", 20, 0, "are missing: bonus."),
+        ("missing-code.csv", 20, 2, "-999 in a, b.*--missing none"),
+        ("summary-rows.csv", 4, 0, "above: 6, 7."),
+    ],
+)
+def test_what_is_left_out_is_named(name, rows, dropped, notice):
+    run = finished(name)
+    assert (centres(run), len(run.data), run.data.dropped) == (CENTRES, rows, dropped)
+    assert re.search(notice, told(run))
+
+
+def test_saved_points_keep_their_names():
+    run = finished("typed-points.txt")
+    assert_allclose(centres(run), [[1.25, 1.9], [7, 8.2]])
+    assert run.data.dataset.texts["name"].levels == ("A", "B", "C", "D")
+
+
+def test_a_first_column_of_classes_is_the_label():
+    data = finished("class-first.data").data
+    assert (len(data.columns), data.classes) == (2, ("1", "2", "3"))
+
+
+def test_durations_are_named_as_left_out():
+    assert "dates or times, not numbers: Time." in told(finished("durations.csv"))
+
+
+def test_na_may_be_a_class():
+    assert finished("class-named-na.csv").data.classes == ("EU", "NA")
+
+
+def test_merged_classes_cover_every_row():
+    assert finished("merged-classes.xlsx").state.scores.accuracy == 5 / 6
+
+
+def test_thousands_or_decimals_needs_the_decimal_mark():
+    path = INPUTS / "thousands-or-decimals.tsv"
+    with pytest.raises(InputError, match="--decimal"):
+        read(path)
+    state = Run(read(path, ReadOptions(decimal=",")), k=2).finish()
+    assert sorted(state.centres.tolist()) == [[12750, 875], [49750, 1675]]
+
+
+def test_true_and_false_suit_bernoulli_em():
+    assert_allclose(
+        centres(finished("true-false.csv", algorithm="bernoulli")),
+        [[0, 0, 1], [1, 1, 0]],
+        atol=0.01,
+    )
 
 
 def test_more_clusters_than_distinct_rows_is_refused():

@@ -16,6 +16,7 @@ from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base import limits
 from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
 from centroidlab.resources.reading.notices import NOTICES
+from centroidlab.resources.reading.tables import decoder
 
 INPUTS = Path(__file__).parent / "inputs"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -57,7 +58,16 @@ BAD = [
     (b"a,b\n1,2\n3,4,9\n5,6", "Line 3 has 3 values"),
     (b"a b c\n1 2 3\n4 5\n6 7 8", "Line 3 has 2 values"),
     (b'a,b\n1,x\n2,"y\n3,z', "line 3 is never closed"),
-    (b"1," * limits.COLUMNS + b"1", "too many"),
+    ((b"1," * limits.COLUMNS + b"1\n") * 2, "too many"),
+    (b"a,b\n1," + b"x" * 100_001, "line 2 has over 100,000 characters"),
+    (b"a,b\n1," + b"x" * 5_000_000, "line 2 has over 100,000 characters"),
+    (b"a," + b"x" * 1001 + b"\n1,2", "name.*over 1,000 characters"),
+    (b"a,class\n1,y\n2," + b"x" * 1001, "name.*over 1,000 characters"),
+    (b"PAR1\x15\x04", "Parquet.*Save it as CSV"),
+    (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC.*Save it as JPEG"),
+    (b"MATLAB 7.3 MAT-file", "MATLAB 7.3.*-v7"),
+    ((INPUTS / "course.mat").read_bytes()[:-9], "damaged"),
+    (b'[{"a": 1}, {"a"', "cut short"),
     (bytes(range(256)), "binary"),
     (b"%PDF-1.7", "format"),
     (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "cut short"),
@@ -97,8 +107,35 @@ def test_a_workbook_with_a_password_says_so(tmp_path):
 
 def test_a_workbook_whose_decoder_dies_is_refused(tmp_path, monkeypatch):
     (tmp_path / "dies.py").write_text("import os; os._exit(134)")
-    monkeypatch.setattr("centroidlab.resources.reading.sheets.DECODER", tmp_path / "dies.py")
+    monkeypatch.setattr(decoder, "__file__", str(tmp_path / "dies.py"))
     with pytest.raises(InputError, match="too large to load"):
+        read(INPUTS / "plain.xls")
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        ("images.pictures._in_srgb", "sideways.jpg"),
+        ("tables.arrays.read_array", "course.mat"),
+        ("tables.records._fields", "records.json"),
+        ("tables.table.layout_of", "bom.csv"),
+    ],
+)
+@pytest.mark.parametrize("fault", [AttributeError, TypeError, ValueError])
+def test_a_fault_in_the_program_is_not_called_damage(monkeypatch, function, name, fault):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr(f"centroidlab.resources.reading.{function}", fail)
+    with pytest.raises(fault) as caught:
+        read(INPUTS / name)
+    assert caught.type is fault
+
+
+def test_a_fault_in_the_decoder_is_not_called_damage(tmp_path, monkeypatch):
+    (tmp_path / "faulty.py").write_text("import absent")
+    monkeypatch.setattr(decoder, "__file__", str(tmp_path / "faulty.py"))
+    with pytest.raises(RuntimeError, match="absent"):
         read(INPUTS / "plain.xls")
 
 

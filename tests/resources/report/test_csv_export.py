@@ -9,7 +9,12 @@ from centroidlab.resources import load
 from centroidlab.resources.experiment import saved
 from centroidlab.resources.reading import Pasted, read
 from centroidlab.resources.report import exports
-from centroidlab.resources.report.csv_export import write_centres, write_rows, write_trace
+from centroidlab.resources.report.csv_export import (
+    write_centres,
+    write_rows,
+    write_tables,
+    write_trace,
+)
 from centroidlab.resources.sources import open_source
 
 INPUTS = Path(__file__).parents[1] / "reading" / "inputs"
@@ -49,6 +54,36 @@ def test_stray_words_are_written_back_even_from_a_saved_file(exported, tmp_path)
         ["<1", "2", "lost", "4 kg", "x", "'=A1", "y", ""],
         ["3", "", "1", "5", "9", "2", "6", ""],
     ]
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_table_comes_back_as_it_was_typed(tmp_path, is_reopened):
+    lines = [
+        "post;zip;Preis;a;b;Land",
+        "1234567890123456789;01234;1,50 €;-999;-1,5;NA",
+        '1234567890123456790;00042;-2,00 €;2;2,5;"x; y"',
+        "1234567890123456791;99999;1.000,00 €;4;3,5;?",
+    ]
+    source = Pasted("\n".join(["Title", *lines]))
+    saved.save(open_source(source), tmp_path / "x.clab")
+    run = Run(load(tmp_path / "x.clab" if is_reopened else source), k=1, columns=["a", "b"])
+    paths = [tmp_path / name for name in ("rows", "trace", "centres")]
+    write_tables(run.finish(), run.steps, paths)
+    rows, trace, centres = (path.read_text("utf-8-sig").splitlines() for path in paths)
+    assert rows == [
+        line + end for line, end in zip(lines, [";cluster", ";", ";0", ";0"], strict=True)
+    ]
+    assert (trace[-1][:7], centres[1]) == ("2;2,5;0", "0;2;3;3")
+
+
+def test_long_ids_keep_every_digit(exported):
+    rows = exported(write_rows, run_on("long-ids.csv").finish())
+    assert [row[0] for row in rows[1:]] == [str(1234567890123456789 + n) for n in range(4)]
+
+
+def test_an_exported_table_opens_as_the_same_data(tmp_path):
+    write_rows(run_on("decimal-comma.csv", algorithm="gaussian").finish(), tmp_path / "x.csv")
+    assert Run(read(tmp_path / "x.csv"), k=1).finish().centres.tolist() == [[6.5, 12]]
 
 
 @pytest.mark.parametrize("locked", ["x.csv", "x-trace.csv", "x-centres.csv"])
