@@ -73,6 +73,8 @@ class OneOf(Option):
 class Number(Option):
     low: float = 0
     high: float = math.inf
+    slider: tuple[float, float] | None = None
+    """The ends of a slider for it, both above zero."""
 
     def checked(self, value: Any) -> Any:
         check_number(self.flag, value, self.low, self.high)

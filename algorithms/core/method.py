@@ -15,6 +15,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import OPTIONS, Option
 from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
 from centroidlab.algorithms.base.settings import Edit, Settings
+from centroidlab.algorithms.core.cards import Card, Moment
 from centroidlab.algorithms.core.forms import Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot, Start, Step
@@ -119,6 +120,10 @@ class Method(ABC):
         raise NotImplementedError
 
     def marks(self, now: Snapshot) -> Sequence[Mark]:
+        return ()
+
+    def cards(self, moment: Moment) -> Sequence[Card]:
+        """What to show beside the picture, the most needed first."""
         return ()
 
     # For the studies

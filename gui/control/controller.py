@@ -1,7 +1,7 @@
 """The controller owns the experiment. Widgets ask it for changes, and it hands them scenes."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
@@ -54,6 +54,8 @@ class Controller(QObject):
         self._deferred: list[Callable[[], None]] | None = None
         """While data is being opened, what the user has asked for since."""
         self._awaiting: deque[Callable[[], None]] = deque()
+        self._slides_at = 0
+        """The position that a slider's runs are shown at."""
 
     @property
     def experiment(self) -> Experiment:
@@ -149,6 +151,19 @@ class Controller(QObject):
             self.remarked.emit(
                 _("This is no longer the replay, so it uses the default arithmetic.")
             )
+
+    def slide(self, settings: Mapping[str, Any], is_final: bool = True) -> None:
+        """A new run, shown at the same step or else at its end. A whole drag is one Undo."""
+        if not self.is_previewing:
+            is_at_end = self.scene.is_at_end and self.scene.experiment == self.experiment
+            self._slides_at = END if is_at_end else self.experiment.position
+        position = self._slides_at
+
+        def change(now: Experiment) -> Experiment:
+            changed = with_pane_choice(now, **settings)
+            return now if changed == now else changed.at(position)
+
+        (self.commit if is_final else self.preview)(change)
 
     def new_seed(self) -> None:
         self.commit(with_next_seed)

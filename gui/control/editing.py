@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from centroidlab.algorithms import Edit
+from centroidlab.algorithms import Edit, InputError
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.centroids import CentroidMethod
+from centroidlab.algorithms.core.cards import Choose, Inspect, Request
 from centroidlab.algorithms.starts import PICKERS
 from centroidlab.gui.control import teaching
 from centroidlab.gui.control.controller import Controller
@@ -39,6 +40,8 @@ class Editing(QObject):
         self.gestures.edited.connect(self._edit)
         self.gestures.placed.connect(self._place)
         self.gestures.hinted.connect(controller.remarked)
+        self.gestures.requested.connect(self._grant)
+        self.gestures.unfolded.connect(self._unfold)
         controller.shown.connect(self._follow)
 
     @property
@@ -137,6 +140,37 @@ class Editing(QObject):
 
     def _focus(self, focus: Focus | None) -> None:
         self._controller.set_view(focus=focus)
+
+    def _grant(self, make: Callable[[], Request], is_final: bool) -> None:
+        try:
+            request = make()
+        except InputError as error:
+            self._controller.tell(error)
+            return
+        match request:
+            case Inspect(row, cluster):
+                self._focus(None if request == Inspect() else Focus(row, cluster))
+            case Choose(settings, stay=True):
+                self._player.pause()
+                self._controller.slide(settings, is_final)
+            case Choose(settings):
+                self._controller.choose(**settings)
+            case Edit() as edit if is_final:
+                self._edit(lambda: edit)
+            case Edit() as edit:
+                self._preview(edit)
+
+    def _unfold(self, name: str, is_open: bool) -> None:
+        def change(now: Experiment) -> Experiment:
+            folded, unfolded = (
+                tuple(other for other in names if other != name)
+                for names in (now.view.folded, now.view.unfolded)
+            )
+            if is_open:
+                return now.viewed(folded=folded, unfolded=(*unfolded, name))
+            return now.viewed(folded=(*folded, name), unfolded=unfolded)
+
+        self._controller.adjust(change)
 
     def _preview(self, edit: Edit | None) -> None:
         self._player.pause()

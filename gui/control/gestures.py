@@ -13,6 +13,10 @@ class Gestures(QObject):
     placed = Signal(object)
     """A (d,) starting centre, in the data's own units."""
     hinted = Signal(str)
+    requested = Signal(object, bool)
+    """A function that returns a card's `Request`, and whether that is final or part of a drag."""
+    unfolded = Signal(str, bool)
+    """A card's name, and whether it is now open."""
 
     is_placing = False
     """Clicks place the start, rather than inspect."""

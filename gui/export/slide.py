@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from centroidlab.gui.panels.caption import Caption
-from centroidlab.gui.panels.readouts import Readouts
+from centroidlab.gui.panels.podium import Podium
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.theme import Theme, dress, theme
 from centroidlab.gui.style.widgets import column, label, row, say
@@ -22,10 +22,10 @@ class Slide(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.stage, self._readouts, self._caption = Stage(), Readouts(upright=True), Caption()
+        self.stage, self._podium, self._caption = Stage(), Podium(), Caption()
         self._size = slide_size(shape)
         self._look: Theme | None = None
-        upper = row(self.stage, self._readouts, spacing=20)
+        upper = row(self.stage, self._podium, spacing=20)
         upper.setStretch(0, 1)
         self._no_class = label(role="note", wrap=True)
         box = column(upper, self._caption, self._no_class, margin=(16, 12))
@@ -38,7 +38,7 @@ class Slide(QWidget):
             dress(self)
             self.setFixedSize(self._size * theme().scale)
             self.show()
-        for part in (self._caption, self._readouts, self.stage):
+        for part in (self._caption, self._podium, self.stage):
             part.show_frame(frame)
         say(self._no_class, no_class_note(frame.data) * frame.shows_classes)
         lay_out_now()

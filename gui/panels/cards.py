@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.panels.curves import ObjectiveCurve, ScoreCurves
 from centroidlab.gui.panels.inspector import Inspector
 from centroidlab.gui.panels.notes import Notes
@@ -14,75 +15,29 @@ from centroidlab.gui.panels.recipe import Recipe
 from centroidlab.gui.panels.table import ClassTable
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.theme import icon
 from centroidlab.gui.style.widgets import (
     button,
     checkbox,
     column,
     icon_button,
     label,
-    literal,
     panel,
     row,
     say,
     scrolling,
-    set_role,
     tick,
 )
+from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, MethodCard
 from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
 from centroidlab.resources.report.printout import unscored_note
 
 WIDTH = 332
-SPACING, MARGIN = 8, (13, 8)
-
-
-class Card(QFrame):
-    toggled = Signal()
-
-    def __init__(self, name: str, title: str, body: QWidget, *tools: QWidget) -> None:
-        super().__init__()
-        set_role(self, "card")
-        self.setObjectName(f"{name}_card")
-        self.body = body
-        self.wish: bool | None = None
-        """Open or folded, once the user has said which."""
-        self._title = button(title, f"{name}_fold", self._toggle, "fold")
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._title.setIcon(icon("down"))
-        head = row(self._title, *tools, spacing=2)
-        head.setStretch(0, 1)
-        self.setLayout(column(head, body, spacing=4, margin=MARGIN))
-
-    def set_title(self, title: str) -> None:
-        self._title.setText(literal(title))
-        self._title.setAccessibleName(title)
-
-    def set_open(self, is_open: bool) -> None:
-        if is_open == self.body.isHidden():
-            self.body.setVisible(is_open)
-            self._title.setIcon(icon("down" if is_open else "right"))
-
-    def body_height(self) -> int:
-        body, width = self.body, self.width() - 2 * MARGIN[0]
-        needed = (
-            body.heightForWidth(width)
-            if body.hasHeightForWidth()
-            else body.minimumSizeHint().height()
-        )
-        return max(needed, body.minimumHeight()) + 4
-
-    def folded_height(self) -> int:
-        return self._title.sizeHint().height() + 2 * MARGIN[1] + 2
-
-    def _toggle(self) -> None:
-        self.wish = self.body.isHidden()
-        self.toggled.emit()
 
 
 class Cards(QWidget):
     wants_table = Signal()
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, gestures: Gestures) -> None:
         super().__init__()
         self._controller = controller
         self._readouts, self._more = Readouts(), MoreScores()
@@ -103,14 +58,15 @@ class Cards(QWidget):
         )
         self._notes, self._document = Notes(controller), object()
         self._cards = {
-            "notes": Card("notes", _("Notes"), self._notes, self._closer("notes", False)),
-            "recipe": Card("recipe", "", self._recipe, self._closer("recipe", False)),
-            "inspector": Card("inspector", "", self._inspector, self._closer("focus", None)),
-            "scores": Card("scores", _("Accuracy and F-value"), self._scores),
-            "objective": Card("objective", "", self._objective),
-            "table": Card("table", _("Clusters and true classes"), self._table, whole),
+            "notes": FoldingCard("notes", _("Notes"), self._notes, self._closer("notes", False)),
+            "recipe": FoldingCard("recipe", "", self._recipe, self._closer("recipe", False)),
+            "inspector": FoldingCard("inspector", "", self._inspector, self._closer("focus", None)),
+            "scores": FoldingCard("scores", _("Accuracy and F-value"), self._scores),
+            "objective": FoldingCard("objective", "", self._objective),
+            "table": FoldingCard("table", _("Clusters and true classes"), self._table, whole),
         }
         self._box = column(self._top, *self._cards.values(), None, spacing=SPACING)
+        self._deck = Deck(self._box, gestures, self._box.indexOf(self._cards["scores"]))
         self.setLayout(column(scrolling(panel(self._box))))
         self.setMinimumWidth(WIDTH)
         for card in self._cards.values():
@@ -160,6 +116,7 @@ class Cards(QWidget):
         if frame.explanation is not None:
             cards["inspector"].set_title(frame.explanation.title)
             self._inspector.show_explanation(frame, frame.explanation)
+        self._deck.show(frame, [each for each in frame.cards if not each.card.under], self.width())
         self._fit()
 
     @guarded
@@ -168,27 +125,28 @@ class Cards(QWidget):
 
     def _fit(self) -> None:
         """Open the cards in order of need while there is room, unless the user has chosen."""
-        order = ("notes", "inspector", "recipe", "table", "scores", "objective")
-        shown = [self._cards[name] for name in order if not self._cards[name].isHidden()]
+
+        def showing(*names: str) -> list[FoldingCard]:
+            return [self._cards[name] for name in names if not self._cards[name].isHidden()]
+
+        asked_for = showing("notes", "inspector", "recipe")
+        shown = [*asked_for, *self._deck.cards, *showing("table", "scores", "objective")]
         room = self.height() - max(
             self._top.heightForWidth(self.width()), self._top.minimumSizeHint().height()
         )
         room -= sum(card.folded_height() + SPACING for card in shown)
         room -= sum(card.body_height() for card in shown if card.wish)
         for card in shown:
-            asked_for = card is shown[0] or card.body in (
-                self._notes,
-                self._inspector,
-                self._recipe,
-            )
+            is_needed = card is shown[0] or card in asked_for
             # A table too long for any window scrolls, under the curves rather than instead of them.
             needed = card.body_height() if card.body_height() < 0.6 * self.height() else 0
-            is_open = card.wish if card.wish is not None else asked_for or needed <= room
+            is_open = card.wish if card.wish is not None else is_needed or needed <= room
             room -= needed * (is_open and not card.wish)
             card.set_open(is_open)
-            self._box.setStretchFactor(
-                card, 20 * (is_open and card.body in (self._scores, self._objective))
-            )
+            card.show()
+            is_chart = card.body in (self._scores, self._objective)
+            stretches = card.stretches if isinstance(card, MethodCard) else is_open and is_chart
+            self._box.setStretchFactor(card, 20 * stretches)
 
     def _closer(self, option: str, value: object) -> QWidget:
         def close() -> None:

@@ -13,7 +13,7 @@ from centroidlab.algorithms.base.options import Term
 from centroidlab.algorithms.base.settings import STARTS
 from centroidlab.algorithms.stepping.preparation import THRESHOLD
 from centroidlab.gui.panels.fields import ColumnList, CountChoice, SubsetButton
-from centroidlab.gui.panels.options import OptionFields, add_line, form_grid
+from centroidlab.gui.panels.options import OptionFields, Slide, add_line, form_grid
 from centroidlab.gui.style.widgets import (
     Choice,
     Count,
@@ -69,9 +69,11 @@ def _suits(data: Sample, setting: str, value: str) -> bool:
 
 
 class SettingsForm(QWidget):
-    """`choose(**changes)` hears every choice. `new_seed` is the dice."""
+    """`choose(**changes)` hears every choice. `new_seed` is the dice, and `slide` the sliders."""
 
-    def __init__(self, choose: Callable[..., object], new_seed: Callable[[], object]) -> None:
+    def __init__(
+        self, choose: Callable[..., object], new_seed: Callable[[], object], slide: Slide
+    ) -> None:
         super().__init__()
         self._choose = choose
         self._grid = form_grid(self)
@@ -96,7 +98,7 @@ class SettingsForm(QWidget):
         self._add_choice("algorithm", wide=True)
         # The range is too wide on purpose: a refusal says more than a field that will not type.
         self._counts = {"k": self._counter("k", 0, 10 * limits.CLUSTERS)}
-        self._usual, self._rare = OptionFields(self._choose), OptionFields(self._choose)
+        self._usual, self._rare = OptionFields(choose, slide), OptionFields(choose, slide)
         self._add("", self._usual, wide=True)
         self._more = button("", "more_settings", self._toggle_rare, "flat")
         self._add("", self._more, wide=True)

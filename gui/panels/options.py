@@ -1,15 +1,19 @@
 """A field for each of a method's options, made from what the option says about itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Settings
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.options import OneOf, Option, Switch, Term
+from centroidlab.algorithms.base.options import Number, OneOf, Option, Switch, Term
 from centroidlab.gui.panels.fields import OptionField
+from centroidlab.gui.style.slider import Slider
 from centroidlab.gui.style.widgets import Choice, checkbox, label, tick, tip
+
+Slide = Callable[[Mapping[str, Any], bool], object]
+"""Hears a slider's settings, and whether they are final."""
 
 
 def form_grid(parent: QWidget) -> QGridLayout:
@@ -39,9 +43,9 @@ def add_line(grid: QGridLayout, field: QWidget, term: Term, wide: bool) -> list[
 class OptionFields(QWidget):
     """Each field is made when it is first shown."""
 
-    def __init__(self, choose: Callable[..., object]) -> None:
+    def __init__(self, choose: Callable[..., object], slide: Slide) -> None:
         super().__init__()
-        self._choose, self._grid = choose, form_grid(self)
+        self._choose, self._slide, self._grid = choose, slide, form_grid(self)
         self._lines: dict[tuple[str, Option], list[QWidget]] = {}
         """By method too, so that each method's options stand in its own order."""
 
@@ -50,7 +54,8 @@ class OptionFields(QWidget):
         for key in wanted:
             if key not in self._lines:
                 self._lines[key] = self._line(key[1])
-            _show(self._lines[key][0], key[1], getattr(settings, key[1].name))
+            for part in self._lines[key]:
+                _show(part, key[1], getattr(settings, key[1].name))
         for key, parts in self._lines.items():
             for part in parts:
                 part.setVisible(key in wanted)
@@ -68,9 +73,13 @@ class OptionFields(QWidget):
             made = Choice(title, option.name, chosen)
         else:
             made = OptionField(title, option, chosen)
-        return add_line(
-            self._grid, made, Term(option.label, option.help), isinstance(option, Switch)
-        )
+        term = Term(option.label, option.help)
+        parts = add_line(self._grid, made, term, isinstance(option, Switch))
+        if isinstance(option, Number) and option.slider:
+            slider = Slider(title, option.name)
+            slider.slid.connect(lambda value, is_final: self._slide({option.name: value}, is_final))
+            parts += add_line(self._grid, slider, term, wide=True)
+        return parts
 
 
 def _show(field: QWidget, option: Option, value: Any) -> None:
@@ -78,5 +87,7 @@ def _show(field: QWidget, option: Option, value: Any) -> None:
         tick(field, value)
     elif isinstance(field, Choice) and isinstance(option, OneOf):
         field.offer([(key, _(t.name), _(t.meaning)) for key, t in option.choices.items()], value)
+    elif isinstance(field, Slider) and isinstance(option, Number) and option.slider:
+        field.display(value, option.slider)
     elif isinstance(field, OptionField):
         field.display(value)

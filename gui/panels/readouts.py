@@ -1,14 +1,13 @@
 """The big numbers: accuracy, F-value and the objective, each with its change."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Step
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import column, label, row, set_role, tip
 from centroidlab.resources.report import sentences
 from centroidlab.resources.report.names import SCORES
@@ -50,24 +49,26 @@ class Readout(QWidget):
 
 
 class Readouts(QWidget):
-    def __init__(self, upright: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._scores = {name: Readout(name) for name in SCORE_NAMES[:2]}
-        self._objective, self._is_upright = Readout("objective"), upright
+        self._objective = Readout("objective")
         for name, readout in self._scores.items():
             readout.describe(_(SCORES[name].name), _(SCORES[name].meaning))
         parts = *self._scores.values(), self._objective
-        box = column(*parts, None, spacing=18) if upright else row(*parts, spacing=6)
-        if not upright:
-            # Fixed shares, so that nothing shifts as the digits change.
-            for place, (part, share) in enumerate(zip(parts, (29, 27, 44), strict=True)):
-                part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                box.setStretch(place, share)
-        self.setLayout(box)
+        self._box = row(*parts, spacing=6)
+        self.setLayout(self._box)
+        # Fixed shares, so that nothing shifts as the digits change.
+        for place, (part, share) in enumerate(zip(parts, (29, 27, 44), strict=True)):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._box.setStretch(place, share)
+
+    def set_upright(self, is_upright: bool) -> None:
+        direction = QBoxLayout.Direction
+        self._box.setDirection(direction.TopToBottom if is_upright else direction.LeftToRight)
+        self._box.setSpacing(18 if is_upright else 6)
 
     def show_frame(self, frame: Frame) -> None:
-        if self._is_upright:  # Fixed, so that the picture beside it holds still.
-            self.setFixedWidth(round(136 * theme().scale))
         state, method = frame.state, frame.method
         before = sentences.previous_iteration(frame.steps, state.position)
         for readout in self._scores.values():

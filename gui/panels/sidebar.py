@@ -46,7 +46,7 @@ class Sidebar(QWidget):
         self._standardise = button(
             _("Standardise the columns"), "standardise", self._choose_standard, "flat"
         )
-        self.form = SettingsForm(self._choose, controller.new_seed)
+        self.form = SettingsForm(self._choose, controller.new_seed, controller.slide)
         self._study: Study | None = None
         for more in self.form.findChildren(QPushButton, "more_settings"):
             more.clicked.connect(self._show_varied)  # The form has just shown its values afresh.

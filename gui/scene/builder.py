@@ -16,6 +16,7 @@ from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.evaluation.scores import best_matching
 from centroidlab.algorithms.starts import PICKERS, Pick, picks
 from centroidlab.algorithms.stepping.preparation import sample_for, sample_key
+from centroidlab.gui.scene.cards import cards_of
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.scene.members import members_of
@@ -72,6 +73,8 @@ class SceneBuilder:
         main = _frame(first, first.at(position), view)
         if view.tab == "run":
             main = _drawn(first, main)
+            if main.picked is None:
+                main = replace(main, cards=cards_of(first.run, main.state, view, is_asking))
         plain = replace(view, colour="cluster", focus=None, pick=None)
         if view.tab == "compare":
             panes = _compared(shown, position, plain)

@@ -1,9 +1,9 @@
 """Formulas, typeset once."""
 
-from functools import cache
+from functools import lru_cache
 
 
-@cache
+@lru_cache(1024)
 def typeset(latex: str) -> str:
     """SVG, in the colour `currentColor`. Slow at first, so the worker asks before a panel does."""
     from ziamath.config import config

@@ -11,6 +11,7 @@ from centroidlab.algorithms.base.arrays import Ints
 from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.algorithms.stepping.state import Timeline
+from centroidlab.gui.scene.cards import Shown
 from centroidlab.gui.scene.members import Members
 from centroidlab.gui.scene.palette import Colours
 from centroidlab.gui.scene.planes import Plane
@@ -43,6 +44,7 @@ class Frame:
     change: NDArray[np.float64] | None = None
     """(k, d) how each centre moved in the last update, where the tiles are to show it."""
     explanation: Explanation | None = None
+    cards: tuple[Shown, ...] = ()
     marked: Ints | None = None
     """The rows on which compared runs disagree, where they are to be marked."""
     picked: int | None = None

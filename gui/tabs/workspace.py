@@ -52,7 +52,9 @@ class Workspace(QWidget):
         self._scene: Scene | None = None
         self._is_presenting = False
         self.pages: dict[str, Page] = {}
-        self.sidebar, self.cards, self._caption = Sidebar(controller), Cards(controller), Caption()
+        self._gestures = editing.gestures
+        self.sidebar, self._caption = Sidebar(controller), Caption()
+        self.cards = Cards(controller, editing.gestures)
         self.stage = Stage(editing.gestures)
         self.stage.setObjectName("stage")
         self.stage.setAccessibleName(_("The picture"))
@@ -134,7 +136,7 @@ class Workspace(QWidget):
         """Leave only the picture, its numbers and the sentence."""
         self._is_presenting = is_on
         if self._podium is None and is_on:
-            self._podium = Podium()
+            self._podium = Podium(self._gestures)
             self._inside.addWidget(self._podium)
         if self._scene is not None:
             self.show_scene(self._scene)

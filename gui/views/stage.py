@@ -1,11 +1,13 @@
-"""The stage holds whichever picture a frame asks for."""
+"""The stage holds whichever picture a frame asks for, and any cards that belong under it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.style.widgets import column
 from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.cards.deck import Strip
 from centroidlab.gui.views.matrix import MatrixView
 from centroidlab.gui.views.photo import PhotoView
 from centroidlab.gui.views.scatter import ScatterView
@@ -26,7 +28,10 @@ class Stage(QWidget):
         self.view: FrameView | None = None
         self._gestures = gestures
         self._views: dict[str, FrameView] = {}
-        self._stack = QStackedLayout(self)
+        self._stack, self._strip = QStackedLayout(), Strip(gestures)
+        box = column(self._stack, self._strip, spacing=4)
+        box.setStretch(0, 1)
+        self.setLayout(box)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if gestures else Qt.FocusPolicy.NoFocus)
 
     def show_frame(self, frame: Frame) -> None:
@@ -36,6 +41,7 @@ class Stage(QWidget):
         self.view = self._views[frame.picture]
         self._stack.setCurrentWidget(self.view)
         self.view.show_frame(frame)
+        self._strip.show_frame(frame, self.width())
         self.setAccessibleDescription(sentences.heading(frame.method, frame.state))
 
     def set_fade(self, fade: float) -> None:

@@ -72,6 +72,10 @@ class View:
     paired: tuple[str, ...] | None = None
     """The columns of the Feature pairs tab."""
     notes: bool = False
+    folded: tuple[str, ...] = ()
+    """The names of the method's cards that the user has folded."""
+    unfolded: tuple[str, ...] = ()
+    """And of those that the user has opened."""
 
     def __post_init__(self) -> None:
         for name, (low, high) in _VIEW_RANGES.items():

@@ -136,6 +136,8 @@ class View(Struct):
     silhouette_k: int | None = None
     paired: tuple[Words, ...] | None = None
     notes: bool = False
+    folded: tuple[Words, ...] = ()
+    unfolded: tuple[Words, ...] = ()
 
 
 class Header(Struct):

@@ -1,0 +1,148 @@
+"""Cards: what a method shows beside its picture, as plain data. Texts are already translated."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.settings import Edit
+from centroidlab.algorithms.core.steps import Snapshot, Step
+
+
+class Moment(NamedTuple):
+    """The step that cards are wanted for."""
+
+    now: Snapshot
+    steps: Sequence[Step]
+    """From the start up to `now`."""
+    at: Callable[[int], Snapshot]
+    """The snapshot at an earlier position."""
+    row: int | None = None
+    """The row that is being inspected."""
+    cluster: int | None = None
+    """The index of the cluster that is being inspected."""
+
+
+class Choose(NamedTuple):
+    """Asks for a new run with other settings."""
+
+    settings: Mapping[str, Any]
+    stay: bool = False
+    """It is shown at the same step, or at its end if this run is at its end."""
+
+
+class Inspect(NamedTuple):
+    """Asks for the focus to go to a row, or to the cluster with this id."""
+
+    row: int | None = None
+    cluster: int | None = None
+
+
+Request = Edit | Choose | Inspect
+
+
+class Content:
+    """What is on a card. `gui/views/cards/kinds.py` names the widget that draws each kind."""
+
+    def words(self) -> str:
+        """All that it says, for a screen reader."""
+        raise NotImplementedError
+
+    def formulas(self) -> Iterable[str]:
+        """Its LaTeX, so that the worker can typeset it."""
+        return ()
+
+
+class Card(NamedTuple):
+    name: str
+    """Its widget's name, and what a view calls it. The same at every step."""
+    title: str
+    make: Callable[[], Content]
+    """Called on the worker, and only if the card is not folded."""
+    folded: bool = False
+    """Until the user opens it."""
+    under: bool = False
+    """It stands under the picture, rather than beside it."""
+    wide: bool = False
+    """In presenter mode and on a slide, it takes half of the width."""
+    foretells: bool = False
+    """It gives the next step away, so a lesson hides it while a question is open."""
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    look: Literal["plain", "strong", "faint", "marked", "badge", "maths"] = "plain"
+    """A "badge" is its cluster's numbered disc, and the text of "maths" is LaTeX."""
+    cluster: int | None = None
+    """The index of the cluster whose colour it takes."""
+    note: str = ""
+    """In small type, under the text."""
+    shares: Sequence[float] = ()
+    """One for each cluster, drawn as a stacked bar in place of the text."""
+    click: Request | None = None
+    typed: Callable[[str], Request] | None = None
+    """Makes it editable. It may refuse the text with an `InputError`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(Content):
+    """A small table, with its headings among its cells. All rows have the same length."""
+
+    rows: Sequence[Sequence[Cell]]
+
+    def words(self) -> str:
+        def said(cell: Cell) -> str:
+            text = cell.text.replace("\\", "") if cell.look == "maths" else cell.text
+            return f"{text} ({cell.note})" if cell.note else text
+
+        lines = (", ".join(filter(None, map(said, row))) for row in self.rows)
+        return "; ".join(filter(None, lines))
+
+    def formulas(self) -> Iterable[str]:
+        return (cell.text for row in self.rows for cell in row if cell.look == "maths")
+
+
+class Trace(NamedTuple):
+    points: Floats
+    """(m, 2)"""
+    look: Literal["line", "dashed", "dots", "bars"] = "line"
+    colour: Literal["ink", "link", "muted"] | int = "ink"
+    """One of the theme's, or a cluster's index."""
+    name: str = ""
+    """For the key under the chart."""
+
+
+@dataclass(frozen=True, eq=False)
+class Graph(Content):
+    """A small chart."""
+
+    traces: Sequence[Trace]
+    x_title: str = ""
+    y_title: str = ""
+    x_ticks: Sequence[tuple[float, str]] = ()
+    """In place of round numbers."""
+    extent: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top. None takes in all the points."""
+    shading: Floats | None = None
+    """(rows, columns) from 0 to 1, bottom row first: a surface that fills the extent."""
+    click: Callable[[float, float], Request] | None = None
+    hint: str = ""
+    """What it shows, or what a click does. It is the tooltip."""
+
+    def words(self) -> str:
+        names = (trace.name for trace in self.traces)
+        return "; ".join(filter(None, (self.x_title, self.y_title, *names, self.hint)))
+
+
+@dataclass(frozen=True, eq=False)
+class Formulas(Content):
+    lines: Sequence[str]
+    """LaTeX"""
+    spoken: str = ""
+    """The same in plain text."""
+
+    def words(self) -> str:
+        return self.spoken or "; ".join(self.lines)
+
+    def formulas(self) -> Iterable[str]:
+        return self.lines

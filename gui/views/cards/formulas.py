@@ -1,0 +1,27 @@
+"""Typeset formulas, one under the other."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from centroidlab.algorithms.core.cards import Formulas
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.views.cards.base import CardView, maths
+
+GAP = 6
+
+
+class FormulasView(CardView[Formulas]):
+    def _sizes(self, width: float) -> list[QSizeF]:
+        """All shrink alike, until the longest fits."""
+        sizes = [maths(line, theme().ink).viewBoxF().size() for line in self.content.lines]
+        shrink = min(1, width / max(size.width() for size in sizes))
+        return [size * shrink for size in sizes]
+
+    def needed_height(self, width: float) -> float:
+        return sum(size.height() + GAP for size in self._sizes(width)) - GAP + 2
+
+    def paint(self, painter: QPainter) -> None:
+        top = 1.0
+        for line, size in zip(self.content.lines, self._sizes(self.room.width()), strict=True):
+            maths(line, theme().ink).render(painter, QRectF(QPointF(0, top), size))
+            top += size.height() + GAP

@@ -1,0 +1,154 @@
+"""A small chart: lines, dots and bars, perhaps over a shaded surface."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPen
+
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.core.cards import Graph, Trace
+from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
+from centroidlab.gui.style.widgets import tip
+from centroidlab.gui.views.cards.base import CardView
+from centroidlab.gui.views.plot import polyline
+
+Align = Qt.AlignmentFlag
+LINE = 15
+
+
+def round_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """Multiples of 1, 2 or 5 times a power of ten, with their labels."""
+    least = (high - low) / max(most, 2.5)
+    power = math.floor(math.log10(least))
+    step = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= least)
+    values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+    return [(value, numbers.plain(value, max(-power, 0))) for value in values.tolist()]
+
+
+class GraphView(CardView[Graph]):
+    stretches = True
+
+    def show_content(self, frame: Frame, content: Graph) -> None:
+        if content.extent is not None:
+            self.low, self.high = np.array(content.extent, float).reshape(2, 2).T
+        else:
+            points = np.concatenate([trace.points for trace in content.traces])
+            low, high = points.min(axis=0), points.max(axis=0)
+            span = np.where(high - low > 1e-9 * abs(high), high - low, np.maximum(abs(high), 1))
+            self.low, self.high = low - 0.06 * span, high + 0.06 * span
+        self.setToolTip(tip(content.hint))
+        self.setCursor(Qt.CursorShape.CrossCursor if content.click else Qt.CursorShape.ArrowCursor)
+        super().show_content(frame, content)
+
+    def needed_height(self, width: float) -> float:
+        return 120 if self.content.shading is None else 170
+
+    def _y_ticks(self) -> list[tuple[float, str]]:
+        return round_ticks(self.low[1], self.high[1], (self.room.height() - 40) / 22)
+
+    def box(self) -> QRectF:
+        """What the axes enclose."""
+        graph, metrics = self.content, QFontMetricsF(theme().fixed_font(11))
+        left = max((metrics.horizontalAdvance(text) for _y, text in self._y_ticks()), default=0)
+        has_foot = bool(graph.x_title) or any(trace.name for trace in graph.traces)
+        corner = QPointF(self.room.width() - 6, self.room.height() - 3 - LINE * (1 + has_foot))
+        return QRectF(QPointF(max(left, 22) + 7 + LINE * bool(graph.y_title), 5), corner)
+
+    def pixels(self, points: Floats, box: QRectF) -> Floats:
+        shares = np.clip((points - self.low) / (self.high - self.low), -50, 50)
+        return np.asarray(shares * (box.width(), -box.height()) + (box.left(), box.bottom()))
+
+    def place(self, at: QPointF) -> tuple[float, float]:
+        """The values at a point of the drawing."""
+        box = self.box()
+        shares = (at.x() - box.left()) / box.width(), (box.bottom() - at.y()) / box.height()
+        x, y = self.low + np.array(shares) * (self.high - self.low)
+        return float(x), float(y)
+
+    def paint(self, painter: QPainter) -> None:
+        box = self.box()
+        if self.content.shading is not None:
+            self._paint_shading(painter, self.content.shading, box)
+        self._paint_axes(painter, box)
+        self._paint_foot(painter, box)
+        painter.save()
+        painter.setClipRect(box.adjusted(-4, -4, 4, 1), Qt.ClipOperation.IntersectClip)
+        for trace in self.content.traces:
+            self._paint_trace(painter, trace, box)
+        painter.restore()
+
+    def _paint_shading(self, painter: QPainter, shading: Floats, box: QRectF) -> None:
+        levels = np.ascontiguousarray((255 * shading[::-1]).astype(np.uint8))
+        rows, columns = levels.shape
+        image = QImage(levels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+        image.setColorTable([theme().tint(theme().accent, n / 340).rgb() for n in range(256)])
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(box, image.convertToFormat(QImage.Format.Format_RGB32))
+
+    def _paint_axes(self, painter: QPainter, box: QRectF) -> None:
+        graph = self.content
+        painter.setPen(QPen(self.colour("edge"), 1))
+        painter.drawPolyline([box.topLeft(), box.bottomLeft(), box.bottomRight()])
+        painter.setPen(QPen(self.colour("muted"), 1))
+        painter.setFont(theme().fixed_font(11))
+        for value, text in self._y_ticks():
+            y = self.pixels(np.array([self.low[0], value]), box)[1]
+            painter.drawLine(QLineF(box.left() - 3, y, box.left(), y))
+            side = QRectF(0, y - LINE / 2, box.left() - 6, LINE)
+            painter.drawText(side, Align.AlignRight | Align.AlignVCenter, text)
+        ticks = graph.x_ticks or round_ticks(self.low[0], self.high[0], box.width() / 48)
+        for value, text in ticks:
+            x = self.pixels(np.array([value, self.low[1]]), box)[0]
+            painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + 3))
+            x = min(x, self.room.width() - painter.fontMetrics().horizontalAdvance(text) / 2 - 1)
+            painter.drawText(QRectF(x - 60, box.bottom() + 3, 120, LINE), Align.AlignCenter, text)
+        painter.rotate(-90)
+        side = QRectF(-box.bottom(), 0, box.height(), LINE)
+        painter.drawText(side, Align.AlignCenter, graph.y_title)
+        painter.rotate(90)
+
+    def _paint_foot(self, painter: QPainter, box: QRectF) -> None:
+        """The key, or else the title of the x axis."""
+        named = [trace for trace in self.content.traces if trace.name]
+        foot = QRectF(0, self.room.height() - LINE, self.room.width(), LINE)
+        if not named:
+            foot.setLeft(box.left())
+            painter.drawText(foot, Align.AlignCenter, self.content.x_title)
+            return
+        metrics = QFontMetricsF(theme().fixed_font(12, bold=True))
+        widths = [metrics.horizontalAdvance(trace.name) + 10 for trace in named]
+        stretch = foot.width() / sum(widths)
+        painter.setFont(theme().fixed_font(int(12 * min(stretch, 1)), bold=True))
+        for trace, width in zip(named, widths, strict=True):
+            foot.setWidth(width * stretch)
+            painter.setPen(self.colour(trace.colour))
+            painter.drawText(foot, Align.AlignCenter, trace.name)
+            foot.moveLeft(foot.right())
+
+    def _paint_trace(self, painter: QPainter, trace: Trace, box: QRectF) -> None:
+        at, colour = self.pixels(trace.points, box), self.colour(trace.colour)
+        if trace.look == "dots":
+            painter.setPen(QPen(self.colour("surface"), 0.8))
+            painter.setBrush(colour)
+            for x, y in at.tolist():
+                painter.drawEllipse(QPointF(x, y), 4, 4)
+        elif trace.look == "bars":
+            half = 0.3 * box.width() / max(self.high[0] - self.low[0], 6)
+            floor = min(self.pixels(np.zeros(2), box)[1], box.bottom())
+            for x, y in at.tolist():
+                painter.fillRect(QRectF(x - half, y, 2 * half, floor - y), colour)
+        else:
+            is_dashed = trace.look == "dashed"
+            style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(colour, 1.1 if is_dashed else 2, style))
+            painter.drawPolyline(polyline(at))
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.content.click and self.box().contains(self.pointer(event)):
+            self.ask(partial(self.content.click, *self.place(self.pointer(event))))
