@@ -43,10 +43,7 @@ def _catalogue(code: str) -> gettext.NullTranslations:
     """Compiled in memory, so that a checkout needs no build step."""
     if code == "en":
         return ENGLISH
-    from babel.messages import mofile, pofile
+    import polib
 
-    compiled = BytesIO()
-    with (CATALOGUES / f"{code}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    compiled = polib.pofile(str(CATALOGUES / f"{code}.po"), encoding="utf-8").to_binary()
+    return gettext.GNUTranslations(BytesIO(compiled))

@@ -5,8 +5,8 @@ import json
 import re
 from pathlib import Path
 
+import polib
 import pytest
-from babel.messages.pofile import read_po
 
 from centroidlab.main import main
 from centroidlab.resources.language import CATALOGUES
@@ -17,7 +17,6 @@ ROOT = Path(__file__).parents[2]
 
 
 def marked_in(file):
-    """Babel's own extractor does not look inside f-strings on every version of Python."""
     calls = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: call.lineno):
         texts = [argument.value for argument in call.args if isinstance(argument, ast.Constant)]
@@ -38,8 +37,12 @@ def english():
 
 
 def japanese():
-    with (CATALOGUES / "ja.po").open("rb") as file:
-        return {message.id: message.string for message in read_po(file) if message.id}
+    return {
+        (entry.msgid, entry.msgid_plural) if entry.msgid_plural else entry.msgid: (
+            entry.msgstr or entry.msgstr_plural.get(0, "")
+        )
+        for entry in polib.pofile(str(CATALOGUES / "ja.po"))
+    }
 
 
 def last(forms):
