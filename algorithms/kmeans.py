@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows
+from centroidlab.algorithms.base.chunks import in_order, plain_chunks
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import OneOf, Term
 from centroidlab.algorithms.base.problems import N_, Notice
@@ -18,6 +19,7 @@ from centroidlab.algorithms.core.marks import Mark, Regions
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.steps import Phase, Snapshot
 from centroidlab.algorithms.data.distances import distances_to
+from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.choice import tuned_kmeans
 from centroidlab.algorithms.working.digits import Digits
 from centroidlab.algorithms.working.distances import WRITTEN_COLUMNS, differences
@@ -48,6 +50,21 @@ def update(x: Rows, labels: Ints, centres: Floats, counts: Ints | None = None) -
             x[members], axis=0, weights=None if counts is None else counts[members]
         )
     return means
+
+
+def means_of(data: Sample, labels: Ints, centres: Floats) -> Floats:
+    """`update` in bounded memory. A large table's means are the means of its chunks' means."""
+
+    def part(at: slice) -> tuple[Floats, Ints, Ints]:
+        counts = None if data.weights is None else data.weights[at]
+        sizes = np.bincount(labels[at], counts).astype(np.int64)
+        present = sizes.nonzero()[0]
+        return update(data.x[at], labels[at], centres, counts)[present], present, sizes[present]
+
+    if len(chunks := plain_chunks(len(data), centres)) == 1:
+        return update(data.x, labels, centres, data.weights)
+    means, clusters, sizes = map(np.concatenate, zip(*in_order(part, chunks), strict=True))
+    return update(means, clusters, centres, sizes)
 
 
 EMPTY = OneOf(
@@ -99,26 +116,23 @@ class KMeans(CentroidMethod):
     @cached_property
     def tuned(self) -> Any:
         """For large data, a quicker way to the same result. None for small data."""
-        return tuned_kmeans(self.data, self.settings.k or 1)
+        return tuned_kmeans(self.data, self.settings.k or 1, assign)
 
     def costs(self, parameters: Parameters, x: Rows) -> Floats:
         return squared_distances(x, parameters.centres)
 
     def assign(self, parameters: Parameters) -> Assignment:
+        x, centres = self.data.x, parameters.centres
         if self.tuned:
-            labels, totals = self.tuned.partition(parameters.centres)
+            labels, totals = self.tuned.partition(centres)
         else:
-            labels, totals = assign(self.data.x, parameters.centres).astype(LABEL), None
+            parts = in_order(lambda at: assign(x[at], centres), plain_chunks(len(x), centres))
+            labels, totals = np.concatenate(list(parts), dtype=LABEL), None
         return Assignment(labels, self.objective(parameters, labels, totals), (), totals)
 
     def update(self, now: Snapshot) -> Update:
-        data, old, labels, totals = (
-            self.data,
-            now.parameters.centres,
-            now.work.labels,
-            now.work.totals,
-        )
-        centres = totals.means(old) if totals else update(data.x, labels, old, data.weights)
+        old, labels, totals = now.parameters.centres, now.work.labels, now.work.totals
+        centres = totals.means(old) if totals else means_of(self.data, labels, old)
         sizes = totals.sizes if totals else np.bincount(labels, minlength=len(old))
         if not (empty := tuple(np.flatnonzero(sizes == 0).tolist())):
             return Update(Parameters(centres))

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.random import Generator
 
 from centroidlab.algorithms import kmeans
-from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, total
 from centroidlab.algorithms.base.chunks import checkpoint, in_order
 from centroidlab.algorithms.base.problems import N_, InputError, unknown
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.steps import Start
 from centroidlab.algorithms.data.distances import distances_to
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.choice import tuned_distances, tuned_kmeans
+from centroidlab.algorithms.fast.choice import tuned_distances
 
 
 class Pick(NamedTuple):
@@ -61,19 +61,28 @@ def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
     """
     tuned, masses = tuned_distances(data, k), _masses(data)
     gaps, pull = np.full(len(data), np.inf), masses
+    trials = 2 + int(np.log(k))
+    outcomes = np.empty((trials, len(data)))
+    chunks = data.chunks(max(len(data.columns) // 4, trials))
+
+    def errors_with(rows: Ints, at: slice) -> Floats:
+        """The error left in a chunk of the data, if each of `rows` were the next centre."""
+        if tuned:
+            distances = tuned.distances(rows, at)
+        else:
+            distances = kmeans.squared_distances(data.x[at], data.x[rows]).T
+        return np.asarray(
+            np.minimum(distances, gaps[at], out=outcomes[: len(rows), at]) @ masses[at]
+        )
+
     for pick in range(k):
         checkpoint(pick / k)
-        rows = _draw(pull, 2 + int(np.log(k)) if pick else 1, rng)
-        if tuned:
-            distances = np.hstack(list(in_order(partial(tuned.distances, rows), data.chunks())))
-        else:
-            distances = kmeans.squared_distances(data.x, data.x[rows]).T
-        outcomes = np.minimum(distances, gaps)
-        errors = outcomes @ masses
+        rows = _draw(pull, trials if pick else 1, rng)
+        errors = total(in_order(partial(errors_with, rows), chunks))
         # Errors that differ only by rounding count as equal, so units cannot change the pick.
         best = int((errors <= errors.min() * (1 + 1e-9)).argmax())
         yield Pick(int(rows[best]), pull)
-        gaps, pull = outcomes[best], outcomes[best] * masses
+        gaps[:], pull = outcomes[best], outcomes[best] * masses
 
 
 def _farthest(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
@@ -163,10 +172,7 @@ def _given_labels(data: Sample, settings: Settings, k: int, rng: Generator) -> S
 
 
 def _means(data: Sample, labels: Ints, k: int) -> Floats:
-    zeros = np.zeros((k, data.x.shape[1]))
-    if tuned := tuned_kmeans(data, k):
-        return tuned.totals(labels, k).means(zeros)
-    return kmeans.update(data.x, labels, zeros, data.weights)
+    return kmeans.means_of(data, labels, np.zeros((k, data.x.shape[1])))
 
 
 PICKERS: dict[str, Callable[[Sample, int, Generator], Iterator[Pick]]] = {

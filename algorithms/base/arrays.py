@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ Singles = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Rows = NDArray[Any]
 """Data, (n, d): uint8 where the source is (pixels), otherwise float64."""
-Some = slice | Ints
-"""Some of the rows: a run of them, or their numbers."""
 
 LABEL = np.int16
 """How a row's cluster is stored."""
@@ -27,29 +25,6 @@ def frozen(array: A) -> A:
     """Make an array read-only, so that a state can hand it out without copying."""
     array.flags.writeable = False
     return array
-
-
-def pick(array: A, rows: Some) -> A:
-    """`array[rows]`, several times more quickly where the rows are short."""
-    return cast(A, array[rows] if isinstance(rows, slice) else array.take(rows, axis=0))
-
-
-def within(rows: Some, places: Some) -> Any:
-    """Those of `rows` that are at `places` among them. Two slices give a slice."""
-    if not isinstance(rows, slice):
-        return pick(rows, places)
-    if isinstance(places, slice):
-        return slice(rows.start + places.start, rows.start + places.stop)
-    return places + rows.start
-
-
-def count_of(rows: Some) -> int:
-    return int(rows.stop - rows.start) if isinstance(rows, slice) else len(rows)
-
-
-def joined(parts: Iterable[Ints]) -> Ints:
-    """Lists of rows, end to end. There may be none."""
-    return np.concatenate([np.empty(0, dtype=np.intp), *parts])
 
 
 def total(parts: Iterable[A]) -> A:

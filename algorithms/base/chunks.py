@@ -16,13 +16,15 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
+from centroidlab.algorithms.base.arrays import Floats
+
 T = TypeVar("T")
 R = TypeVar("R")
 
 CHUNK_CELLS = 2**17
 """Values in a chunk's largest array: 1 MB of float64, near enough to a core's own cache."""
-LEAST_SHARED, LARGEST_SHARE = 2**18, 2**20
-"""In values. Less work does not repay waking a thread; more at once would delay Cancel."""
+LEAST_SHARED, LARGEST_SHARE = 2**25, 2**29
+"""In compiled operations. Less does not repay waking a thread; more at once would delay Cancel."""
 
 # glibc hands freed blocks back to the system unless it has seen a larger one freed. Without this
 # untouched array, each chunk's arrays would be paged in afresh, which can double the time.
@@ -125,16 +127,19 @@ def row_chunks(count: int, width: int) -> list[slice]:
     return slices(count, max(CHUNK_CELLS // max(width, 1), 128))
 
 
-def shared_out(count: int, width: int) -> list[slice]:
-    """Large, even pieces for each thread. Only exact work may use these, as they are not fixed.
+def plain_chunks(count: int, centres: Floats) -> list[slice]:
+    """For a textbook function of rows and centres: small data whole, and large in bounded parts."""
+    return slices(count, max(min(2**20 // max(centres.shape), 2**26 // centres.size), 128))
 
-    Threads take turns at the interpreter between NumPy calls, so few long calls go best.
+
+def shared_out(count: int, cost: int) -> list[slice]:
+    """Large, even pieces for each thread, of rows that take `cost` operations each.
+
+    Only exact work may use these, as they are not fixed.
     """
-    cells = count * width
-    if cells < LEAST_SHARED:
-        return slices(count, count or 1)
-    threads = min(thread_count(), 2 * cells // LEAST_SHARED)
-    return slices(count, -(-count // (threads * -(-cells // (threads * LARGEST_SHARE)))))
+    threads = min(thread_count(), 1 + count * cost // LEAST_SHARED)
+    pieces = threads * (1 + count * cost // (threads * LARGEST_SHARE))
+    return slices(count, -(-count // pieces))
 
 
 def in_order(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

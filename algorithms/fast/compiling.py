@@ -3,6 +3,7 @@
 Importing this module loads Numba, which takes half a second, so only large data comes here.
 Each kernel is compiled at its first call and kept on disk. Numba renews it when the kernel's own
 file changes, and looks at no other, so a kernel calls only kernels in the same file.
+Kernels cast indices to unsigned types, which spares Numba its test for negative ones.
 """
 
 import os

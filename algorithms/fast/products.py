@@ -1,16 +1,10 @@
-"""Squared distances from matrix products."""
+"""Squared distances between rows from matrix products, for the silhouette."""
 
 import numpy as np
 
-from centroidlab.algorithms.base.arrays import Floats, Rows, Some, frozen, pick
+from centroidlab.algorithms.base.arrays import Floats, Rows
 from centroidlab.algorithms.base.chunks import in_order, row_chunks
 from centroidlab.algorithms.data.distances import squared_distances
-
-
-def squared_norms(rows: Floats) -> Floats:
-    """(m,) in whichever way is quickest for rows of this length."""
-    d = rows.shape[1]
-    return np.asarray(np.vecdot(rows, rows) if d >= 32 else np.square(rows) @ np.ones(d))
 
 
 def centred(rows: Rows, origin: Floats) -> Floats:
@@ -27,27 +21,20 @@ class Centred:
 
     def __init__(self, x: Rows, origin: Floats) -> None:
         self._x, self._origin = x, origin
-        parts = in_order(lambda at: squared_norms(centred(x[at], origin)), row_chunks(*x.shape))
+        parts = in_order(lambda at: squared_distances(x[at], origin), row_chunks(*x.shape))
         self._norms = np.concatenate(list(parts))
         # Products of bytes are exact in float32 below 2²⁴, and x·y is at most the larger norm.
         self._is_whole = x.dtype == np.uint8 and not origin.any() and self._norms.max() < 2**24
-        # Between a few rows, all distances at once take no longer than several products.
-        is_small = len(x) * x.size <= 2**17
-        self._table = (
-            frozen(squared_distances(x, x[:, None].astype(np.float64))) if is_small else None
-        )
 
-    def distances(self, these: Some, those: Some) -> Floats:
+    def distances(self, these: slice, those: slice) -> Floats:
         """(k, m) squared, between rows; right to about 1e-10 of their size, 0 for equal rows."""
-        if self._table is not None:
-            return np.array(self._table[these][:, those])
-        x, y, norms = pick(self._x, these), pick(self._x, those), pick(self._norms, those)
+        x, y, norms = self._x[these], self._x[those], self._norms[those]
         if self._is_whole:
             products = (-2 * x.astype(np.float32)) @ y.astype(np.float32).T
         else:
             products = (-2 * centred(x, self._origin)) @ centred(y, self._origin).T
         found: Floats = products + norms
-        found += pick(self._norms, these)[:, None]
+        found += self._norms[these, None]
         if not self._is_whole:
             near = np.flatnonzero(found <= 1e-6 * norms)
             for pairs in row_chunks(len(near), x.shape[1]):

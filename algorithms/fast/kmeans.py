@@ -1,0 +1,151 @@
+"""K-means' assign on large data. From one step to the next, it looks only at rows that may move.
+
+This is Hamerly's idea: if a row's nearest centre led the next by more than the centres have since
+moved, it still leads, by the triangle inequality. A clock adds up the moves, and each row keeps
+the time at which its lead expires. All this is scratch: without it, the labels would be the same.
+
+Rows are searched in float32. Where that leaves a doubt, float64 decides, and where even that is
+all but a tie, the plain `assign` does.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, Singles
+from centroidlab.algorithms.base.chunks import checkpoint, in_order, row_chunks, shared_out
+from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast import hamerly
+from centroidlab.algorithms.fast.compiling import kernel
+from centroidlab.algorithms.fast.elkan import Elkan
+from centroidlab.algorithms.fast.sketch import Sketch, Targets
+from centroidlab.algorithms.fast.totals import Totals, totals_of
+
+ELKAN_COLUMNS, ELKAN_BOUNDS = 256, 2**24
+"""Elkan's bounds are kept for rows at least this long, unless there would be more than so many."""
+TIED, NONE = -1, -2
+
+
+class Partitioner:
+    """Labels and sums are exact, so how the rows are shared among threads changes nothing."""
+
+    def __init__(self, data: Sample, assign: Callable[[Rows, Floats], Ints]) -> None:
+        self._data, self._sketch, self._assign = data, data.derived(Sketch), assign
+        self._latest: tuple[Targets, Ints, Totals] | None = None
+
+    def partition(self, centres: Floats) -> tuple[Ints, Totals]:
+        """Each row's nearest centre, and each cluster's size and sum."""
+        n, (k, d) = len(self._data), centres.shape
+        targets, labels = self._sketch.targets(centres), np.empty(n, dtype=LABEL)
+        latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
+        if latest is None or len(latest[0].centres) != k:
+            old, totals = None, None
+            self._clock, self._expiry = 0.0, np.zeros(n, dtype=np.float32)
+            self._elkan = Elkan(n, k) if d >= ELKAN_COLUMNS and n * k <= ELKAN_BOUNDS else None
+        else:
+            before, old, totals = latest
+            self._follow(before, targets)
+
+        def work(piece: slice) -> Ints:
+            labels[piece] = NONE if old is None else old[piece]
+            return self._relabel(piece, centres.copy(), targets, labels)
+
+        moved = np.concatenate(list(in_order(work, shared_out(n, k * d + 250))))
+        change = totals_of(self._data, moved, labels, old, k)
+        self._latest = targets, labels, totals + change if totals else change
+        return self._latest[1:]
+
+    def _follow(self, before: Targets, now: Targets) -> None:
+        steps = np.subtract(now.centres, before.centres, dtype=np.float64)
+        moves = np.sqrt(np.vecdot(steps, steps)) * (1 + float(now.slack))
+        self._clock += float(np.sort(moves)[-2:].sum())  # At worst, one leaves as another comes.
+        if self._elkan:
+            self._elkan.travel += moves
+
+    def _relabel(self, piece: slice, centres: Floats, targets: Targets, labels: Ints) -> Ints:
+        """Put the labels of a piece of the rows right. Returns the rows that may have moved."""
+        x, sketch = self._data.x, self._sketch.rows
+        rows = np.flatnonzero(self._expiry[piece] <= np.float32(self._clock))
+        rows += piece.start
+        if self._elkan:
+            nearest, leads = self._elkan.search(sketch, rows, targets)
+        else:
+            nearest, leads = hamerly.search(sketch, rows, *targets)
+        moved, tied = _record(x, centres, rows, nearest, leads, self._clock, self._expiry, labels)
+        for chunk in row_chunks(len(tied), max(centres.shape)):
+            checkpoint()
+            labels[tied[chunk]] = self._assign(x[tied[chunk]], centres)
+        return moved
+
+    def squared_error(self, centres: Floats, labels: Ints, totals: Totals) -> float:
+        """Σ|x - c|² = Σ|x|² - 2 Σx·c + n|c|², about the sketch's origin: no pass over the rows."""
+        origin, scatter, data = self._sketch.origin, self._sketch.scatter, self._data
+        centred, sums, sizes = centres - origin, totals.sums, totals.sizes[:, None]
+        error = scatter + float(np.vdot(centred, sizes * (centred + 2 * origin) - 2 * sums))
+        # That cancels for tight clusters far apart, and for data far from zero.
+        if error > 1e-4 * (scatter + float(np.vdot(abs(centred), abs(sums)))):
+            return error
+
+        def part(at: slice) -> float:
+            squares = _own_squares(data.x[at], centres.copy(), labels[at].copy())
+            return float(squares.sum() if data.weights is None else squares @ data.weights[at])
+
+        return sum(in_order(part, data.chunks()))
+
+
+@kernel
+def _record(
+    x: Rows,
+    centres: Floats,
+    rows: Ints,
+    nearest: Ints,
+    leads: Singles,
+    clock: float,
+    expiry: Singles,
+    labels: Ints,
+) -> tuple[Ints, Ints]:
+    """Keep what a search found. Returns the rows that may have moved, and the tied among them."""
+    moved, tied = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
+    moves = ties = 0
+    for r in range(len(rows)):
+        i, label = np.uint32(rows[r]), nearest[r]
+        expiry[i] = (clock + leads[r]) * (1 - 2.0**-20)  # Early, whichever way float32 rounds it
+        if leads[r] <= 0:
+            label = _surely_nearest(x, i, centres)
+            if label == TIED:
+                tied[ties] = i
+                ties += 1
+        moved[np.uint32(moves)] = (
+            i  # Writing always is quicker than a branch that is hard to guess.
+        )
+        moves += label != labels[i]
+        labels[i] = label
+    return moved[:moves], tied[:ties]
+
+
+@kernel
+def _surely_nearest(x: Rows, i: Any, centres: Floats) -> int:
+    """In float64. A sum in another order differs by far less than the room that is left here."""
+    nearest, best, second = 0, np.inf, np.inf
+    for j in range(len(centres)):
+        square = _square(x, i, centres, np.uint16(j))
+        nearest = j if square < best else nearest
+        best, second = min(best, square), min(second, max(best, square))
+    return nearest if best * (1 + 1e-10) + 1e-300 < second else TIED
+
+
+@kernel
+def _own_squares(x: Rows, centres: Floats, labels: Ints) -> Floats:
+    squares = np.empty(len(x))
+    for i in range(len(x)):
+        squares[i] = _square(x, np.uint32(i), centres, np.uint16(labels[i]))
+    return squares
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _square(x: Rows, i: Any, centres: Floats, j: Any) -> float:
+    square = 0.0
+    for c in range(x.shape[1]):
+        square += (x[i, c] - centres[j, c]) ** 2
+    return square
