@@ -14,6 +14,8 @@ Singles = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Rows = NDArray[Any]
 """Data, (n, d): uint8 where the source is (pixels), otherwise float64."""
+Some = slice | Ints
+"""Some of the rows: a run of them, or their numbers."""
 
 LABEL = np.int16
 """How a row's cluster is stored."""
