@@ -9,19 +9,26 @@ from typing import Any
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, Rows
-from centroidlab.algorithms.base.options import Number, Switch
+from centroidlab.algorithms.base.options import Switch
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Update
 from centroidlab.algorithms.core.forms import Line
 from centroidlab.algorithms.core.method import register
+from centroidlab.algorithms.core.mixture_options import (
+    CHANCE_FLOOR,
+    FIXED_CHANCES,
+    HARD,
+    START_WEIGHTS,
+    TOLERANCE,
+)
 from centroidlab.algorithms.core.steps import Snapshot, Start
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import (
     STOP_LINE,
-    TOLERANCE,
     Components,
     Mixture,
+    Totals,
     log_joint,
     normalise,
 )
@@ -52,13 +59,6 @@ def m_step(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats]:
 SMALLEST_LOG = -745.13
 """The logarithm below which a float64 becomes 0."""
 
-FLOOR = Number(
-    "floor",
-    N_("Floor"),
-    N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
-    high=1e6,
-    rare=True,
-)
 UNDERFLOW = Switch(
     "underflow",
     N_("Let products underflow"),
@@ -77,7 +77,7 @@ DIVIDE_START = Switch(
 @register("bernoulli")
 class Bernoulli(Mixture):
     title = N_("EM · Bernoulli mixture")
-    options = (TOLERANCE, FLOOR, UNDERFLOW, DIVIDE_START)
+    options = (START_WEIGHTS, FIXED_CHANCES, HARD, TOLERANCE, CHANCE_FLOOR, UNDERFLOW, DIVIDE_START)
     needs_binary = True
     recipe = (
         Line("start", N_("Choose k means, with equal weights"), r"\mu_j,\quad \pi_j = 1/k"),
@@ -134,10 +134,15 @@ class Bernoulli(Mixture):
     def fitted(self, weights: Floats, means: Floats, covariances: None) -> Update:
         return Update(Components(self._floored(means), weights))
 
-    def free_parameters(self, k: int) -> int:
+    def mean_log_densities(self, parameters: Components, totals: Totals) -> Floats:
+        chances, ones = parameters.centres, totals.means
+        on, off = np.log(chances + (chances == 0)), np.log1p((chances == 1) - chances)
+        return np.asarray((ones * on + (1 - ones) * off).sum(axis=1))
+
+    def counted_parameters(self, k: int) -> dict[str, int]:
         """A column that never varies has nothing to fit."""
         low, high = self.data.extent
-        return k * int((low < high).sum()) + k - 1
+        return {"weights": k - 1, "centres": k * int((low < high).sum())}
 
     def generate(
         self, parameters: Components, cluster: int, count: int, rng: np.random.Generator

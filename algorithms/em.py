@@ -6,19 +6,21 @@ Probabilities are kept as logarithms, because a product of many of them would ro
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, spread_over
+from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.base.language import _, ngettext
-from centroidlab.algorithms.base.options import Number
 from centroidlab.algorithms.base.problems import N_, Notice
-from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
 from centroidlab.algorithms.core.forms import Explanation, Line
-from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
+from centroidlab.algorithms.core.mixture_options import TOLERANCE, given_weights
+from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
+from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.mixtures import Sweeper
 from centroidlab.algorithms.working.digits import Digits
 from centroidlab.algorithms.working.means import explain_mean, member_means
@@ -44,6 +46,19 @@ def normalise(logs: Floats) -> Floats:
     return np.asarray(terms / np.maximum(terms.sum(axis=1, keepdims=True), 1))
 
 
+def harden(logs: Floats) -> Floats:
+    """(n, k) hard EM's responsibilities: 1 for each row's likeliest cluster, and 0 for the rest."""
+    is_best = np.arange(logs.shape[1]) == logs.argmax(axis=1)[:, None]
+    return np.asarray(is_best & (logs > -np.inf), dtype=np.float64)
+
+
+def lower_bounds(responsibilities: Floats, logs: Floats) -> Floats:
+    """(n,) Σ r (log(weight × density) - log r) along each row, where a term with r = 0 is 0."""
+    r = responsibilities
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.where(r > 0, r * (logs - np.log(r)), 0).sum(axis=1))
+
+
 def has_settled(log_likelihoods: Sequence[float], tolerance: float) -> bool:
     """Aitken's rule: two small, shrinking gains, and little more to come if they shrink on so.
 
@@ -58,22 +73,20 @@ def has_settled(log_likelihoods: Sequence[float], tolerance: float) -> bool:
     return bool(gains[1] * ratio / (1 - ratio) < tolerance)  # The sum of a geometric series.
 
 
-TOLERANCE = Number(
-    "tolerance",
-    N_("Tolerance"),
-    N_("EM stops when the log-likelihood has less than this per row left to gain; 0 never stops."),
-    default=1e-6,
-    rare=True,
-)
 E_STEP = Phase(
     N_("E-step"),
     N_("Each {row} was shared among the clusters by how well they explain it."),
     assigns=True,
     keeps_objective=True,
 )
+HARD_E_STEP = Phase(N_("E-step"), N_("Each {row} went wholly to its likeliest cluster."), True)
+M_STEP = Phase(N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}."))
 STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
+LEAST_SIZE = 1e-290
+"""Below this, a cluster's share has too few digits left to divide by, and it counts as empty."""
 NOTICES = {
     "empty-weightless": N_("{clusters}: no share of any {row}, so left in place with weight 0."),
+    "empty-held": N_("{clusters}: no share of any {row}, so left in place."),
     "twins": N_(
         "{clusters}: almost identical, so EM stopped before it pulled them apart. "
         "Try another start, such as k-means++ or the K-means result."
@@ -95,13 +108,23 @@ class Components(Parameters):
     """(k,) they sum to 1."""
 
 
+class Totals(NamedTuple):
+    """What the responsibilities add up to. An empty cluster's values mean nothing."""
+
+    sizes: Floats
+    means: Floats
+    covariances: Floats | None
+
+    def about(self, centres: Floats) -> "Totals":
+        """The spread about other centres is that about the means, plus the gap squared."""
+        if (spreads := self.covariances) is not None:
+            gaps = self.means - centres
+            spreads = spreads + (gaps**2 if spreads.ndim == 2 else gaps[:, :, None] * gaps[:, None])
+        return Totals(self.sizes, centres, spreads)
+
+
 class Mixture(CentroidMethod):
-    phases: ClassVar = {
-        "assign": E_STEP,
-        "update": Phase(
-            N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}.")
-        ),
-    }
+    phases: ClassVar = {"assign": E_STEP, "update": M_STEP}
     objective_name = N_("Log-likelihood")
     objective_help = N_(
         "The logarithm of the probability (or density) that the mixture gives to all rows "
@@ -110,6 +133,19 @@ class Mixture(CentroidMethod):
     maximises = True
     tuned: Sweeper | None = None
     """For large data, a quicker way to the same result."""
+
+    def __init__(self, data: Sample, settings: Settings) -> None:
+        super().__init__(data, settings)
+        self.hard: bool = settings.hard
+        self.fixed: tuple[str, ...] = settings.fixed
+        if self.fixed or self.hard:
+            self.phases = {"assign": HARD_E_STEP if self.hard else E_STEP, "update": M_STEP}  # type: ignore[misc]
+        if self.hard:
+            self.objective_name = N_("Classification log-likelihood")  # type: ignore[misc]
+            self.objective_help = N_(  # type: ignore[misc]
+                "The sum of log(weight × density), with each row in its own cluster alone. "
+                "Hard EM raises it."
+            )
 
     @abstractmethod
     def log_densities(self, parameters: Any, x: Rows) -> Floats:
@@ -133,47 +169,136 @@ class Mixture(CentroidMethod):
     ) -> Floats:
         """(count, d) new rows drawn from one component."""
 
+    def mean_log_densities(self, parameters: Any, totals: Totals) -> Floats | None:
+        """(k,) up to a constant, over each cluster's share of the rows, if the totals tell it."""
+        return None
+
+    def counted_parameters(self, k: int) -> dict[str, int]:
+        """How many free numbers are in the "weights", the "centres" and the "variances"."""
+        return {}
+
     def costs(self, parameters: Components, x: Rows) -> Floats:
         return -log_joint(parameters.weights, self.log_densities(parameters, x))
 
-    def assign(self, parameters: Components) -> Assignment:
-        if self.tuned:
-            labels, log_likelihood, lost, *totals = self.tuned.sweep(*_spelled_out(parameters))
-        else:
-            logs, counts, totals = -self.costs(parameters, self.data.x), self.data.weights, []
-            labels, each = logs.argmax(axis=1).astype(LABEL), log_sum_exp(logs)
-            lost = int((each == -np.inf).sum())
-            log_likelihood = (each if counts is None else each * counts)[each > -np.inf].sum()
-        notices = (_notice("impossible", count=lost),) if lost else ()
-        return Assignment(labels, float(log_likelihood), notices, totals)
+    def shares(self, parameters: Components, x: Rows) -> Floats:
+        """(m, k) the responsibilities, soft or hard."""
+        return harden(-self.costs(parameters, x)) if self.hard else self.e_step(parameters, x)
 
-    def update(self, now: Snapshot) -> Update:
-        if now.work.totals:
-            sizes, means, covariances = now.work.totals
+    def log_likelihood(self, parameters: Components) -> float:
+        """Of any parameters. It is -inf if they make a row impossible."""
+        return self._summed(parameters, lambda x: log_sum_exp(-self.costs(parameters, x)))
+
+    def lower_bound(self, assigned_by: Components, parameters: Components) -> float:
+        """At any `parameters`, with the responsibilities that `assigned_by` gives."""
+        return self._summed(
+            parameters,
+            lambda x: lower_bounds(self.shares(assigned_by, x), -self.costs(parameters, x)),
+        )
+
+    def _summed(self, parameters: Components, each: Callable[[Rows], Floats]) -> float:
+        x, counts, chunks = (
+            self.data.x,
+            self.data.weights,
+            self.data.chunks(max(parameters.centres.shape)),
+        )
+        values = np.concatenate(list(in_order(lambda rows: each(x[rows]), chunks)))
+        return float(values.sum() if counts is None else values @ counts)
+
+    # The steps
+
+    def first(self, start: Callable[[], Start]) -> Snapshot:
+        now, settings = super().first(start), self.settings
+        return replace(
+            now,
+            parameters=self.given(
+                now.parameters, now.ids, settings.start_weights, settings.start_variances
+            ),
+        )
+
+    def given(self, parameters: Any, ids: Sequence[int], weights: Any, variances: Any) -> Any:
+        """The parameters with any weights and variances that the user has set."""
+        if weights is None:
+            return parameters
+        return replace(parameters, weights=given_weights(weights, len(ids)))
+
+    def assign(self, parameters: Components) -> Assignment:
+        totals: list[Any]
+        if self.tuned and not self.hard:
+            labels, objective, lost, *totals = self.tuned.sweep(*_spelled_out(parameters))
         else:
-            shares, counts = self.e_step(now.parameters, self.data.x), self.data.weights
+            x, counts = self.data.x, self.data.weights
+            logs, shares = -self.costs(parameters, x), self.shares(parameters, x)
+            labels = logs.argmax(axis=1).astype(LABEL)
+            each = logs.max(axis=1) if self.hard else log_sum_exp(logs)
+            lost = int((each == -np.inf).sum())
+            objective = (each if counts is None else each * counts)[each > -np.inf].sum()
             shares = shares if counts is None else shares * counts[:, None]
             with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
-                sizes, (means, covariances) = shares.sum(axis=0), self.m_step(shares)
-        live = sizes > 1e-290  # Below this, a share has too few digits left to divide by.
+                totals = [shares.sum(axis=0), *self.m_step(shares)]
+        notices = (_notice("impossible", count=lost),) if lost else ()
+        return Assignment(labels, float(objective), notices, Totals(*totals))
+
+    def update(self, now: Snapshot) -> Update:
+        old, totals = now.parameters, now.work.totals
+        sizes, means, spreads = totals.about(old.centres) if "centres" in self.fixed else totals
+        live = sizes > LEAST_SIZE
         weights = np.where(live, sizes / self.data.total, 0)
-        fit = self.fitted(
-            weights[live], means[live], None if covariances is None else covariances[live]
-        )
-        if live.all():
+        fit = self.fitted(weights[live], means[live], None if spreads is None else spreads[live])
+        if live.all() and not self.fixed:
             return fit
-        # An empty cluster keeps its parameters, at weight 0.
-        arrays = {name: array.copy() for name, array in vars(now.parameters).items()}
+        # What is fixed stays. So does an empty cluster, but for its weight, which is 0.
+        arrays = {name: array.copy() for name, array in vars(old).items()}
         for name, array in vars(fit.parameters).items():
-            arrays[name][live] = array
+            if name.replace("covariances", "variances") not in self.fixed:
+                arrays[name][live] = array
+        if "weights" not in self.fixed:
+            arrays["weights"] = weights
         notices = [notice.renumbered(np.flatnonzero(live).tolist()) for notice in fit.notices]
-        empty = _notice("empty-weightless", clusters=tuple(np.flatnonzero(~live).tolist()))
-        return Update(replace(now.parameters, **arrays | {"weights": weights}), (*notices, empty))
+        if empty := tuple(np.flatnonzero(~live).tolist()):
+            code = "empty-held" if "weights" in self.fixed else "empty-weightless"
+            notices.append(_notice(code, clusters=empty))
+        return Update(replace(old, **arrays), tuple(notices))
+
+    def next(self, last: Snapshot) -> Snapshot:
+        if last.phase in ("start", "update"):
+            now = super().next(last)
+            return replace(now, lower_bound=now.objective)  # The E-step closes the gap.
+        old, found = last.parameters, last.work or self.assign(last.parameters)
+        new, notices = self.update(replace(last, work=found))
+        assert isinstance(new, Components)
+        notices = tuple(notice.renumbered(last.ids) for notice in notices)
+        bound = self._raised_bound(old, new, found)
+        ahead = None if self.hard else self.assign(new)  # Only it can tell the log-likelihood.
+        objective = ahead.objective if ahead else bound
+        return Snapshot(
+            "update", last.ids, new, found.labels, objective, notices, old, ahead, lower_bound=bound
+        )
+
+    @np.errstate(all="ignore")  # The values of empty clusters are not used.
+    def _raised_bound(self, old: Components, new: Components, found: Assignment) -> float:
+        """The bound after an M-step, from the totals and with no further pass over the rows."""
+        totals, live = found.totals, found.totals.sizes > LEAST_SIZE
+        before, after = (self.mean_log_densities(each, totals) for each in (old, new))
+        if before is not None and after is not None:
+            gains = np.log(new.weights) - np.log(old.weights) + after - before
+            bound = found.objective + float(totals.sizes[live] @ gains[live])
+            if abs(found.objective) < 1e4 * abs(bound) < np.inf:  # Or too many digits cancel.
+                return bound
+        return self.lower_bound(old, new)
+
+    def edited(self, last: Snapshot, edit: Edit) -> Snapshot:
+        now = super().edited(last, edit)
+        if edit.weights or edit.variances:
+            parameters = self.given(now.parameters, now.ids, edit.weights, edit.variances)
+            now = self._assigned("edit", now.ids, parameters)
+        return replace(now, lower_bound=now.objective)
 
     def partition_objective(self, parameters: Components, labels: Ints) -> None:
         return None
 
     def has_converged(self, steps: Sequence[Step], now: Snapshot) -> bool:
+        if self.hard:
+            return now.phase == "assign" and steps[-2].phase == "update" and not steps[-1].changed
         tolerance = self.settings.tolerance * self.data.total
         return now.phase == "assign" and tolerance > 0 and has_settled(_climb(steps), tolerance)
 
@@ -182,7 +307,7 @@ class Mixture(CentroidMethod):
         if twins := self._twins(now.parameters):
             found.append(_notice("twins", clusters=twins).renumbered(now.ids))
         climb, tolerance = _climb(steps), self.settings.tolerance or TOLERANCE.default
-        is_rising = len(climb) > 1 and climb[-1] > climb[-2]
+        is_rising = not self.hard and len(climb) > 1 and climb[-1] > climb[-2]
         if is_rising and not has_settled(climb, tolerance * self.data.total):
             found.append(_notice("climbing", gain=numbers.number(climb[-1] - climb[-2], 2)))
         return tuple(found)
@@ -203,11 +328,18 @@ class Mixture(CentroidMethod):
         """A cluster of weight 0 starts afresh, or it could never take a row."""
         alive = {j: origin for j, origin in kept.items() if old.weights[origin] > 0}
         new: Any = super().with_centres(old, centres, alive)
-        return replace(new, weights=new.weights / new.weights.sum())  # type: ignore[no-any-return]
+        weights = new.weights.copy()
+        if "weights" in self.fixed and alive:  # No M-step will mend them, so equal stays equal.
+            weights[[j not in alive for j in range(len(weights))]] = weights[list(alive)].mean()
+        return replace(new, weights=weights / weights.sum())  # type: ignore[no-any-return]
+
+    def free_parameters(self, k: int) -> int | None:
+        counts = self.counted_parameters(k)
+        return sum(n for name, n in counts.items() if name not in self.fixed) if counts else None
 
     @classmethod
     def slack(cls, settings: Settings, rows: int) -> float:
-        return float(100 * settings.tolerance * rows)
+        return 0.0 if settings.hard else float(100 * settings.tolerance * rows)
 
     def future_key(self, now: Snapshot) -> bytes | None:
         """The stop rule looks back at earlier steps, so only equal starts have equal futures."""
@@ -221,10 +353,10 @@ class Mixture(CentroidMethod):
         return now.assigned_by is not None
 
     def share_out(self, now: Snapshot, take: Callable[[slice, Floats], object]) -> None:
-        if self.tuned:
+        if self.tuned and not self.hard:
             self.tuned.responsibilities(*_spelled_out(now.assigned_by), take)
         else:
-            take(slice(0, len(self.data)), self.e_step(now.assigned_by, self.data.x))
+            take(slice(0, len(self.data)), self.shares(now.assigned_by, self.data.x))
 
     def changes(self, count: int) -> str:
         return ngettext(
@@ -234,6 +366,8 @@ class Mixture(CentroidMethod):
         ).format(count=count)
 
     def convergence(self) -> str:
+        if self.hard:
+            return super().convergence()
         return _("Converged: {name} moved < {tolerance:g} per {row}.").format(
             name=_(self.objective_name).lower(),
             tolerance=self.settings.tolerance,
@@ -253,7 +387,7 @@ class Mixture(CentroidMethod):
         return [_("Responsibility {number}")]
 
     def worksheet_cells(self, parameters: Components, x: Rows, digits: Digits) -> list[str]:
-        return [f"{share:.4f}" for share in self.e_step(parameters, x)[0]]
+        return [f"{share:.4f}" for share in self.shares(parameters, x)[0]]
 
     def new_centres(self, now: Snapshot) -> tuple[Floats, Floats]:
         return member_means(self, now)

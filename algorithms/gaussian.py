@@ -4,28 +4,38 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Floats, Rows
-from centroidlab.algorithms.base.options import Number, OneOf, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Update
 from centroidlab.algorithms.core.forms import Line
 from centroidlab.algorithms.core.marks import Gaussians, Mark
 from centroidlab.algorithms.core.method import register
+from centroidlab.algorithms.core.mixture_options import (
+    COVARIANCE,
+    FIXED,
+    FLOOR,
+    HARD,
+    START_VARIANCES,
+    START_WEIGHTS,
+    TOLERANCE,
+    check_variance_rows,
+    given_covariance,
+)
 from centroidlab.algorithms.core.steps import Phase, Snapshot
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import (
     E_STEP,
     STOP_LINE,
-    TOLERANCE,
     Components,
     Mixture,
+    Totals,
     log_joint,
     normalise,
 )
@@ -83,24 +93,6 @@ def m_step_diagonal(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats, 
     return sizes / len(x), means, np.array(squares) / sizes[:, None]
 
 
-COVARIANCE = OneOf(
-    "covariance",
-    N_("Covariance"),
-    N_("The shapes that Gaussian clusters may take."),
-    choices={
-        "full": Term(N_("Full"), N_("Each cluster is any ellipse.")),
-        "tied": Term(N_("Tied"), N_("All clusters share one ellipse.")),
-        "diag": Term(N_("Diagonal"), N_("Ellipses lie along the axes.")),
-        "spherical": Term(N_("Spherical"), N_("Each cluster is a circle.")),
-    },
-)
-FLOOR = Number(
-    "floor",
-    N_("Floor"),
-    N_("Keeps variances (as a share of the data's) and probabilities away from 0."),
-    high=1e6,
-    rare=True,
-)
 COLLAPSED = 1e-6
 """A component has collapsed when its variance in some direction is this share of the data's."""
 COLLAPSED_NOTICE = N_(
@@ -118,7 +110,7 @@ class Normals(Components):
 @register("gaussian")
 class Gaussian(Mixture):
     title = N_("EM · Gaussian mixture")
-    options = (COVARIANCE, TOLERANCE, FLOOR)
+    options = (COVARIANCE, START_WEIGHTS, START_VARIANCES, FIXED, HARD, TOLERANCE, FLOOR)
     usual_start = "kmeans"
     phases: ClassVar = {
         "assign": E_STEP,
@@ -175,6 +167,31 @@ class Gaussian(Mixture):
         spread = self._diagonal(self._variances + self._floor)
         return Normals(centres, np.full(k, 1 / k), np.array([spread] * k))
 
+    def given(self, parameters: Normals, ids: Sequence[int], weights: Any, variances: Any) -> Any:
+        """A cluster whose row of variances is empty keeps its own, unless they are tied."""
+        parameters = super().given(parameters, ids, weights, variances)
+        if variances is None:
+            return parameters
+        if len(variances) == 1 == len(self._live):  # With one column, "1, 2" can only be "1; 2".
+            variances = [[value] for value in variances[0]] or variances
+        check_variance_rows(variances, len(ids))
+        spreads, unit = parameters.covariances.copy(), self.data.unit
+        rows = {j: row for j, row in enumerate(variances) if len(row)}
+        for j, row in rows.items():
+            spreads[j] = given_covariance(row, ids[j], unit, self._live, self._is_matrix)
+        if self.settings.covariance == "tied" and len(rows) == 1:
+            spreads[:] = spreads[list(rows)]
+        return replace(parameters, covariances=spreads)
+
+    def with_centres(self, old: Any, centres: Floats, kept: dict[int, int]) -> Any:
+        """Where no M-step will fit them, a new cluster takes the mean of the others' variances."""
+        new: Any = super().with_centres(old, centres, kept)
+        if "variances" not in self.fixed:
+            return new
+        usual = old.covariances.mean(axis=0)
+        spreads = [old.covariances[kept[j]] if j in kept else usual for j in range(len(centres))]
+        return replace(new, covariances=np.array(spreads))
+
     @np.errstate(over="ignore")  # Far enough away, the density is 0.
     def log_densities(self, parameters: Normals, x: Rows) -> Floats:
         find = log_densities if self._is_matrix else log_densities_diagonal
@@ -203,14 +220,26 @@ class Gaussian(Mixture):
         floored = spreads + self._diagonal(self._floor)
         return Update(Normals(means, weights, floored), self._collapses(spreads))
 
+    def mean_log_densities(self, parameters: Normals, totals: Totals) -> Floats:
+        """-(log |Σ| + tr Σ⁻¹S) / 2, where S is the spread about the mean μ."""
+        spreads = totals.about(parameters.centres).covariances
+        assert spreads is not None
+        own, spreads = self._of_live(parameters.covariances), self._of_live(spreads)
+        if not self._is_matrix:
+            return np.asarray((np.log(own) + spreads / own).sum(axis=1) / -2)
+        traces = (np.linalg.inv(own) * spreads).sum(axis=(1, 2))
+        return np.asarray((np.linalg.slogdet(own)[1] + traces) / -2)
+
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
         """Find components whose variance, in some direction, only the floor keeps above 0."""
         floor, live = self.settings.floor, self._live
-        if not live.any() or (self.data.image_shape and floor > 1e-12):
+        if "variances" in self.fixed or not live.any():
+            return ()
+        if self.data.image_shape and floor > 1e-12:
             return ()  # In images that is every component: some pixel is blank in all its rows.
         if self._is_matrix:
             unit = np.sqrt(self._variances[live])
-            relative = spreads[:, live][:, :, live] / np.outer(unit, unit)
+            relative = self._of_live(spreads) / np.outer(unit, unit)
             narrowest = np.linalg.eigvalsh(relative)[:, 0]
         else:
             narrowest = (spreads[:, live] / self._variances[live]).min(axis=1)
@@ -227,11 +256,11 @@ class Gaussian(Mixture):
             (Notice("collapsed", {"clusters": collapsed}, COLLAPSED_NOTICE),) if collapsed else ()
         )
 
-    def free_parameters(self, k: int) -> int:
+    def counted_parameters(self, k: int) -> dict[str, int]:
         d = int(self._live.sum())
         matrix = d * (d + 1) // 2
         spread = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
-        return spread[str(self.settings.covariance)] + k * d + k - 1
+        return {"weights": k - 1, "centres": k * d, "variances": spread[self.settings.covariance]}
 
     def generate(
         self, parameters: Normals, cluster: int, count: int, rng: np.random.Generator
@@ -265,8 +294,12 @@ class Gaussian(Mixture):
         live, means, spreads = self._live, parameters.centres, parameters.covariances
         if live.all():
             return x, means, spreads
-        spreads = spreads[:, live][:, :, live] if self._is_matrix else spreads[:, live]
-        return x[:, live], means[:, live], spreads
+        return x[:, live], means[:, live], self._of_live(spreads)
+
+    def _of_live(self, spreads: Floats) -> Floats:
+        if (live := self._live).all():
+            return spreads
+        return spreads[:, live][:, :, live] if self._is_matrix else spreads[:, live]
 
     def _check_memory(self, k: int) -> None:
         d = self.data.x.shape[1]

@@ -8,6 +8,7 @@ import numpy as np
 
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import is_masked
+from centroidlab.algorithms.base.lists import NumberTable
 from centroidlab.algorithms.base.options import all_options
 from centroidlab.algorithms.base.problems import (
     N_,
@@ -93,6 +94,16 @@ class Settings:
         unused: dict[str, Any] = {f"start_{kind}": None for kind in GIVEN_STARTS if kind != start}
         return replace(self, **(changes | unused))
 
+    def following(self, old: "Settings") -> Self:
+        """These settings were `old`. Values for each cluster follow suit, or are dropped."""
+        known, before = all_options(self.algorithm), dict(old.options)
+        values = {
+            name: option.following(value, old, self)
+            for name, value in self.options
+            if isinstance(option := known[name], NumberTable) and value == before.get(name)
+        }
+        return self.changed(**values)
+
     def differences(self, other: "Settings") -> list[str]:
         """The names of the settings in which the two differ."""
         return [name for name in setting_names() if getattr(self, name) != getattr(other, name)]
@@ -137,13 +148,17 @@ def _with_options(
 
 @dataclass(frozen=True)
 class Edit:
-    """Centres set by hand. It becomes the step at `position`, with the rows assigned afresh."""
+    """Parameters set by hand. It becomes the step at `position`, with the rows assigned afresh."""
 
     position: int
     centres: tuple[tuple[float, ...], ...]
     """In the data's own units."""
     ids: tuple[int, ...]
     """Each centre's cluster number. A number that was not there before is a new cluster."""
+    weights: tuple[float, ...] | None = None
+    """In a mixture, as in `start_weights`. None leaves them."""
+    variances: tuple[tuple[float, ...], ...] | None = None
+    """As in `start_variances`. None leaves them all, and an empty row leaves that cluster's."""
 
 
 def _plain(name: str, value: Any) -> Any:

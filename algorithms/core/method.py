@@ -33,6 +33,7 @@ class Method(ABC):
     usual_start: ClassVar[str | None] = None
     """The start that the window chooses with it, unless the user has picked one."""
     needs_binary: ClassVar[bool] = False
+    needs_counts: ClassVar[bool] = False
     objective_name: ClassVar[str] = ""
     """Empty if it has no objective."""
     objective_help: ClassVar[str] = ""
@@ -106,6 +107,10 @@ class Method(ABC):
     def centres(self, now: Snapshot) -> Floats | None:
         """(k, d) in the scaled units, if it has any."""
         return None
+
+    def own_centres(self, places: Floats) -> Floats:
+        """Centres as users read and type them, from their places among the scaled rows."""
+        return self.data.own_units(places)
 
     def facts(self, now: Snapshot) -> dict[str, Any]:
         """Its other results in the data's own units, for JSON and as attributes of a state."""

@@ -1,6 +1,6 @@
 """What a method makes at each step, and the part of it that a run keeps for good."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from centroidlab.algorithms.base.arrays import Floats, Ints
@@ -49,6 +49,8 @@ class Snapshot:
     """What the next step may reuse, rather than compute it again."""
     position: int = 0
     """On the timeline. The run fills this in."""
+    lower_bound: float | None = None
+    """In EM, for these responsibilities and parameters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,8 @@ class Step:
     stop: Stop | None
     seconds: float
     """Computing time from the start up to here."""
+    lower_bound: float | None = field(default=None, kw_only=True)
+    """In EM, from the first E-step on. After an E-step it equals the objective."""
 
     @property
     def sizes(self) -> Ints | None:

@@ -16,7 +16,6 @@ from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Edit
 from centroidlab.algorithms.core.method import Method
 from centroidlab.algorithms.core.steps import Snapshot
-from centroidlab.algorithms.data.sample import Sample
 
 CACHE_BYTES = 128 * 2**20
 """For each of the two caches. Two steps in a row share their arrays, so about half is used."""
@@ -49,7 +48,7 @@ class History:
     def branch(self, edits: tuple[Edit, ...], first: int) -> None:
         """Take other edits, which change the steps from position `first` on."""
         for edit in edits:
-            check_edit(edit, self._method.data)
+            check_edit(edit, self._method)
         self.edits = {edit.position: edit for edit in sorted(edits, key=lambda e: e.position)}
         for cache in (self._whole, self._bare):
             for position in [position for position in cache if position >= first]:
@@ -83,7 +82,8 @@ class History:
         return now
 
 
-def check_edit(edit: Edit, data: Sample) -> None:
+def check_edit(edit: Edit, method: Method) -> None:
+    data = method.data
     k, d = len(edit.ids), len(data.columns)
     if (
         edit.position < 1
@@ -96,3 +96,8 @@ def check_edit(edit: Edit, data: Sample) -> None:
             N_("An edit needs at least one centre, each with its own number and {d:,} values."), d=d
         )
     data.check_clusters(k)
+    own = {option.name for option in method.options}
+    if edit.weights and "start_weights" not in own:
+        raise InputError(N_("This method has no weights to set."))
+    if edit.variances and "start_variances" not in own:
+        raise InputError(N_("This method has no variances to set."))

@@ -10,6 +10,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms.base.chunks import one_blas_thread
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.core.method import method_named
 from centroidlab.algorithms.core.steps import Snapshot, Start, Step
@@ -92,13 +93,28 @@ class Run:
         self.state = self.at(position)
         return self.state
 
-    def edit(self, centres: ArrayLike, ids: Sequence[int] | None = None) -> State:
-        """Set the centres by hand, in the data's own units. The later steps are discarded."""
+    def edit(
+        self,
+        centres: ArrayLike | None = None,
+        ids: Sequence[int] | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        variances: ArrayLike | None = None,
+    ) -> State:
+        """Set parameters by hand, in the data's own units. The later steps are discarded."""
+        now, centres = self.state, self.state.centres if centres is None else centres
+        if centres is None:
+            raise InputError(N_("This method has no centroids to move."))
         values = Settings().changed(start_centres=centres).start_centres or ()
         if ids is None:
-            ids = self.state.ids if len(values) == len(self.state.ids) else range(len(values))
-        edit = Edit(self.state.position + 1, values, tuple(ids))
-        check_edit(edit, self.data)
+            ids = now.ids if len(values) == len(now.ids) else range(len(values))
+        given = Settings().changed(start_weights=weights, start_variances=variances)
+        edit = Edit(
+            now.position + 1, values, tuple(ids), given.start_weights, given.start_variances
+        )
+        check_edit(edit, self.method)
+        with one_blas_thread:
+            self.method.edited(now.snapshot, edit)  # If it is refused, the later steps stay.
         self.set_edits([*(old for old in self.edits if old.position < edit.position), edit])
         return self.step()
 
@@ -160,6 +176,7 @@ class Run:
             now.notices,
             None,
             0.0,
+            lower_bound=now.lower_bound,
         )
         steps.append(step)
         try:

@@ -36,7 +36,7 @@ class State(Step):
     def centres(self) -> Floats | None:
         """(k, d) in the data's own units."""
         centres = self.method.centres(self.snapshot)
-        return None if centres is None else frozen(self.method.data.own_units(centres))
+        return None if centres is None else frozen(self.method.own_centres(centres))
 
     @cached_property
     def typical(self) -> Floats:

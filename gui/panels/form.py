@@ -11,6 +11,7 @@ from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import Term
 from centroidlab.algorithms.base.settings import STARTS
+from centroidlab.algorithms.data.counts import is_counts
 from centroidlab.algorithms.stepping.preparation import THRESHOLD
 from centroidlab.gui.panels.fields import ColumnList, CountChoice, SubsetButton
 from centroidlab.gui.panels.options import OptionFields, Slide, add_line, form_grid
@@ -46,7 +47,7 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     applies = {name: name in kind.reads for name in ("k", "start", "seed")}
     applies |= {
         "columns": dataset.is_table,
-        "scale": dataset.is_table and not kind.needs_binary,
+        "scale": dataset.is_table and not (kind.needs_binary or kind.needs_counts),
         "rows": not dataset.photo and (is_long or dataset.draw is not None),
         "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
         "label": dataset.is_table and _label_choices(data) not in ([], [data.label]),
@@ -62,6 +63,8 @@ def _suits(data: Sample, setting: str, value: str) -> bool:
     """Whether a list should offer a value."""
     if setting == "algorithm" and METHODS[value].needs_binary:
         return bool(data.dataset.image_shape) or data.is_binary
+    if setting == "algorithm" and METHODS[value].needs_counts:
+        return data.dataset.is_table and data.derived(is_counts)
     if setting == "start":
         offered = {"class-means": bool(data.classes), "centres": not data.image_shape}
         return offered.get(value, value in STARTS)

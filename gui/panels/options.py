@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Settings
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.lists import SomeOf
 from centroidlab.algorithms.base.options import Number, OneOf, Option, Switch, Term
 from centroidlab.gui.panels.fields import OptionField
+from centroidlab.gui.panels.ticks import Ticks
 from centroidlab.gui.style.slider import Slider
 from centroidlab.gui.style.widgets import Choice, checkbox, label, tick, tip
 
@@ -71,6 +73,8 @@ class OptionFields(QWidget):
             made = checkbox(title, option.name, chosen)
         elif isinstance(option, OneOf):
             made = Choice(title, option.name, chosen)
+        elif isinstance(option, SomeOf):
+            made = Ticks(title, option, chosen)
         else:
             made = OptionField(title, option, chosen)
         term = Term(option.label, option.help)
@@ -89,5 +93,5 @@ def _show(field: QWidget, option: Option, value: Any) -> None:
         field.offer([(key, _(t.name), _(t.meaning)) for key, t in option.choices.items()], value)
     elif isinstance(field, Slider) and isinstance(option, Number) and option.slider:
         field.display(value, option.slider)
-    elif isinstance(field, OptionField):
+    elif isinstance(field, OptionField | Ticks):
         field.display(value)

@@ -143,7 +143,9 @@ class Touch(QObject):
                 self._gestures.edited.emit(lambda: edit)
             return True
         if is_click and self._gestures.is_placing:
-            self._gestures.placed.emit(self._pane.plot.frame.data.own_units(self._centre_at(at)))
+            self._gestures.placed.emit(
+                self._pane.plot.frame.method.own_centres(self._centre_at(at))
+            )
         elif is_click:
             row = self._row_at(at)
             self._gestures.focused.emit(None if row is None else Focus(row=row))

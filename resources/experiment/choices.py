@@ -112,8 +112,8 @@ def follow_suit(
     settings = old.changed(**(implied | changes))
     if settings.start == "class-means" and settings.per_class != 0:
         has_new_k = "k" in changes and "start" not in changes
-        return settings.changed(start=usual_start) if has_new_k else settings.changed(k=None)
-    return settings
+        settings = settings.changed(start=usual_start) if has_new_k else settings.changed(k=None)
+    return settings.following(old)
 
 
 def _restarted(experiment: Experiment, settings: Settings) -> Experiment:

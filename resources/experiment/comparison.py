@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from centroidlab.algorithms import METHODS, Dataset, InputError, Settings, pair_settings
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import GIVEN_STARTS
-from centroidlab.algorithms.gaussian import COVARIANCE
+from centroidlab.algorithms.core.mixture_options import COVARIANCE
 from centroidlab.resources.experiment.choices import (
     ROW_SETTINGS,
     columns_of,

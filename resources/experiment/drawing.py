@@ -27,7 +27,7 @@ def clustered(experiment: Experiment) -> Experiment:
         label="class" if has_classes else None,
     )
     name = experiment.settings.algorithm
-    name = Settings.algorithm if METHODS[name].needs_binary else name
+    name = Settings.algorithm if METHODS[name].needs_binary or METHODS[name].needs_counts else name
     settings = Settings(algorithm=name, start="points")
     drawn = Experiment(dataset, settings, drawn_from=experiment.drawing)
     return with_work_of(experiment, with_possible_k(drawn))

@@ -1,9 +1,10 @@
-"""Hand edits of the centroids. Each takes the state shown, and gives the edit that follows it."""
+"""Hand edits of the parameters. Each takes the state shown, and gives the edit that follows it."""
 
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from centroidlab.algorithms import Edit, InputError, State
 from centroidlab.algorithms.base.arrays import Floats
@@ -33,6 +34,25 @@ def removed(state: State, cluster: int) -> Edit:
     return _edit(state, centres, state.ids[:cluster] + state.ids[cluster + 1 :])
 
 
+def reweighted(state: State, cluster: int, weight: float) -> Edit:
+    """The other clusters share what is left, in the proportions that they had."""
+    if state.weights is None:
+        raise InputError(N_("This method has no weights to set."))
+    if not 0 <= weight <= 1:
+        raise InputError(N_("A weight is from 0 to 1, not {value:g}."), value=weight)
+    others = np.delete(state.weights, cluster)
+    others = others if others.any() else others + 1
+    weights = np.insert(others * (1 - weight) / others.sum(), cluster, weight)
+    return replace(_edit(state, _centres(state), state.ids), weights=tuple(weights.tolist()))
+
+
+def reshaped(state: State, cluster: int, variances: ArrayLike) -> Edit:
+    """One variance, one for each column, or the matrix, in the data's own units."""
+    row = tuple(np.asarray(variances, dtype=np.float64).ravel().tolist())
+    rows = tuple(row if j == cluster else () for j in range(len(state.ids)))
+    return replace(_edit(state, _centres(state), state.ids), variances=rows)
+
+
 def _centres(state: State) -> Floats:
     if state.centres is None:
         raise InputError(N_("This method has no centroids to move."))
@@ -40,7 +60,7 @@ def _centres(state: State) -> Floats:
 
 
 def _edit(state: State, centres: Floats, ids: tuple[int, ...]) -> Edit:
-    own = state.method.data.own_units(centres)
+    own = state.method.own_centres(centres)
     return Edit(state.position + 1, tuple(map(tuple, own.tolist())), ids)
 
 

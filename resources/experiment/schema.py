@@ -92,6 +92,8 @@ class Edit(Struct):
     position: int
     centres: Table
     ids: tuple[int, ...]
+    weights: tuple[float, ...] | None = None
+    variances: Table | None = None
 
 
 class Run(Struct):

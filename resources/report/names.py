@@ -1,11 +1,20 @@
 """What settings, their values and the scores are called, and what they mean."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import shorten
 from typing import Any
 
 from centroidlab.algorithms import METHODS, Dataset, Settings
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.options import OneOf, Switch, Term, all_options, foreign_options
+from centroidlab.algorithms.base.lists import SomeOf
+from centroidlab.algorithms.base.options import (
+    OneOf,
+    Option,
+    Switch,
+    Term,
+    all_options,
+    foreign_options,
+)
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.data.dataset import without_unit
@@ -125,16 +134,25 @@ def describe(settings: Settings, name: str) -> str:
         return column_list(value or ())
     if name == "threshold":
         return _("Grey") if value is None else _("Black and white")
-    if name.startswith("start_") or name == "complete":
+    if (name.startswith("start_") and not option) or name == "complete":
         return ""
     if isinstance(option, Switch):
         return _(option.label if value else option.when_off)
-    if option and value is None:
+    if option and value in (None, ()):
         return ""
+    if option and isinstance(value, tuple):
+        value = written(option, value)
     if isinstance(value, float):
         value = f"{value:.12g}"
     text = _("All") if value is None else ", ".join(value) if name == "classes" else value
     return f"{_(term_of(name, settings.algorithm).name)} {text}"
+
+
+def written(option: Option, value: tuple[Any, ...]) -> str:
+    """A list's value in words, cut short if it is long."""
+    if isinstance(option, SomeOf):
+        return ", ".join(_(option.choices[name].name).lower() for name in value)
+    return shorten(option.written(value), 60, placeholder=" …")
 
 
 def column_list(columns: tuple[Any, ...]) -> str:

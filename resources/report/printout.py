@@ -13,7 +13,7 @@ from centroidlab.algorithms.base.language import _, in_english, ngettext
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.resources.report import sentences
-from centroidlab.resources.report.names import SCORES, describe, term_of
+from centroidlab.resources.report.names import SCORES, describe, term_of, written
 from centroidlab.resources.report.printable import escaped, one_line
 
 
@@ -83,6 +83,7 @@ def run_record(state: State, steps: Sequence[Step]) -> dict[str, Any]:
         "data": data_record(state.method.data),
         "trace": [
             {"iteration": step.iteration, "objective": step.objective, "changed": step.changed}
+            | {"lower_bound": _bound_reached(steps, step)}
             | (step.scores.as_dict() if step.scores else {})
             for step in steps
             if step.is_traced
@@ -101,6 +102,16 @@ def run_record(state: State, steps: Sequence[Step]) -> dict[str, Any]:
         if np.size(fact) <= 1_000_000:
             record[name] = np.asarray(fact).tolist()
     return record
+
+
+def _bound_reached(steps: Sequence[Step], step: Step) -> float | None:
+    """At this line's parameters: where the M-step that made them, if one did, left the bound."""
+    before = steps[step.position - 1]
+    return (
+        before.lower_bound
+        if (before.phase, step.phase) == ("update", "assign")
+        else step.lower_bound
+    )
 
 
 def all_notices(method: Method, steps: Sequence[Step]) -> list[str]:
@@ -141,9 +152,11 @@ def settings_text(method: Method) -> str:
     rows.append((_("Columns"), columns))
     shared: list[str] = [name for name in ("k", "start", "seed") if name in method.reads]
     shared[2:2] = ["per_class"] * ("start" in shared)
-    options = [option.name for option in method.options]
+    options = {option.name: option for option in method.options}
     for name in ("algorithm", *shared, "iterations", *options, "scale", "threshold", "classes"):
-        if (value := getattr(settings, name)) is not None and value is not False:
+        if (value := getattr(settings, name)) not in (None, ()) and value is not False:
+            if name in options and isinstance(value, tuple):
+                value = written(options[name], value)
             text = _(method.title) if name == "algorithm" else _plainly(value)
             rows.append((_(term_of(name, settings.algorithm).name), text))
     return aligned(rows, left=2)

@@ -27,6 +27,8 @@ def source_for(method):
     settings = {"algorithm": method, "iterations": 4}
     if METHODS[method].needs_binary:
         return "mnist", settings | {"rows": 60, "k": 3}
+    if METHODS[method].needs_counts:
+        return "mnist", settings | {"rows": 60, "k": 3, "columns": "300,301"}
     return "iris", settings | {"columns": "2,3"}
 
 
@@ -128,7 +130,7 @@ def test_the_window_steps_it_explains_it_and_compares_it(method, launch):
 
 
 @pytest.mark.parametrize(
-    "method", [name for name in BUILT_IN if not METHODS[name].needs_binary] + [*THROWAWAY]
+    "method", [name for name in BUILT_IN if source_for(name)[0] == "iris"] + [*THROWAWAY]
 )
 @pytest.mark.parametrize(
     ("source", "more"),
