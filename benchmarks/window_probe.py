@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.budgets import peak_megabytes
 from centroidlab.gui import open_window
-from centroidlab.resources.experiment.choices import from_data_menu, with_flags
+from centroidlab.resources.experiment.choices import from_data_menu
 from centroidlab.resources.experiment.experiment import Focus
+from centroidlab.resources.sources import with_flags
 
 SECONDS = 2.0
 INPUT_MS = 8
@@ -53,7 +54,7 @@ class Probe(QObject):
             pane = self.view.panes[0]
             picture = pane.plot.frame, pane.plot.fade, pane.plot.held, pane.mapping()
         else:
-            picture = self.view.sheet.frame, self.view.sheet.fade
+            picture = self.view.canvas.frame, self.view.canvas.fade
         if picture != self.picture:
             self.picture = picture
             self.frames.append(time.perf_counter())

@@ -1,6 +1,7 @@
 """Pictures for the command line, drawn with no window and no display."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
@@ -34,8 +35,13 @@ def save_pictures(
         if (kind := FILMS.get(path.suffix.lower())) and has_steps(experiment):
             film = kind(path, slide_for(scene, finished))
             try:
-                for step in every_step(builder, experiment):
-                    film.add(step)()
+                with ThreadPoolExecutor(1) as thread:  # It encodes a step while the next is drawn.
+                    encoding = thread.submit(lambda: None)
+                    for step in every_step(builder, experiment):
+                        chore = film.add(step)
+                        encoding.result()
+                        encoding = thread.submit(chore)
+                    encoding.result()
                 film.end()()
             finally:
                 film.discard()

@@ -33,6 +33,7 @@ from centroidlab.gui.tabs.board import Board
 from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.gui.tabs.workspace import Workspace
 from centroidlab.resources.report.names import title_of
+from centroidlab.resources.report.printable import marked
 
 Key = Qt.Key
 OWN_KEYS = {
@@ -181,6 +182,5 @@ class MainWindow(QMainWindow):
         self.workspace.present(self.appearance.is_presenting)
 
     def _show_title(self, scene: Scene) -> None:
-        self.setWindowTitle(
-            f"{title_of(scene.experiment.dataset, scene.experiment.source)} – Centroid Lab"
-        )
+        title = title_of(scene.experiment.dataset, scene.experiment.source)
+        self.setWindowTitle(f"{marked(title)} – Centroid Lab")

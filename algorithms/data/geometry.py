@@ -8,10 +8,15 @@ from centroidlab.algorithms.base.arrays import Floats
 
 Point = tuple[float, float]
 
+MANY_CENTRES = 100
+"""Above this, it is worth loading SciPy to find their cells."""
+
 
 def voronoi_cells(centres: Floats, low: Point, high: Point) -> list[list[Point]]:
     """For each of (k, 2) centres, the part of a rectangle that is nearest to it."""
     corners = [low, (high[0], low[1]), high, (low[0], high[1])]
+    if len(centres) > MANY_CENTRES:
+        return _cells_by_qhull(centres, np.array(corners))
     gaps = np.hypot(*(centres[:, None] - centres).T).tolist()
     points, cells = centres.tolist(), []
     for j, centre in enumerate(points):
@@ -25,6 +30,26 @@ def voronoi_cells(centres: Floats, low: Point, high: Point) -> list[list[Point]]
             elif other < j:
                 cell = []  # The lowest index wins a tie.
         cells.append(cell)
+    return cells
+
+
+def _cells_by_qhull(centres: Floats, corners: Floats) -> list[list[Point]]:
+    from scipy.spatial import Voronoi
+
+    distinct, first = np.unique(centres, axis=0, return_index=True)  # The lowest index wins a tie.
+    # Four more centres close every cell, and are too far off to take any of the rectangle.
+    far = 4 * abs(np.vstack([distinct, corners])).max()
+    diagram = Voronoi(np.vstack([distinct, [(far, far), (far, -far), (-far, far), (-far, -far)]]))
+    vertices, middle = [(x, y) for x, y in diagram.vertices.tolist()], corners.mean(axis=0)
+    is_outside = ((diagram.vertices < corners[0]) | (diagram.vertices > corners[2])).any(axis=1)
+    outside = set(np.flatnonzero(is_outside).tolist())
+    # Each side of the rectangle is the bisector of its middle and the middle's mirror image.
+    mirrors = (corners + np.roll(corners, 1, axis=0) - middle).tolist()
+    cells: list[list[Point]] = [[] for _ in centres]
+    for j, place in zip(first.tolist(), diagram.point_region.tolist(), strict=False):
+        cells[j] = [vertices[i] for i in diagram.regions[place]]
+        for mirror in () if outside.isdisjoint(diagram.regions[place]) else mirrors:
+            cells[j] = _nearer_part(cells[j], middle.tolist(), mirror)
     return cells
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidge
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.style.widgets import Part, button, column, row
+from centroidlab.resources.report.printable import marked
 
 Role = QMessageBox.ButtonRole
 
@@ -30,7 +31,7 @@ class Dialog(QDialog):
 
 def ask(parent: QWidget, text: str, *answers: tuple[str, Role, Callable[[], object]]) -> None:
     """A question that cannot wait. Each answer is its words, its role and what it does."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Centroid Lab", text, parent=parent)
+    box = QMessageBox(QMessageBox.Icon.Question, "Centroid Lab", marked(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for title, role, do in answers:

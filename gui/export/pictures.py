@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture, QTransform
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.problems import N_
-from centroidlab.gui.export.slide import Slide, image_of, paint
+from centroidlab.gui.export.slide import Slide, image_of, paint, painted_over
 from centroidlab.gui.export.tab_slide import TabSlide
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
@@ -22,11 +23,11 @@ from centroidlab.resources.experiment.experiment import END, Experiment
 from centroidlab.resources.files import written
 from centroidlab.resources.report.printable import marked
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 USUAL_SIZE = 1920, 1080
 GIF_WIDTH = 960
+FADES, GLIDE_MS = (0.3, 0.55, 0.75, 0.9), 60
+UNNOTICED = 48
+"""Of 255: the most that a pixel changes when a black line moves by a fifth of a pixel."""
 LONGEST_FILM = 1200
 """Steps."""
 
@@ -43,23 +44,17 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def _pillow(image: QImage) -> "Image":
-    from PIL import Image
-
-    return Image.frombytes("RGB", image.size().toTuple(), image.constBits(), "raw", "BGRX")
+def _pixels(image: QImage) -> NDArray[np.uint32]:
+    """(height, width). A copy, as the image's own memory goes with the image."""
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
 
 
 def write_png(image: QImage, path: Path) -> None:
+    from PIL import Image
+
+    picture = Image.frombytes("RGB", image.size().toTuple(), image.constBits(), "raw", "BGRX")
     with written(path) as temporary:
-        _pillow(image).save(temporary, "PNG", compress_level=3)
-
-
-def _recording(widget: QWidget) -> QPicture:
-    """Straight onto a PDF, Qt prints a widget as one bitmap, and onto SVG it clips wrongly."""
-    recording = QPicture()
-    with QPainter(recording) as painter:
-        paint(widget, painter)
-    return recording
+        picture.save(temporary, "PNG", compress_level=3)
 
 
 def svg_of(widget: QWidget) -> bytes:
@@ -70,8 +65,11 @@ def svg_of(widget: QWidget) -> bytes:
     generator.setResolution(widget.logicalDpiX())
     generator.setTitle("Centroid Lab")
     generator.setDescription("")
+    recording = QPicture()  # Straight onto SVG, Qt clips a widget wrongly.
+    with QPainter(recording) as painter:
+        paint(widget, painter)
     with QPainter(generator) as painter:
-        painter.drawPicture(0, 0, _recording(widget))
+        painter.drawPicture(0, 0, recording)
     # Qt copies a name's control characters into the file, where XML forbids them.
     return marked(bytes(buffer.data().data()).decode(errors="replace")).encode()
 
@@ -96,8 +94,9 @@ class _Pages:
         self._draw(widget)
 
     def _draw(self, widget: QWidget) -> None:
-        self._painter.setWindow(widget.rect())
-        self._painter.drawPicture(0, 0, _recording(widget))
+        scale = self._writer.width() / widget.width()
+        self._painter.setTransform(QTransform.fromScale(scale, scale))
+        paint(widget, self._painter)
 
     def end(self) -> bytes:
         if self._painter.isActive():
@@ -143,44 +142,36 @@ class Film:
 
 class Gif(Film):
     def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
+        from centroidlab.gui.export.gif import GifEncoder  # It needs Pillow.
+
         super().__init__(path, slide)
-        self._pictures: list[Image] = []
-        self._durations: list[int] = []
+        self._encoder = GifEncoder()
 
     def _take(self, scene: Scene) -> Callable[[], None]:
         """A short run glides from step to step. A long one cuts, and hurries."""
         state, length = scene.longest.state, len(scene.longest.steps)
+        image = image_of(self.slide, GIF_WIDTH)
         glides = state.position > 0 and length <= 60
-        images = []
-        for fade in (0.3, 0.55, 0.75, 0.9, 1.0) if glides else (1.0,):
+        frames = [(pixels, GLIDE_MS) for pixels in (self._glide_to(image) if glides else ())]
+        stay = 2500 if scene.is_at_end else 700 if length <= 60 else 120
+        frames.append((_pixels(image), stay + GLIDE_MS * (len(FADES) * glides - len(frames))))
+        return partial(self._encoder.add, frames)
+
+    def _glide_to(self, end: QImage) -> Iterator[NDArray[np.uint32]]:
+        """The moments before `end`, up to the first that could be taken for it."""
+        region, last = self.slide.gliding_region(), _pixels(end)
+        for fade in () if region.isEmpty() else FADES:
             self.slide.set_fade(fade)
-            images.append(image_of(self.slide, GIF_WIDTH))
-            self._durations.append(60)
-        self._durations[-1] = 2500 if scene.is_at_end else 700 if length <= 60 else 120
-        return partial(self._keep, images)
-
-    def _keep(self, images: list[QImage]) -> None:
-        from PIL.Image import Dither, Quantize
-
-        for image in images:
-            self._pictures.append(
-                _pillow(image).quantize(256, Quantize.FASTOCTREE, dither=Dither.NONE)
-            )
+            pixels = _pixels(painted_over(end.copy(), self.slide, region))
+            differs = pixels != last
+            now, then = (each[differs].view(np.uint8).astype(np.int16) for each in (pixels, last))
+            if abs(now - then).max(initial=0) <= UNNOTICED:
+                break
+            yield pixels
+        self.slide.set_fade(1)
 
     def end(self) -> Callable[[], None]:
-        return self._write
-
-    def _write(self) -> None:
-        def rest() -> Iterator["Image"]:
-            for done, picture in enumerate(self._pictures[1:]):
-                checkpoint(done / len(self._pictures))
-                yield picture
-
-        with written(self.path) as temporary:
-            first, durations = self._pictures[0], self._durations
-            first.save(
-                temporary, "GIF", save_all=True, append_images=rest(), duration=durations, loop=0
-            )
+        return partial(write_bytes, self.path, self._encoder.end())
 
 
 class Pdf(Film):

@@ -1,7 +1,7 @@
 """A frame laid out for saving: the window's own picture, readouts and sentence, off screen."""
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from centroidlab.gui.panels.caption import Caption
@@ -49,6 +49,10 @@ class Slide(QWidget):
     def set_fade(self, fade: float) -> None:
         self.stage.set_fade(fade)
 
+    def gliding_region(self) -> QRegion:
+        view = self.stage.view
+        return view.gliding_region().translated(view.mapTo(self, QPoint())) if view else QRegion()
+
     def discard(self) -> None:
         self.deleteLater()
 
@@ -62,12 +66,15 @@ def lay_out_now() -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
-def paint(widget: QWidget, painter: QPainter) -> None:
+def paint(widget: QWidget, painter: QPainter, region: QRegion | None = None) -> None:
+    """All of the widget, or only a region of it."""
+    region = QRegion(widget.rect()) if region is None else region
+    painter.setClipRegion(region)
     painter.fillRect(widget.rect(), QColor(theme().surface))
     tools = [tool for tool in widget.findChildren(QToolButton) if tool.isVisible()]
     for tool in tools:  # Buttons mean nothing in a picture.
         tool.hide()
-    widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    widget.render(painter, region.boundingRect().topLeft(), region, QWidget.RenderFlag.DrawChildren)
     for tool in tools:
         tool.show()
 
@@ -75,11 +82,14 @@ def paint(widget: QWidget, painter: QPainter) -> None:
 def image_of(widget: QWidget, width: int, height: int | None = None) -> QImage:
     """Drawn afresh at this size, so that type and lines grow with it and stay sharp."""
     height = height or round(widget.height() * width / widget.width())
-    ratio = min(width / widget.width(), height / widget.height())
     image = QImage(width, height, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
     image.fill(QColor(theme().surface))
+    return painted_over(image, widget)
+
+
+def painted_over(image: QImage, widget: QWidget, region: QRegion | None = None) -> QImage:
+    image.setDevicePixelRatio(min(image.width() / widget.width(), image.height() / widget.height()))
     with QPainter(image) as painter:
-        paint(widget, painter)
+        paint(widget, painter, region)
     image.setDevicePixelRatio(1)
     return image

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from centroidlab.algorithms import Result
@@ -58,6 +59,9 @@ class TabSlide(QWidget):
 
     def set_fade(self, fade: float) -> None:
         self._page.set_fade(fade)
+
+    def gliding_region(self) -> QRegion:
+        return QRegion(self.rect())
 
     def discard(self) -> None:
         for worker in self.findChildren(Worker):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,11 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.core.marks import Discs, Gaussians, Mark, Regions, Segments
-from centroidlab.algorithms.data.geometry import density_contours, projected_covariances
+from centroidlab.algorithms.data.geometry import (
+    MANY_CENTRES,
+    density_contours,
+    projected_covariances,
+)
 from centroidlab.algorithms.data.projection import Axis, column_axis, principal_axes
 from centroidlab.resources.experiment.experiment import View
 
@@ -200,6 +205,8 @@ def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
     ground, lines = plane.ground, list(plane.lines)
     match mark:
         case Regions():
+            if len(plane.centres) > MANY_CENTRES:
+                import_module("scipy.spatial")  # Here, so that the GUI thread need not wait.
             return replace(plane, has_regions=ground.is_whole)
         case Gaussians(weights, covariances):
             spreads = ground.spreads(covariances)

@@ -11,6 +11,7 @@ from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.data.projection import Axis
 from centroidlab.gui.style.theme import theme
+from centroidlab.resources.report.printable import marked
 
 
 def axis_name(key: str | int) -> str:
@@ -43,7 +44,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(look.muted)
         self.setStyle(tickFont=look.font(13), tickTextOffset=6, hideOverlappingLabels=True)
         self.label.setFont(look.font(14))
-        self.setLabel(escape(title[:80]), color=look.ink)
+        self.setLabel(escape(marked(title[:80])), color=look.ink)
         self.setRange(*self._shown)
         self.fit()
 

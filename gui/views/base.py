@@ -1,5 +1,6 @@
 """What every picture of a frame can do."""
 
+from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.gui.control.gestures import Gestures
@@ -18,6 +19,10 @@ class FrameView(QWidget):
     def set_fade(self, fade: float) -> None:
         """Show the moment this far, from 0 to 1, between the last frame and the present one."""
         raise NotImplementedError
+
+    def gliding_region(self) -> QRegion:
+        """The part that `set_fade` changes."""
+        return QRegion(self.rect())
 
     def reset_zoom(self) -> None:
         """Show all of the data again."""

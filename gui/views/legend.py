@@ -10,6 +10,7 @@ from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Canvas
 from centroidlab.gui.views.markers import CROSS, RING, draw_shape
+from centroidlab.resources.report.printable import marked
 
 Entry = tuple[int | None, QColor, str]
 """A shape, or None for words alone."""
@@ -102,4 +103,4 @@ class Legend(Canvas):
     def _write(self, painter: QPainter, x: float, text: str, colour: QColor | str) -> None:
         painter.setPen(QColor(colour))
         box = QRectF(x, 0, self.width(), self.height())
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, marked(text))

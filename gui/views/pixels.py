@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from centroidlab.algorithms import Sample
 from centroidlab.algorithms.base.arrays import Rows
 from centroidlab.gui.style.theme import Theme, text_on, theme
+from centroidlab.resources.report.printable import marked
 
 FOR, AGAINST = "#2f7de1", "#e2601c"
 
@@ -49,7 +50,7 @@ def draw_tag(painter: QPainter, box: QRectF, name: str, colour: QColor, size: fl
     painter.fillRect(corner, colour)
     painter.setFont(theme().fixed_font(0.85 * size, bold=True))
     painter.setPen(text_on(colour))
-    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, name)
+    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, marked(name))
 
 
 def _indexed(levels: Rows, shape: tuple[int, int], shades: Rows) -> QImage:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
@@ -12,14 +13,20 @@ from centroidlab.algorithms.data.geometry import ellipses, voronoi_cells, weight
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
-from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks
 from centroidlab.gui.views.row_names import draw_row_names
 
+CROWD = 100
+"""More clusters than this would bury the rows, and stall the window, so less is drawn of each."""
+
 
 def polyline(points: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+    line: QPolygonF = create_qpolygonf(len(points))
+    if len(points):
+        ndarray_from_qpolygonf(line)[:] = points
+    return line
 
 
 class Plot:
@@ -32,7 +39,7 @@ class Plot:
         self.fade = 1.0
         self.held: tuple[int, tuple[float, float]] | None = None
         """A centroid that is being dragged, and where it is."""
-        self._index = index
+        self._index, self._in_view = index, 0
         self._frames: list[tuple[Frame, Plane]] = []
         self._rows = RowLayer(by_class)
 
@@ -52,6 +59,10 @@ class Plot:
     def has_equal_scales(self) -> bool:
         ground = self.plane.ground
         return self.frame.view.equal_scale and not ground.is_histogram and not ground.would_flatten
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.frame.numbers) > CROWD
 
     def show(self, frame: Frame) -> None:
         plane, last = frame.planes[self._index], self._frames[:1]
@@ -82,7 +93,9 @@ class Plot:
         return np.asarray(at)
 
     def badge_radius(self) -> float:
-        crowding = float(np.interp(len(self.frame.numbers), [10, 50], [1, 0.72]))
+        """In a crowd they shrink, and zooming in brings their numbers back."""
+        count = max(self._in_view // 50 * 50, 50) if self.is_crowded else len(self.frame.numbers)
+        crowding = float(np.interp(count, [10, 50, CROWD, 3 * CROWD], [1, 0.72, 0.72, 0.3]))
         return 12 * crowding * self.size * theme().scale
 
     def _blended(self, now: Floats, before: Floats | None) -> Floats:
@@ -100,8 +113,11 @@ class Plot:
         """`grid` gives the pixels of the lines across and up."""
         frame, plane, look = self.frame, self.plane, theme()
         view, centres = frame.view, self.centres()
-        at, colours = mapping.pixels(centres), [rgb(colour) for colour in frame.colours]
-        shows_clusters = not self.by_class
+        at = mapping.pixels(centres)
+        self._in_view = int(((at > 0) & (at < (mapping.width, mapping.height))).all(axis=1).sum())
+        is_bare = self.is_crowded and self.size < 1  # A small plot has room for dots alone.
+        shows_clusters = not self.by_class and not is_bare
+        colours = [QColor(*colour) for colour in frame.colours.tolist()] if shows_clusters else []
         if frame.data.dataset.photo:  # On grey, its darkest and its lightest colours both show.
             painter.fillRect(0, 0, mapping.width, mapping.height, look.tint("#8a919e", 0.5))
         if shows_clusters and view.regions and plane.has_regions:
@@ -125,6 +141,9 @@ class Plot:
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             box = QRectF(0, 0, mapping.width - 5, mapping.height - 3)
             painter.drawText(box, corner, _("unequal scales"))
+        if is_bare and not self.by_class:
+            painter.setPen(look.pen(look.ink, 1))
+            painter.drawPoints(polyline(at))
         if not shows_clusters:
             return
         painter.setPen(look.pen(look.muted, 0.9 * self.size))
@@ -136,10 +155,9 @@ class Plot:
             draw(painter, mapping, centres, spreads, colours)
         self._draw_trails(painter, mapping, at, colours)
         self._draw_focus(painter, mapping, at)
-        for (x, y), colour, number in zip(
-            self.badges(mapping).tolist(), colours, frame.numbers, strict=False
-        ):
-            draw_badge(painter, QPointF(x, y), self.badge_radius(), colour, str(number))
+        badges, radius = self.badges(mapping).tolist(), self.badge_radius()
+        for (x, y), colour, number in zip(badges, colours, frame.numbers, strict=False):
+            draw_badge(painter, QPointF(x, y), radius, colour, str(number))
 
     def _draw_regions(
         self, painter: QPainter, mapping: Mapping, centres: Floats, colours: list[QColor]
@@ -151,10 +169,13 @@ class Plot:
         cells = voronoi_cells(centres * sizes, (low[0], low[1]), (high[0], high[1]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(look.edge))  # Two pale tints alone are hard to tell apart.
+        corners = np.array([corner for cell in cells for corner in cell]).reshape(-1, 2)
+        outlines, end = polyline(mapping.pixels(corners / sizes)), 0
         for cell, colour in zip(cells, colours, strict=False):
             if cell:
                 painter.setBrush(look.tint(colour, 0.11))
-                painter.drawPolygon(polyline(mapping.pixels(np.array(cell) / sizes)))
+                painter.drawPolygon(outlines.mid(end, len(cell)))
+                end += len(cell)
 
     def _draw_links(
         self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]
@@ -181,9 +202,10 @@ class Plot:
     ) -> None:
         look, weights = theme(), self.plane.weights
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        outlines = ellipses(spreads, 72 if len(spreads) <= 6 else 40)
+        outlines = ellipses(spreads, 72 if len(spreads) <= 6 else 20 if self.is_crowded else 40)
         colours = self._over_rows(colours)
-        for sigmas, width in ((1, 2.0), (2, 1.0)):
+        # A width of 0 is Qt's hairline, which it draws far faster than any other.
+        for sigmas, width in [(1, 0.0)] if self.is_crowded else [(1, 2.0), (2, 1.0)]:
             for j, outline in enumerate(mapping.pixels(centres[:, None] + sigmas * outlines)):
                 if weights is None or weights[j] > 0:
                     painter.setPen(look.pen(colours[j], width * self.size))
@@ -205,8 +227,9 @@ class Plot:
         xs = np.sort(np.append(xs, centres[:, 0]))  # A collapsed component is a spike there.
         counts = weighted_densities(xs[:, None], weights, centres[:, :1], spreads)
         counts *= frame.data.total * (edges[1] - edges[0])
-        pens = [look.pen(colour, 2.4 * self.size) for colour in colours[: len(counts)]]
-        for ys, pen in zip([*counts, counts.sum(0)], [*pens, look.pen(look.ink, 1)], strict=True):
+        shown = counts[:0] if self.is_crowded else counts
+        curves = [(ys, look.pen(c, 2.4 * self.size)) for ys, c in zip(shown, colours, strict=False)]
+        for ys, pen in [*curves, (counts.sum(0), look.pen(look.ink, not self.is_crowded))]:
             painter.setPen(pen)
             painter.drawPolyline(polyline(mapping.pixels(np.column_stack([xs, ys]))))
 
@@ -225,10 +248,11 @@ class Plot:
         lines = [[QPointF(x, y)] for x, y in at.tolist()]
         for (x, y), j in zip(stops.tolist(), owners.tolist(), strict=True):
             lines[j].insert(-1, QPointF(x, y))
+        width = 0 if self.is_crowded else 2 * self.size
         for line, colour in zip(lines, colours, strict=True):
-            painter.setPen(look.pen(colour, 2 * self.size))
+            painter.setPen(look.pen(colour, width))
             painter.drawPolyline(line)
-        if self.size >= 1:
+        if self.size >= 1 and not self.is_crowded:
             argb = np.array([colour.rgba() for colour in colours])[owners]
             draw_marks(painter, stops, HOLLOW, 3.2 * look.scale, argb, QColor(look.surface).rgba())
 

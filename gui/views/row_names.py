@@ -11,6 +11,7 @@ from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.placing import along, clearest
+from centroidlab.resources.report.printable import marked
 
 NAMED_ROWS = 40
 """Up to this many rows that have names of their own show them."""
@@ -28,7 +29,7 @@ def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mappi
     taken = _taken(frame, plane, mapping, rows)
     whole = QRectF(0, 0, mapping.width, mapping.height)
     for row, (x, y) in enumerate(rows):
-        name = data.row_name(row)[:LONGEST_NAME]
+        name = marked(data.row_name(row)[:LONGEST_NAME])
         width, height = painter.fontMetrics().horizontalAdvance(name) + 2, 1.2 * gap
         spots = [
             QRectF(x + left, y + top, width, height)

@@ -63,6 +63,7 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         self.is_zoomed = False
         self._described: tuple[object, ...] = ()
         super().__init__(background=None)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # Or a plain background is a bitmap.
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=1e-4, minYRange=1e-4)

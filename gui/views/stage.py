@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from centroidlab.algorithms import Sample
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.widgets import column
@@ -28,6 +29,7 @@ class Stage(QWidget):
         self.view: FrameView | None = None
         self._gestures = gestures
         self._views: dict[str, FrameView] = {}
+        self._data: Sample | None = None
         self._stack, self._strip = QStackedLayout(), Strip(gestures)
         box = column(self._stack, self._strip, spacing=4)
         box.setStretch(0, 1)
@@ -35,6 +37,11 @@ class Stage(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if gestures else Qt.FocusPolicy.NoFocus)
 
     def show_frame(self, frame: Frame) -> None:
+        if frame.data is not self._data:  # A hidden picture would keep the earlier data in memory.
+            self._data = frame.data
+            for picture in self._views.keys() - {frame.picture}:
+                self._stack.removeWidget(self._views[picture])
+                self._views.pop(picture).deleteLater()
         if frame.picture not in self._views:
             self._views[frame.picture] = VIEWS[frame.picture](self._gestures)
             self._stack.addWidget(self._views[frame.picture])

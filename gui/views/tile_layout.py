@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from PySide6.QtCore import QRectF
 
@@ -41,7 +42,7 @@ class TileLayout:
     def top(self) -> float:
         return NOTE if self.bands > 1 and any(self.groups) else 0
 
-    @property
+    @cached_property
     def cell_height(self) -> float:
         return self.group_top(len(self.groups)) + GAP
 

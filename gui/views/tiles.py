@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from cachetools import LRUCache
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -57,13 +57,19 @@ class TileCanvas(Canvas):
         glides = last and frame.continues(last) and last.state.ids == frame.state.ids
         same_kind = last and (last.change is None) == (frame.change is None)
         self._earlier = _tiles_of(last) if last and glides and same_kind else None
+        if np.array_equal(np.asarray(self._earlier), _tiles_of(frame)):
+            self._earlier = None
         self.update()
 
     def set_fade(self, fade: float) -> None:
-        self.fade, region = fade, QRegion()
-        for cluster in range(len(self.frame.numbers) if self.frame else 0):
-            region += self._zoom().mapRect(self.arrangement.tile_box(cluster)).toAlignedRect()
-        self.update(region)
+        self.fade = fade
+        self.update(self.gliding_region())
+
+    def gliding_region(self) -> QRegion:
+        region, zoom = QRegion(), self._zoom()
+        for cluster in range(0 if self._earlier is None else len(self._earlier)):
+            region += zoom.mapRect(self.arrangement.tile_box(cluster)).toAlignedRect()
+        return region
 
     def _zoom(self) -> QTransform:
         return QTransform.fromScale(theme().scale, theme().scale)
@@ -249,6 +255,9 @@ class TilesView(FrameView):
 
     def set_fade(self, fade: float) -> None:
         self.canvas.set_fade(fade)
+
+    def gliding_region(self) -> QRegion:
+        return self.canvas.gliding_region().translated(self.canvas.mapTo(self, QPoint()))
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
