@@ -12,18 +12,12 @@ from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.resources.reading.notices import listed
-from centroidlab.resources.reading.options import (
-    PASTED,
-    ROLES,
-    SUFFIXES,
-    Pasted,
-    Preview,
-    ReadOptions,
-)
+from centroidlab.resources.reading.options import ROLES, SUFFIXES, Pasted, Preview, ReadOptions
 from centroidlab.resources.reading.refusals import naming
 
 __all__ = ["ROLES", "SUFFIXES", "Pasted", "Preview", "ReadOptions", "preview", "read"]
 
+PASTED = N_("Pasted data")
 PREVIEW_ROWS = 50
 _AUTOMATIC = ReadOptions()
 
@@ -89,16 +83,14 @@ def _checked(dataset: Dataset) -> Dataset:
             ),
             cells=listed(first or numbers.in_full(dataset.values[0].tolist()), 4),
         )
-    if np.isinf(dataset.values).any():
-        for row, column in np.argwhere(
-            np.isinf(dataset.values) & np.isin(dataset.columns, dataset.clustered)
-        )[:1]:
-            raise InputError(
-                N_(
-                    "Row {row:,} of “{column}” is infinite. Correct it, or leave the column out "
-                    "(--role NAME=ignore)."
-                ),
-                row=int(row) + 1,
-                column=dataset.columns[column],
-            )
+    infinite = np.isinf(dataset.values)
+    if infinite.any():
+        infinite &= np.isin(dataset.columns, dataset.clustered)
+    if infinite.any():
+        row, column = divmod(int(infinite.argmax()), len(dataset.columns))
+        template = N_(
+            "Row {row:,} of “{column}” is infinite. Correct it, or leave the column out "
+            "(--role NAME=ignore)."
+        )
+        raise InputError(template, row=row + 1, column=dataset.columns[column])
     return dataset

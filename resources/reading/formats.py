@@ -107,7 +107,8 @@ def _text_table(
     if arff.is_arff(first):
         return arff.with_weights(table_of(arff.arff_grid(pieces, options), is_preview, lines))
     if may_be_points and (points := typed.point_rows(first, options.decimal)):
-        grid = Grid(starmap(Row, enumerate(points, 1)), replace(options, decimal=".", header=0))
+        plain = replace(options, separator=" ", decimal=".", header=0)
+        grid = Grid(starmap(Row, enumerate(points, 1)), plain)
         return table_of(grid, is_preview, lines)._replace(is_literal=True, options=options)
     if records.is_json(first):
         return table_of(records.json_grid(pieces, options), is_preview, lines)

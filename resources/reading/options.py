@@ -17,7 +17,6 @@ TABLES = (
     *(".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".mat"),
 )
 SUFFIXES = (*TABLES, *PICTURES, ".zip", "-ubyte")
-PASTED = N_("Pasted data")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from centroidlab.resources.reading.options import Pasted
 
 TYPED = N_("Typed points")
 _NUMBER = re.compile(r"[-+−–]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
-_POINT = re.compile(r"(?:([\w.'′#-]{1,40})\s*[:=,]?\s*)?[(\[{<⟨]([-−–+\d.,;|eE\s]+)[)\]}>⟩]")
+_POINT = re.compile(r"(?:([\w.'′#-]{1,40})\s*+[:=,]?\s*+)?[(\[{<⟨]([-−–+\d.,;|eE\s]+)[)\]}>⟩]")
 _AROUND_POINTS = re.compile(r"[\s,;./&(){}\[\]]|and\b|[^\W\d][\w ]{0,40}[=:]|np\.array")
 _WIDE = str.maketrans("（）｛｝，、；＝：", "(){},,;=:")
 
@@ -21,7 +21,12 @@ def point_rows(text: str, decimal: str | None) -> list[list[str]] | None:
     text = text.translate(_WIDE).strip()
     if (points := _bracketed(text)) and len(points) > 1:
         has_names = any(name not in ("", "and") for name, _ in points)
-        return [[name] * has_names + _values(inside, decimal) for name, inside in points]
+        names = [re.sub(r"^(?=\d)", "#", name) for name, _ in points]  # As in 1. (2, 3).
+        rows = [_values(inside, decimal) for _, inside in points]
+        return [[name] * has_names + row for name, row in zip(names, rows, strict=True)]
+    if not points and _POINT.search(text) and not re.search('["\n]', text):
+        template = N_("“{text}” is not a point. Type them as in A(2, 10), B(5, 8).")
+        raise InputError(template, text=_POINT.sub("", text).strip(" ,;")[:40])
     if points and re.search(r"\d\s*[;\n]\s*\S", points[0][1]):  # As in MATLAB's [1 2; 3 4].
         return [_values(row, decimal) for row in re.split(r"[;\n]", points[0][1])]
     text = points[0][1] if points else re.sub(r"^\w+ ?[=:]|\band\b|\.$", "", text).strip()
@@ -51,6 +56,7 @@ def as_lines(text: str) -> str:
     """A table on one line, as in `A 2 10; B 2 5`, `A 2 10 / B 2 5` or `A 2 10, B 2 5`."""
     if re.search(r"[^;]\n|;.*;\n.", text.strip()) or not re.search(r"\d", text):
         return text
+    text = text.replace(" = ", " ")
     between = ";| / " if re.search(";| / ", text) else r", (?=[^\s,]+ )"
     return "".join(f"{row.strip()}\n" for row in re.split(between, text) if row.strip())
 

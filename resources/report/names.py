@@ -19,7 +19,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.resources.data.builtin import BUILTINS
-from centroidlab.resources.reading.options import PASTED
+from centroidlab.resources.reading import PASTED
 from centroidlab.resources.reading.typed import TYPED
 
 SETTINGS = {

@@ -21,14 +21,9 @@ from centroidlab.algorithms.data.dataset import Dataset, Text
 from centroidlab.resources.reading.options import ReadOptions
 from centroidlab.resources.reading.refusals import UNPACKING_ERRORS, ZIP_ERRORS, decoding, no_rows
 from centroidlab.resources.reading.streams import read_array
+from centroidlab.resources.reading.tables import roles
 from centroidlab.resources.reading.tables.cells import cell_of, tidy
 from centroidlab.resources.reading.tables.grid import Grid, Row
-from centroidlab.resources.reading.tables.roles import (
-    Table,
-    are_classes,
-    given_roles,
-    is_label_name,
-)
 from centroidlab.resources.reading.tables.table import table_of
 
 T = TypeVar("T")
@@ -88,7 +83,7 @@ def npz_arrays(file: Path | IO[bytes], options: ReadOptions) -> tuple[dict[str, 
         if name != chosen and other in (shape[:1], (*shape[:1], 1)) and dtype.kind in "biufSU"
     ]
     labels = [name for name in fitting if name.lower() == twin] or [
-        name for name in fitting if is_label_name(name) or name in ("y", "Y", "arr_1", "gnd")
+        name for name in fitting if roles.is_label_name(name) or name in ("y", "Y", "arr_1", "gnd")
     ]
     used = [chosen, *labels[: len(shape) > 1]]
     return {name: _from_entry(file, name, npy_array) for name in used}, names
@@ -108,11 +103,11 @@ def label_column(labels: Array | None) -> dict[str, Text]:
     if labels.dtype.kind in "SU":
         return {"class": Text.of([tidy(cell_of(label)) for label in labels.ravel().tolist()])}
     text = Text.of(labels.ravel())
-    is_class = are_classes(labels) or len(text.levels) <= min(limits.CLASSES, len(labels) / 2)
+    is_class = roles.are_classes(labels) or len(text.levels) <= min(limits.CLASSES, len(labels) / 2)
     return {"class" if is_class else "y": text}
 
 
-def array_table(array: Array, texts: dict[str, Text], options: ReadOptions) -> Table:
+def array_table(array: Array, texts: dict[str, Text], options: ReadOptions) -> roles.Table:
     """From an array of rows, or of records with named fields."""
     if names := array.dtype.names:
         rows = (Row(at, list(map(cell_of, row.tolist()))) for at, row in enumerate(array.flat, 1))
@@ -123,7 +118,7 @@ def array_table(array: Array, texts: dict[str, Text], options: ReadOptions) -> T
         values = array.reshape(len(array), -1).astype(kind, order="C", copy=False)
     columns = tuple(f"x{place}" for place in range(values.shape[1]))
     dataset = Dataset("", values, columns, texts, header=(*columns, *texts))
-    for name, role in given_roles(dataset.names, options.roles).items():
+    for name, role in roles.given_roles(dataset.names, options.roles).items():
         if role == "name" and name in columns:  # Row names are text.
             dataset = replace(
                 dataset,
@@ -131,4 +126,4 @@ def array_table(array: Array, texts: dict[str, Text], options: ReadOptions) -> T
                 columns=tuple(other for other in columns if other != name),
                 texts={**texts, name: dataset.as_text(name)},
             )
-    return Table(dataset, options, unnamed=columns)
+    return roles.Table(dataset, options, unnamed=columns)

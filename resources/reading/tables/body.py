@@ -13,14 +13,7 @@ from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.data.dataset import Text
 from centroidlab.resources.reading.refusals import no_rows
 from centroidlab.resources.reading.tables.cells import is_number, number, tidy
-from centroidlab.resources.reading.tables.grid import (
-    LONGEST_CELL,
-    Block,
-    Grid,
-    Row,
-    ragged,
-    too_long,
-)
+from centroidlab.resources.reading.tables.grid import Block, Grid, Row, check_cells, ragged
 
 BLOCK_CELLS = 2**15
 Words = dict[int, dict[int, str]]
@@ -82,11 +75,10 @@ class Body:
         waiting.clear()
 
     def _fits(self, row: Row, can_pad: bool) -> bool:
-        count, text = len(row.cells), "".join(row.cells)
-        if len(text) > LONGEST_CELL and max(map(len, row.cells)) > LONGEST_CELL:
-            raise too_long(row.line)
-        if not text.strip():
+        check_cells(row)
+        if not "".join(row.cells).strip():
             return False
+        count = len(row.cells)
         if count < self.width or "".join(row.cells[self.width :]).strip():
             if row.is_comment or not any(map(is_number, row.cells)):
                 self.skipped.append(row.line)
@@ -121,17 +113,15 @@ class Body:
             block, first = self.blocks[at], self.offsets[at]
             for mark in set(marks.tolist()):
                 chosen = [place for place in places if kinds[place][0] == mark]
-                starts, ends = block.spans(chosen)
-                found, unusual = block.plain_numbers(starts, ends, mark)
-                cells = block.cells(starts[unusual], ends[unusual])
-                for index, cell in zip(unusual.tolist(), cells, strict=True):
-                    row, column = divmod(index, len(chosen))
-                    if (value := number(cell, *kinds[chosen[column]])) is None:
-                        yield chosen[column], first + row, intern(cell.strip())
-                    else:
-                        found[index] = value
+                found, unusual = block.plain_numbers(chosen, mark)
+                for index, cell in zip(unusual.tolist(), block.cells(unusual), strict=True):
+                    row, place = divmod(index, self.width)
+                    if (value := number(cell, *kinds[place])) is not None:
+                        found[row, bisect_right(chosen, place) - 1] = value
+                    elif cell:
+                        yield place, first + row, intern(cell.strip())
                 columns = slice(None) if chosen == places else marks == mark
-                values[first : first + len(block.lines), columns] = found.reshape(-1, len(chosen))
+                values[first : first + len(found), columns] = found
 
         unread: Words = {place: {} for place in places}
         for done, cells in enumerate(in_order(lambda at: list(read(at)), range(len(self.blocks)))):

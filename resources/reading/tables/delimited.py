@@ -5,15 +5,17 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.options import ReadOptions
 from centroidlab.resources.reading.tables.cells import is_number, unit_of
-from centroidlab.resources.reading.tables.grid import LONGEST_CELL, Block, Grid, Row, too_long
+from centroidlab.resources.reading.tables.grid import LONGEST_CELL, Block, Grid, Row, check_cells
 
 GAPS = "  "
 """As a separator: two spaces or more, for aligned text whose names hold single spaces."""
@@ -36,13 +38,19 @@ def _parts(pieces: Iterator[str], separator: str) -> Iterator[Row | Block]:
     if separator in (" ", GAPS):
         pieces = ("\n".join(_squeezed(piece.split("\n"), separator)) for piece in pieces)
     mark, line = "\t" if separator == GAPS else separator, 1
-    for piece in pieces:
-        if block := regular_block(piece, mark, line):
-            yield block
+    split = _on_all_threads(pieces, mark)
+    for piece, block in split:
+        if block:
+            yield block._replace(lines=line + block.lines)
             line += len(block.lines)
         else:
-            rows, line = rows_of(piece, pieces, mark, line)
+            rows, line = rows_of(piece, (later for later, _ in split), mark, line)
             yield from rows
+
+
+def _on_all_threads(pieces: Iterator[str], mark: str) -> Iterator[tuple[str, Block | None]]:
+    while batch := list(islice(pieces, 16)):
+        yield from zip(batch, list(in_order(partial(regular_block, mark=mark), batch)), strict=True)
 
 
 def _squeezed(lines: list[str], separator: str) -> Iterator[str]:
@@ -51,7 +59,7 @@ def _squeezed(lines: list[str], separator: str) -> Iterator[str]:
     return (re.sub(r"\s{2,}", "\t", line.strip()) for line in lines)
 
 
-def regular_block(piece: str, mark: str, line: int) -> Block | None:
+def regular_block(piece: str, mark: str) -> Block | None:
     """The cells that `rows_of` would give, all at once, if the lines hold nothing to interpret."""
     if not mark.isascii():
         return None
@@ -72,7 +80,7 @@ def regular_block(piece: str, mark: str, line: int) -> Block | None:
     if lengths.min() == width or lengths.max() > LONGEST_CELL:  # A blank line, or a long one.
         return None
     data[ends] = 0
-    return Block(line + np.arange(height), data.tobytes(), ends.astype(np.int32).reshape(-1, width))
+    return Block(np.arange(height), data.tobytes(), ends.astype(np.int32).reshape(-1, width))
 
 
 def rows_of(piece: str, later: Iterator[str], mark: str, line: int) -> tuple[list[Row], int]:
@@ -94,8 +102,7 @@ def rows_of(piece: str, later: Iterator[str], mark: str, line: int) -> tuple[lis
             if len(taken) > 1 or taken[0].count('"') % 2:
                 template = N_("A quotation mark on line {line:,} is never closed.")
                 raise InputError(template, line=line) from None
-            if len(taken[0]) > LONGEST_CELL:
-                raise too_long(line) from None
+            check_cells(Row(line, taken))
             cells = _split(taken[0], mark)
         rows.append(Row(line, cells))
         line += len(taken)

@@ -5,11 +5,10 @@ import struct
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
@@ -18,13 +17,6 @@ from centroidlab.resources.reading.options import ReadOptions
 LONGEST_CELL = 100_000
 LONGEST_NAME = 1_000
 """In characters. A name is a column's, a row's or a class's."""
-_SHORT = 32
-"""Cells of up to this many bytes are handled many at a time."""
-
-
-def too_long(line: int) -> InputError:
-    template = N_("A value on line {line:,} has over {most:,} characters. Shorten it.")
-    return InputError(template, line=line, most=LONGEST_CELL)
 
 
 def check_names(names: Iterable[str]) -> None:
@@ -47,6 +39,12 @@ class Row(NamedTuple):
     def is_comment(self) -> bool:
         """Unlike a row that starts with #1, #ff0000 or #N/A."""
         return bool(re.match(r"#+(\s|$)|```", self.cells[0]))
+
+
+def check_cells(row: Row) -> None:
+    if max(map(len, row.cells), default=0) > LONGEST_CELL:
+        template = N_("A value on line {line:,} has over {most:,} characters. Shorten it.")
+        raise InputError(template, line=row.line, most=LONGEST_CELL)
 
 
 def ragged(row: Row, width: int) -> InputError:
@@ -82,55 +80,57 @@ class Block(NamedTuple):
         for place, line in enumerate(self.lines.tolist()):
             yield Row(line, cells[place * width : (place + 1) * width])
 
-    def spans(self, columns: Sequence[int]) -> tuple[Ints, Ints]:
-        """Where the cells of some columns start and end, row by row."""
-        starts = np.append(np.int32(0), self.ends.ravel()[:-1] + 1).reshape(self.ends.shape)
-        return starts.take(columns, 1).ravel(), self.ends.take(columns, 1).ravel()
-
-    def cells(self, starts: Ints, ends: Ints) -> list[str]:
+    def cells(self, places: Ints) -> list[str]:
+        """The cells at some places, which count along one row after another."""
+        starts, ends = self._spans(places)
         return [self.data[at].decode() for at in map(slice, starts.tolist(), ends.tolist())]
 
-    def plain_numbers(self, starts: Ints, ends: Ints, decimal: str) -> tuple[Floats, Ints]:
-        """The cells' values, and which cells are too unusual to have been read here.
+    def _spans(self, places: Ints) -> tuple[Ints, Ints]:
+        return np.where(places, self.ends.take(places - 1) + 1, 0), self.ends.take(places)
+
+    def plain_numbers(self, columns: list[int], decimal: str) -> tuple[Floats, Ints]:
+        """The values of some columns, and the places of cells too unusual to have been read here.
 
         A number as JSON writes it means the same to `cells.number`, and a JSON decoder reads a
-        list of them many times as quickly.
+        list of them many times as quickly. So the block is made into such a list.
         """
         swap = bytes.maketrans(b",.", b".?" if decimal else b"??")
         data = self.data if decimal == "." else self.data.translate(swap)
-        ends_in_digit = np.frombuffer(data, np.uint8).take(ends - 1) - ord("0") < 10
-        is_plain = ends_in_digit & (ends - starts <= _SHORT)
-        values, plain = np.full(len(starts), np.nan), slice(None) if is_plain.all() else is_plain
-        text = _padded(data, starts[plain], ends[plain])
-        text[:, -1] = ord(",")
+        text = np.frombuffer(bytearray(b"[%b0]" % data), np.uint8)  # Each place moves on by 1.
+        last = text.take(self.ends)
+        is_wanted = np.tile(np.bincount(columns, minlength=last.shape[1]) > 0, (len(last), 1))
+        is_plain, is_filled = is_wanted & (last - ord("0") < 10), is_wanted & (last != 0)
+        text[1:][self.ends] = ord(",")
+        starts, ends = self._spans(np.flatnonzero(~is_plain))
+        lengths = ends + 1 - starts  # The other cells turn into spaces, with their commas.
+        text[np.repeat(ends + 2 - lengths.cumsum(), lengths) + np.arange(lengths.sum())] = ord(" ")
+        found, count = list[float](), np.count_nonzero(is_plain)
         with suppress(msgspec.DecodeError, UnicodeError):
-            found = msgspec.json.decode(b"[%b]" % text.tobytes()[:-1], type=list[float])
-            if len(found) == len(text):  # Or a cell such as 1,234 gave two.
-                values[plain] = np.frombuffer(struct.pack(f"{len(found)}d", *found))
-                return values, np.flatnonzero(~is_plain & (starts < ends))
-        return values, np.flatnonzero(starts < ends)
+            found = msgspec.json.decode(text.data, type=list[float])
+        if len(found) != count + 1:  # Some cell is no JSON, or like 1,234 gave two numbers.
+            found, is_plain[:] = [0], False
+        values = np.frombuffer(bytearray(struct.pack(f"{len(found)}d", *found)))[:-1]
+        if len(values) < len(last) * len(columns):
+            plain, values = values, np.full(len(last) * len(columns), np.nan)
+            values[is_plain[is_wanted]] = plain
+        return values.reshape(len(last), -1), np.flatnonzero(is_filled & ~is_plain)
 
     def distinct(self, column: int) -> tuple[list[str], Ints]:
         """Cells of a column, mostly without repeats, and which of them each row has."""
-        starts, ends = self.spans([column])
-        if (ends - starts).max() <= _SHORT:  # Numbers sort more quickly than text, so use a hash.
-            words = _padded(self.data, starts, ends, 8).view(np.uint64)
-            hashes = words @ (np.uint64(1_000_003) ** np.arange(words.shape[1], dtype=np.uint64))
+        places = np.arange(column, self.ends.size, self.ends.shape[1])
+        starts, ends = self._spans(places)
+        if (size := int((ends - starts).max()) // 8 * 8 + 8) <= 64:
+            # Each cell's bytes as a few integers, whose hash sorts more quickly than text does.
+            windows = np.ndarray(len(self.data), f"V{size}", self.data + bytes(size), strides=(1,))
+            is_inside = np.tri(size, k=-1, dtype=np.uint8).take(ends - starts, 0)
+            words = (windows[starts].view(np.uint8).reshape(-1, size) * is_inside).view(np.uint64)
+            hashes = words @ np.uint64(1_000_003) ** np.arange(size // 8, dtype=np.uint64)
             levels = np.unique(hashes)
             codes, examples = levels.searchsorted(hashes), np.empty(len(levels), dtype=np.intp)
             examples[codes] = np.arange(len(codes))
             if np.array_equal(words.take(examples.take(codes), 0), words):
-                return self.cells(starts[examples], ends[examples]), codes
-        return self.cells(starts, ends), np.arange(len(starts))
-
-
-def _padded(data: bytes, starts: Ints, ends: Ints, multiple: int = 1) -> NDArray[Any]:
-    """(cells, bytes) each cell's bytes, followed by at least one space."""
-    width = (int((ends - starts).max(initial=0)) // multiple + 1) * multiple
-    windows: NDArray[Any] = np.ndarray(len(data), f"V{width}", data + bytes(width), strides=(1,))
-    cells = windows[starts].view(np.uint8).reshape(-1, width)
-    is_inside = np.tri(width, k=-1, dtype=np.uint8).take(ends - starts, 0)
-    return (cells - ord(" ")) * is_inside + ord(" ")  # Several times as quick as np.where.
+                return self.cells(places[examples]), codes
+        return self.cells(places), np.arange(len(places))
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,8 @@ def _numbers_are_names(row: Row, below: list[Row], units: Units) -> bool:
     if steps == {1} and low in (0, 1):  # As pandas names columns.
         is_alone = len(below) >= 10 and sum(map(float.is_integer, others)) < len(others) / 4
         return has_corner or len(values) >= 10 or (low == 0 and high > 1 and is_alone)
-    if is_whole and low >= 1800 and high <= 2100 and min(map(abs, steps), default=99) <= 10:
+    is_run = min(map(abs, steps)) <= 10 if steps else texts
+    if is_whole and low >= 1800 and high <= 2100 and is_run:
         return sum(1800 <= value <= 2100 for value in others) <= len(others) / 2
     is_apart = low >= 100 and sum(low / 2 < value < 2 * high for value in others) < len(others) / 10
     return is_apart and len(values) > (2 if texts or has_corner else 4)

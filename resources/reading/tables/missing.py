@@ -7,7 +7,7 @@ import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats, spread_over
 from centroidlab.algorithms.base.problems import Notice
-from centroidlab.resources.reading.notices import told
+from centroidlab.resources.reading.notices import listed, told
 from centroidlab.resources.reading.tables.cells import number
 
 FAR = 5
@@ -41,7 +41,7 @@ def without_codes(
                     name
                 )
     for (code, text), names in found.items():
-        yield from told(code, value=[text], columns=names)
+        yield from told(code, value=[text], columns=[listed(names, 5)])
 
 
 def _is_far(value: float, column: Floats, is_code: bool) -> bool:
@@ -71,4 +71,6 @@ def too_empty(columns: dict[str, Floats]) -> tuple[list[str], list[Notice]]:
         empty.append(name)
         lacking -= gaps.pop(name)
     places = (np.flatnonzero(lacking)[:99] + 1).tolist()
-    return sorted(empty, key=list(columns).index), told("gaps", columns=list(gaps), numbers=places)
+    return sorted(empty, key=list(columns).index), told(
+        "gaps", columns=[listed(list(gaps), 5)], numbers=places
+    )

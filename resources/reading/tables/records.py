@@ -8,17 +8,19 @@ from typing import Any
 
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.options import ReadOptions
-from centroidlab.resources.reading.refusals import check_bytes, decoding
+from centroidlab.resources.reading.refusals import check_bytes
 from centroidlab.resources.reading.tables.cells import cell_of
 from centroidlab.resources.reading.tables.grid import Grid, Row
 
 LARGEST_JSON = 200_000_000
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:\s|```.*|//.*|#.*)*+")
+"""With the fences and comments that pasted JSON may have around it."""
 
 
 def is_json(start: str) -> bool:
-    return bool(re.match(r'\s*(\[\s*)?\{\s*"|\s*\[\s*[-\d\["]+[^\]]*,', start))
+    return bool(re.match(_SPACE.pattern + r'((\[\s*)?\{\s*["\']|\[\s*[-\d\["][^\]]*,)', start))
 
 
 def json_grid(pieces: Iterable[str], options: ReadOptions) -> Grid:
@@ -28,13 +30,14 @@ def json_grid(pieces: Iterable[str], options: ReadOptions) -> Grid:
         check_bytes(len(text), LARGEST_JSON)
     # Reading numbers in Python, rather than inside the decoder, leaves the window its turn.
     decoder = json.JSONDecoder(parse_float=lambda digits: float(digits))
-    documents, end = [], len(text) - len(text.lstrip())
-    while end < len(text):
+    documents, end = [], 0
+    while (space := _SPACE.match(text, end)) and (end := space.end()) < len(text):
         checkpoint()
-        with decoding(ValueError, RecursionError):
+        try:
             document, end = decoder.raw_decode(text, end)
+        except (ValueError, RecursionError) as error:
+            raise InputError(N_("It is not valid JSON ({detail})."), detail=str(error)) from error
         documents.append(document)
-        end = space.end() if (space := _SPACE.match(text, end)) else end
     records = documents if len(documents) > 1 else _records(documents[0])
     names = list(dict.fromkeys(name for record in records for name, _ in _fields(record)))
     limits.check_size(len(records), len(names))

@@ -31,7 +31,7 @@ _LABEL = re.compile(
     r"( (name|label|id))?|klasse|クラス|ラベル|品種|種類|種|分類|正解"
 )
 _ID = re.compile(
-    r"(.* )?(\w*id|ids|identifier|(?<!of )code|zip|(zip|post)code|isbn|phone)( ?\d)?|id .*"
+    r"(.* )?(\w*id|ids|identifier|(?<!of )code|zip|(zip|post)code|isbn)( ?\d)?|id .*"
     r"|.*(番号|コード)|(.* )?#"
 )
 _NO_ID = re.compile(
@@ -40,7 +40,7 @@ _NO_ID = re.compile(
 )
 _COUNTER = re.compile(
     r".*(\b(no|nr|num|key)|number|nummer)|index|idx|serial|row ?(names?|id)?|obs|unnamed 0|s ?no?"
-    r"|(customer|user|patient|subject|student|participant|respondent|sample|case|record)|n°|№"
+    r"|(customer|user|patient|subject|student|participant|respondent|sample|phone)|n°|№"
 )
 _DATE_NAME = re.compile(r"(.* )?date( .*)?|datum|.*(日付|年月日)")
 _DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d")
@@ -115,9 +115,8 @@ def with_roles(table: Table) -> Dataset:
 
     notices = list(dataset.notices)
     if label in free:
-        notices += told(
-            "label-by-name" if is_label_name(label) else "label-by-values", column=[label]
-        )
+        code = "label-by-name" if is_label_name(label) else "label-by-values"
+        notices += told(code, column=[label])
     if row_names in free and not table.is_literal:
         notices += told("naming-column", column=[row_names])
     if dataset.values.dtype != np.uint8:
@@ -150,9 +149,8 @@ def _label(table: Table, free: list[str], numeric: dict[str, Rows], ids: list[st
         if name in numeric and len(numeric) > 1 and are_classes(numeric[name]):
             return name
     most = min(FEW_CLASSES, height * 2 // 3)
-    if few := [
-        n for n in free if n in texts and 1 < len(texts[n].levels) <= most and _may_name(texts[n])
-    ]:
+    few = [name for name in free if name in texts and 1 < len(texts[name].levels) <= most]
+    if few := [name for name in few if _may_name(texts[name])]:
         return few[0] if len(few) == 1 else None
     if height < MANY_ROWS or table.is_literal or len(table.unnamed) < len(table.dataset.names):
         return None
@@ -192,9 +190,7 @@ def _is_added(name: str, values: Rows) -> bool:
 def _is_id(table: Table, name: str, values: Rows) -> bool:
     """Whether a numeric column only tells the rows apart, or dates them."""
     words, names, height = _words(name), table.dataset.names, len(values)
-    if _DATE_NAME.fullmatch(words) or all(
-        _DAY.fullmatch(f"{value:.9g}") for value in values[:1000]
-    ):
+    if _DATE_NAME.fullmatch(words) or all(_DAY.fullmatch(f"{v:.9g}") for v in values[:1000]):
         return True
     if not _are_whole(values) or np.isnan(values).all() or name in table.units:
         return False
@@ -211,11 +207,8 @@ def _is_id(table: Table, name: str, values: Rows) -> bool:
     if is_first and not is_unnamed and len(names) > 2 and (np.diff(values) == 1).all():
         least = 4
     starts_well = low in (0, 1) or (is_first and low > 99 and not 1800 < low < 2100)
-    return (
-        height >= least
-        and starts_well
-        and values.max() - low + 1 == height == len(np.unique(values))
-    )
+    is_dense = height >= least and starts_well and values.max() - low + 1 == height
+    return is_dense and len(np.unique(values)) == height
 
 
 def _why_text(text: Text) -> str:

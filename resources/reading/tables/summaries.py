@@ -17,6 +17,7 @@ _TOTAL = "(sub)?total[es]?|sum|summe|somme|suma|(ins)?gesamt|[合総小]?計"
 _MEAN = "mean|average|avg|mittel(wert)?|durchschnitt|moyenne|media|promedio|平均値?"
 _STATISTICS: dict[str, list[Any]] = {
     f"{_TOTAL}|overall|all": [np.nansum, np.nanmean],  # A total of rates is their mean.
+    "sums": [np.nansum],
     _MEAN: [np.nanmean],
     "median|中央値|(25|50|75)%|q[13]": [partial(np.nanpercentile, q=q) for q in (25, 50, 75)],
     r"s\.?d|std?\.? ?(dev\w*)?|standard ?(dev|abw)\w*|σ|標準偏差": [
@@ -49,6 +50,9 @@ def rows_to_skip(
                 words |= dict.fromkeys(rows, name)
     totals, is_data, group = list[int](), np.ones(len(values), dtype=bool), 0
     for row, word in sorted(words.items())[-max(10**8 // (values.size + 10**5), 10) :]:
+        is_last = row == len(values) - 1 and values.shape[1] > 1
+        if _says(word, "min|max") and not (is_last or row - 1 in words or row + 1 in words):
+            continue  # More likely a person, who may well tie for the best score.
         # A subtotal summarises only the rows since the last one.
         start = totals[-1] + 1 if totals and totals[-1] < row - 1 else group
         above = (values[first:row][is_data[first:row]] for first in {0, start})
@@ -57,6 +61,12 @@ def rows_to_skip(
             is_data[row], group = False, start
     kept = {row for row, word in words.items() if re.fullmatch(f"(?i){_TOTAL}|{_MEAN}", word)}
     return notes, totals, sorted(kept - {*totals, *notes})
+
+
+def ends_in_sums(values: Floats) -> bool:
+    """With no word to say so, that may be chance."""
+    is_likely = len(values) > 3 and 1 < values.shape[1] < 10**6 / len(values)
+    return is_likely and values[-1].min() > 1 and _summarises(values[-1], values[:-1], "sums")
 
 
 def _says(text: str, words: str) -> bool:

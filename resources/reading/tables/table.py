@@ -11,12 +11,12 @@ from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.data.as_typed import AsTyped
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.resources.reading.notices import told
+from centroidlab.resources.reading.tables import roles
 from centroidlab.resources.reading.tables.body import Body, first_rows
 from centroidlab.resources.reading.tables.cells import YES_NO, is_missing, parsed, tidy, unit_of
 from centroidlab.resources.reading.tables.grid import Grid, Row, check_names
 from centroidlab.resources.reading.tables.layout import layout_of
-from centroidlab.resources.reading.tables.roles import Table, given_roles, is_label_name
-from centroidlab.resources.reading.tables.summaries import rows_to_skip
+from centroidlab.resources.reading.tables.summaries import ends_in_sums, rows_to_skip
 
 PREVIEW_CELLS = 10**6
 _TWO_MARKS = N_(
@@ -29,7 +29,7 @@ _UNCLEAR_MARK = N_(
 )
 
 
-def table_of(grid: Grid, is_preview: bool, lines: Sequence[str] = ()) -> Table:
+def table_of(grid: Grid, is_preview: bool, lines: Sequence[str] = ()) -> roles.Table:
     head, enough = first_rows(grid)
     header, start, notices = Row(0, list(grid.names)), 0, list[Notice]()
     if not grid.names:
@@ -37,9 +37,8 @@ def table_of(grid: Grid, is_preview: bool, lines: Sequence[str] = ()) -> Table:
     if not is_preview:
         limits.check_size(grid.height - head[start].line, len(header.cells))
     body = Body(len(header.cells))
-    body.gather(
-        chain(head[start:], grid.parts), grid, PREVIEW_CELLS if is_preview else limits.CELLS
-    )
+    most_cells = PREVIEW_CELLS if is_preview else limits.CELLS
+    body.gather(chain(head[start:], grid.parts), grid, most_cells)
 
     read = _Columns(grid, body, header)
     notes, totals, kept = rows_to_skip(body, header, read.values, read.words, read.texts.values())
@@ -53,6 +52,7 @@ def table_of(grid: Grid, is_preview: bool, lines: Sequence[str] = ()) -> Table:
         body.remove({*notes, *totals})
         read = _Columns(grid, body, header)
     shown = lines or ["\t".join(map(str.strip, row.cells)) for row in head[:50]]
+    notices += [Notice("sum-row")] if ends_in_sums(read.values) else []
     return read.table(notices)._replace(lines=shown)
 
 
@@ -61,7 +61,7 @@ class _Columns:
 
     def __init__(self, grid: Grid, body: Body, header: Row) -> None:
         self.grid, self.body, self.header = grid, body, header
-        count = min(max(30_000 // body.width, 20), 300)
+        count = min(max(30_000 // body.width, 20), 200)
         rows = list(range(body.height)[spread_over(body.height, count)])
         self._read_numbers(self._judge(rows))
         for words in self.words.values():  # What the sample missed may change the verdict.
@@ -69,9 +69,8 @@ class _Columns:
         if self.words and (kinds := self._judge(sorted({*rows[: 2 * count]}))) != self.kinds:
             self._read_numbers(kinds)
         # Fewer marks than among numbers, as "none" or "-" may well be a class, and NA a region.
-        missing = {"?", "N/A", "#N/A", "NaN", *grid.options.missing, *self.marks & {"NA"}} - {
-            "none"
-        }
+        missing = {"?", "N/A", "#N/A", "NaN", *grid.options.missing, *self.marks & {"NA"}}
+        missing.discard("none")
         self.texts = {at: body.text(at, missing) for at in self.names if at not in self.kinds}
 
     def _is_missing(self, cell: str) -> bool:
@@ -99,13 +98,14 @@ class _Columns:
         if any(unit != YES_NO and cells[place] for place, unit in units.items()):
             units = {place: unit for place, unit in units.items() if unit != YES_NO}
         self.names = self._names(list(units), cells)
-        roles = given_roles(tuple(self.names.values()), self.grid.options.roles)
+        given = roles.given_roles(tuple(self.names.values()), self.grid.options.roles)
         for place, name in self.names.items():
-            role = roles.get(name, "label" if is_label_name(name) else "")
+            role = given.get(name, "label" if roles.is_label_name(name) else "")
             if role == "cluster" and (unit := unit_of(filter(parsed, cells[place]))) is not None:
                 units[place] = unit
-            has_words = role == "label" and (units.get(place) or not all(map(parsed, cells[place])))
-            if role == "name" or has_words:
+            is_plain = not units.get(place) and all(map(parsed, cells[place]))
+            is_code = not role and units.get(place) and roles.is_usual_name(name)  # Sample 1A.
+            if role == "name" or (role == "label" and not is_plain) or is_code:
                 units.pop(place, None)
         numeric = {place: cells[place] for place in self.names if place in units}
         marks = self._decimal_marks(numeric, sample)
@@ -161,16 +161,15 @@ class _Columns:
         usual = min(known) if len(known) == 1 else "." if unclear or separator == "," else ""
         return dict.fromkeys(columns, usual) | marks
 
-    def table(self, notices: list[Notice]) -> Table:
+    def table(self, notices: list[Notice]) -> roles.Table:
         grid, names, body = self.grid, self.names, self.body
         units = {names[place]: unit for place, (_, unit) in self.kinds.items() if unit}
         notices += self.doubt + told("units", columns=[f"{n} ({u})" for n, u in units.items()])
         for place, words in islice(self.words.items(), 5):
             row, word = next(iter(words.items()))
             where = {"column": names[place], "number": row + 1, "line": body.row(row).line}
-            notices.append(
-                Notice("stray", {"value": tidy(word)[:40], "count": len(words), **where})
-            )
+            where |= {"value": tidy(word)[:40], "count": len(words)}
+            notices.append(Notice("stray", where))
         notices += told("more-strays", columns=[names[place] for place in self.words][5:])
         decimal = "," if any(mark == "," for mark, _ in self.kinds.values()) else "."
         if (separator := grid.options.separator) not in (",", ";", "\t", "|"):
@@ -188,13 +187,13 @@ class _Columns:
         found = replace(grid.options, decimal=decimal, header=self.header.line)
         unnamed = {name for place, name in names.items() if not self.header.cells[place].strip()}
         options = grid.options if grid.names else found
-        return Table(dataset, options, grid.sheets, (), unnamed, units)
+        return roles.Table(dataset, options, grid.sheets, (), unnamed, units)
 
 
 def _is_code(cells: list[str]) -> bool:
     """Digits that a number would not keep: a postcode's first 0, or the end of a long id."""
-    digits = [cell.strip().removeprefix("-") for cell in cells]
-    if not digits or not all(map(str.isdecimal, digits)):
+    digits = [cell.strip().removeprefix("-") for cell in cells if parsed(cell)]
+    if 2 * len(digits) <= len(cells) or not all(map(str.isdecimal, digits)):
         return False
     is_padded = len(set(map(len, digits))) == 1 and len(digits[0]) > 2 and min(digits)[0] == "0"
     return is_padded or any(float(cell) >= 2**53 for cell in digits)

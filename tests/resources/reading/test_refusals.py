@@ -67,7 +67,7 @@ BAD = [
     (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC.*Save it as JPEG"),
     (b"MATLAB 7.3 MAT-file", "MATLAB 7.3.*-v7"),
     ((INPUTS / "course.mat").read_bytes()[:-9], "damaged"),
-    (b'[{"a": 1}, {"a"', "cut short"),
+    (b'[{"a": 1}, {"a"', "not valid JSON"),
     (bytes(range(256)), "binary"),
     (b"%PDF-1.7", "format"),
     (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "cut short"),

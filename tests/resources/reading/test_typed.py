@@ -59,6 +59,18 @@ def test_one_line_of_single_numbers_is_one_column(reading, text):
     assert reading(text).values.tolist() == [[2], [3], [4], [10.5]]
 
 
+def test_the_numbers_of_a_list_are_no_coordinates(reading):
+    assert reading("1. (1, 2)\n2. (1.5, -1.8)\n3. (5, 8)").values.tolist() == POINTS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("(1, 2), (3, 4", "“.3, 4” is not a point"), ("(1,2) (3) (5,6)", "Line 2")]
+)
+def test_a_broken_point_is_refused(reading, text, cause):
+    with pytest.raises(InputError, match=cause):
+        reading(text)
+
+
 def test_pairs_that_may_be_decimals_are_refused(reading):
     with pytest.raises(InputError, match="“1,5” may be one number or several"):
         reading("1,5 2,5 3,5")

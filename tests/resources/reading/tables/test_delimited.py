@@ -169,7 +169,7 @@ CELLS = st.lists(st.sampled_from([*'" ,\né1', '"1"', '"a,b"', "12"]), max_size=
 @given(st.lists(st.lists(CELLS, min_size=2, max_size=2).map(",".join), min_size=1, max_size=3))
 def test_lines_that_are_split_at_once_give_the_csv_modules_cells(lines):
     text = "\n".join(lines) + "\n"
-    if block := regular_block(text, ",", 1):
+    if block := regular_block(text, ","):
         expected = csv.reader(io.StringIO(text), skipinitialspace=True)
         found = [[cell.strip() for cell in row.cells] for row in block.rows()]
         assert found == [[cell.strip() for cell in row] for row in expected]
@@ -182,10 +182,10 @@ def test_lines_that_are_split_at_once_give_the_csv_modules_cells(lines):
 @pytest.mark.parametrize("decimal", [".", ",", ""])
 def test_numbers_that_are_read_at_once_have_each_cells_own_value(decimal, cells):
     block = Block.of([Row(1, cells)])
-    values, unusual = block.plain_numbers(*block.spans(range(len(cells))), decimal)
+    values, unusual = block.plain_numbers(list(range(len(cells))), decimal)
     for place, cell in enumerate(cells):
         if cell and place not in unusual:
-            assert values[place] == number(cell, decimal)
+            assert values[0, place] == number(cell, decimal)
 
 
 @pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), (" ", ".")])
@@ -199,6 +199,12 @@ def test_odd_cells_read_the_same_in_a_small_file_and_a_large_one(separator, deci
     assert np.flatnonzero(np.isnan(dataset.values[:, 0])).tolist() == [count - 8, count - 7]
     assert [dataset.texts["name"].at(count - back) for back in (6, 5)] == ["two lines", "quoted"]
     assert f"“0x1F” in row {count - 6:,} (line {count - 5:,})" in told(dataset)
+
+
+def test_a_quoted_value_may_run_from_one_piece_of_a_file_into_the_next():
+    dataset = typed("a,note\n" + ('1,"x\n' + "2,y\n" * 5000 + '"\n') * 40 + "oops,z\n3,z")
+    assert len(dataset.values) == 42
+    assert f"(line {40 * 5002 + 2:,})" in told(dataset)
 
 
 def test_a_decimal_comma_may_first_appear_far_down():

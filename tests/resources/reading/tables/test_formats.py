@@ -27,6 +27,7 @@ COLUMNS = {"a": X[:, 0].tolist(), "b": X[:, 1].tolist()}
         "\n".join(map(json.dumps, RECORDS)),
         json.dumps({"count": 3, "tags": ["x"], "data": RECORDS}),
         json.dumps(COLUMNS),
+        f"```json\n// Three records\n{json.dumps(RECORDS)}\n```",
         json.dumps({name: dict(enumerate(values)) for name, values in COLUMNS.items()}),
         json.dumps({"columns": ["a", "b"], "index": [0, 1, 2], "data": X.tolist()}),
         json.dumps([["a", "b"], *X.tolist()]),

@@ -68,6 +68,10 @@ def test_years_and_wavelengths_are_names_below_any_titles(above, names):
     assert (dataset.columns, len(dataset.values)) == (tuple(names.split(",")[1:]), 3)
 
 
+def test_one_year_beside_a_text_name_is_a_name():
+    assert pasted("Land,2021\nA,1.5\nB,2.5").names == ("Land", "2021")
+
+
 @pytest.mark.parametrize(
     "name",
     ["#", "userid", "USERID", "user_id", "movieId", "ID_number", "Student No.", "S.No", "itemid",
@@ -129,6 +133,10 @@ def test_mixed_units_and_codes_are_not_numbers(cells):
     dataset = table("a,p", A, cells.split(","))
     assert dataset.clustered == ("a",)
     assert "p" in told(dataset).replace("“p”", " p ").replace(": p.", " p ").split()
+
+
+def test_a_samples_name_may_look_like_a_quantity():
+    assert pasted("Sample,a\n1A,1\n2A,2\n3A,4").row_names == "Sample"
 
 
 def test_true_and_false_are_numbers_and_yes_and_no_are_where_nothing_else_is():
@@ -196,6 +204,15 @@ def test_rows_that_summarise_those_above_are_skipped(rows):
 @pytest.mark.parametrize("row", ["Max,11.5,3", "Max,12,22", "Min,3,4", "SD,7,8", "Total,9,9"])
 def test_a_row_that_is_only_called_so_stays(row):
     assert len(pasted(USUAL + row).values) == 5
+
+
+def test_a_person_called_max_may_tie_for_the_best_score():
+    assert len(pasted("Name,a,b\nAnn,5,4\nBo,3,5\nMax,5,5\nZoe,1,2").values) == 4
+    assert len(pasted("Name,a\nAnn,5\nBo,3\nMax,5").values) == 3
+
+
+def test_a_last_row_of_sums_with_no_word_stays_with_a_notice():
+    assert "equals the sum" in told(pasted("a,b\n1,2\n3,4\n5,6\n9,12"))
 
 
 def test_subtotals_are_skipped_even_in_a_column_of_ids():
