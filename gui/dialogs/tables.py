@@ -52,18 +52,19 @@ class TableDialog(Dialog):
         self._follow(controller.scene)
 
     def _follow(self, scene: Scene) -> None:
-        frame, lines = scene.main, []
+        frame, scores = scene.main, scene.main.scores
         self._title.setText(sentences.heading(frame.method, frame.state))
-        if frame.scores is not None:
-            counts = [*frame.scores.table.tolist(), frame.scores.class_sizes.tolist()]
-            summaries = list(zip(*summary_columns(frame), strict=True))[1:]
-            for name, cells, summary in zip(
-                [*frame.numbers, _("Total")], counts, summaries, strict=True
-            ):
-                lines.append([str(name), *map(str, cells), *summary])
-        classes = frame.data.classes if lines else ()
+        names, summaries = [*frame.numbers, _("Total")], summary_columns(frame)
+
+        def line(place: int) -> list[str]:
+            assert scores is not None
+            counts = scores.table[place] if place < len(frame.numbers) else scores.class_sizes
+            summary = (each[place + 1] for each in summaries)
+            return [str(names[place]), *map(str, counts.tolist()), *summary]
+
+        classes = () if scores is None else frame.data.classes
         header = [_("Cluster"), *classes, _("Members"), _("Right"), _("Accuracy")]
-        self.table.show_lines(header, len(lines), lines.__getitem__)
+        self.table.show_lines(header, 0 if scores is None else len(names), line)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(for_clipboard(self.table.all_lines()))

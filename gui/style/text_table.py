@@ -1,10 +1,11 @@
 """A read-only table of text that can be copied into a spreadsheet."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from cachetools import LRUCache
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -15,12 +16,18 @@ from centroidlab.resources.report.printable import marked
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+WIDE = 60
+"""Columns. A wider table is not fitted to its text, and fills in a few lines at a time."""
+PATIENCE = 0.02
+"""Seconds that one painting may spend on working out a wide table's lines."""
 
 
 class _Lines(QAbstractTableModel):
     header: Sequence[str] = ()
     count = 0
     line: Callable[[int], Sequence[str]]
+    known: LRUCache[int, Sequence[str]]
+    _deadline: float | None = None
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return self.count
@@ -32,7 +39,24 @@ class _Lines(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
-        return marked(self.line(index.row())[index.column()]) if role == Role.DisplayRole else None
+        if role != Role.DisplayRole:
+            return None
+        if (row := index.row()) not in self.known:
+            if len(self.header) > WIDE and not self._has_time():
+                return None
+            self.known[row] = self.line(row)
+        return marked(self.known[row][index.column()])
+
+    def _has_time(self) -> bool:
+        if self._deadline is None:
+            self._deadline = perf_counter() + PATIENCE
+            QTimer.singleShot(0, self, self._go_on)
+            return True
+        return perf_counter() < self._deadline
+
+    def _go_on(self) -> None:
+        self._deadline = None
+        self.dataChanged.emit(self.index(0, 0), self.index(self.count - 1, len(self.header) - 1))
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -60,7 +84,8 @@ class TextTable(QTableView):
         top = self.verticalScrollBar().value()
         self.verticalHeader().setDefaultSectionSize(round(25 * theme().scale))
         self.lines.beginResetModel()
-        self.lines.header, self.lines.count, self.lines.line = header, count, lru_cache(256)(line)
+        self.lines.header, self.lines.count, self.lines.line = header, count, line
+        self.lines.known = LRUCache(256)
         self.lines.endResetModel()
         self._fit_columns()
         self.verticalScrollBar().setValue(top)
@@ -72,7 +97,7 @@ class TextTable(QTableView):
 
     def _fit_columns(self) -> None:
         """Each is as wide as its text, and they share any room that is left."""
-        if 0 < (count := len(self.lines.header)) <= 60:
+        if 0 < (count := len(self.lines.header)) <= WIDE:
             header = self.horizontalHeader()
             needs = [
                 max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in range(count)
