@@ -112,7 +112,7 @@ def window_command(words: Sequence[str]) -> int:
     return run_window(lambda: _experiment(arguments), arguments.save_figures)
 
 
-def _draw(*arguments: Any) -> terminal.Ending | None:
+def _draw(*arguments: Any) -> terminal.Computed:
     from centroidlab.gui.headless import save_pictures  # Only a picture needs the window's code.
 
     return save_pictures(*arguments)

@@ -1,6 +1,5 @@
 """Pictures for the command line, drawn with no window and no display."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -8,29 +7,31 @@ from dataclasses import replace
 from centroidlab.algorithms import Result
 from centroidlab.gui.app import application
 from centroidlab.gui.scene.builder import SceneBuilder
-from centroidlab.resources.experiment.experiment import END, Experiment
+from centroidlab.resources.experiment.comparison import rivals_of
+from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.study import Study, study_of
 from centroidlab.resources.report.exports import has_steps
-from centroidlab.resources.report.terminal import Ending, Output
+from centroidlab.resources.report.terminal import Computed, Output
 
 
-def save_pictures(
-    experiment: Experiment, output: Output, finished: tuple[Study, Sequence[Result]] | None = None
-) -> Ending | None:
-    """Draws a `finished` study, or else the experiment's tab, and then returns its run's ending.
-
-    All the files share one builder, so each run is computed once.
-    """
+def save_pictures(experiment: Experiment, output: Output, study: Study | None = None) -> Computed:
+    """Draws a study, or else the experiment's tab. Each run is computed once, for all the files."""
     application(needs_screen=False)  # First, as it explains why Qt cannot be imported.
     from centroidlab.gui.export.figure_folder import FigureFolder
     from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, every_step, still
     from centroidlab.gui.export.tab_slide import slide_for
 
-    builder, size, is_of_run = SceneBuilder(), output.size or USUAL_SIZE, finished is None
+    builder, size = SceneBuilder(), output.size or USUAL_SIZE
     experiment = replace(experiment, lesson=None)
     scene = builder.build(experiment)
-    if is_of_run and output.files and (study := study_of(experiment, scene.main.settings)):
-        finished = study, list(study.results())
+    run, *rivals = builder.runs
+    if study is None and output.files:
+        study = study_of(experiment, scene.main.settings)
+    if rivals and experiment.view.tab == "pairs" and len(rivals) == len(rivals_of(experiment)):
+        results = [Result.of(rival) for rival in rivals]  # None failed, so the scene has them all.
+    else:
+        results = list(study.results()) if study else []
+    finished = (study, results) if study else None
     for path in output.files:
         if (kind := FILMS.get(path.suffix.lower())) and has_steps(experiment):
             film = kind(path, slide_for(scene, finished))
@@ -52,10 +53,8 @@ def save_pictures(
                 still(slide, path, size)()
             finally:
                 slide.discard()
-    alone = experiment.viewed(tab="run").at(END)
     if output.figures is not None:
         with closing(FigureFolder(output.figures)) as folder:
-            for step in every_step(builder, alone):
+            for step in every_step(builder, experiment.viewed(tab="run")):
                 folder.take(step)
-    last = builder.build(alone).main if is_of_run else None
-    return (last.state, last.steps) if last else None
+    return run, results

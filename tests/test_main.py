@@ -14,6 +14,7 @@ from PIL import Image
 
 from centroidlab.algorithms import Run
 from centroidlab.main import main
+from centroidlab.resources.experiment.study import Study
 
 ROOT = Path(__file__).parent.parent
 HOMEWORK = "A1 2 10; A2 2 5; A3 8 4; A4 5 8; A5 7 5; A6 6 4; A7 1 2; A8 4 9"
@@ -304,8 +305,18 @@ def test_a_study_draws_just_the_runs_that_it_prints(printed, qapp, tmp_path, run
 
 def test_several_exports_of_a_run_compute_it_once(printed, qapp, tmp_path, runs_made):
     exports = [f"--export={tmp_path}/x.{kind}" for kind in ("png", "svg", "pdf", "csv")]
-    printed("run", "iris", *exports, "--save-figures", tmp_path / "figures")
+    printed("run", "iris", *exports, "--worksheet", "--save-figures", tmp_path / "figures")
     assert len(runs_made) == 1
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "gaussian"])
+def test_a_picture_of_pairs_prints_the_runs_that_it_draws(
+    printed, qapp, tmp_path, monkeypatch, algorithm
+):
+    words = "study", "pairs", "iris", "--algorithm", algorithm
+    alone = printed(*words)
+    monkeypatch.setattr(Study, "results", lambda study: pytest.fail("computed twice"))
+    assert printed(*words, "--export", tmp_path / "x.png") == alone
 
 
 def test_rows_with_no_class_are_members_and_are_counted(printed, tmp_path):

@@ -50,7 +50,7 @@ class ClassTable(Canvas):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._frame: Frame | None = None
         self._summary: list[list[str]] = []
-        self._line = 26.0
+        self._line, self._most = 26.0, 1
 
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
@@ -62,6 +62,7 @@ class ClassTable(Canvas):
             return
         k = len(frame.numbers)
         self._summary = summary_columns(frame)
+        self._most = int(frame.scores.table.max(initial=1)) if frame.scores else 1
         self._line = 28 if k <= 4 else 20 if k <= 12 else 17
         self.setFixedHeight(round(HEAD + k * self._line + FOOT))
         self.setAccessibleDescription(" ".join(f"{c[0]} {c[-1]}" for c in self._summary))
@@ -78,8 +79,7 @@ class ClassTable(Canvas):
 
     def _shows_shares(self) -> bool:
         """Where the counts have too many digits for their cells, percentages stand in."""
-        assert self._frame is not None
-        digits = len(str(self._frame.scores.table.max())) if self._frame.scores else 0
+        digits = len(str(self._most))
         return digits > 2 and 0.66 * digits * self._font_size() > self._first_cell().width()
 
     def cell(self, cluster: int, true_class: int) -> QRectF:
@@ -136,13 +136,18 @@ class ClassTable(Canvas):
         self._draw_summary(painter, cluster + 1, first, look.ink)
         side = QRectF(13, first.top(), 30, first.height())
         painter.drawText(side, Align.AlignVCenter, str(frame.numbers[cluster]))
+        gap, in_shares = min(first.width() / 12, 1), self._shows_shares()
         counts = [0] * len(frame.data.classes) if scores is None else scores.table[cluster].tolist()
-        most, gap = 1 if scores is None else int(scores.table.max()), min(first.width() / 12, 1)
-        in_shares = self._shows_shares()
-        for place, count in enumerate(counts):
+        cells = list(enumerate(counts))
+        if first.width() < 3:  # Empty cells this narrow run together, so they are one strip.
+            strip = first.adjusted(0, 1, (len(counts) - 1) * first.width(), -1)
+            painter.fillRect(strip.toRect(), QColor(look.window))
+            cells = [cell for cell in cells if cell[1]]
+        for place, count in cells:
             box = first.translated(place * first.width(), 0).adjusted(gap, 1, -gap, -1)
-            fill = look.tint(colour, 0.12 + 0.48 * (count / most) ** 0.7) if count else look.window
-            painter.fillRect(box.toRect(), QColor(fill))
+            box.setWidth(max(box.width(), 1))
+            strength = 0.12 + 0.48 * (count / self._most) ** 0.7
+            painter.fillRect(box.toRect(), look.tint(colour, strength) if count else look.window)
             is_matched = scores is not None and bool(scores.matching[cluster] == place)
             if is_matched:
                 painter.fillRect(box.adjusted(0, box.height() - 2, 0, 0).toRect(), colour)

@@ -59,6 +59,11 @@ class SceneBuilder:
     def __init__(self) -> None:
         self._live: dict[tuple[Dataset, Settings, int], _Live] = {}
 
+    @property
+    def runs(self) -> list[Run]:
+        """Those of the last scene: the main run, then its rivals."""
+        return [live.run for live in self._live.values()]
+
     @one_blas_thread
     def build(self, experiment: Experiment, patience: float | None = None) -> Scene:
         """The scene at the experiment's position, or as near as `patience` seconds get."""

@@ -78,7 +78,7 @@ def shape(number: int) -> QPainterPath:
         polygon([1.5, 0.7] * 5),
         polygon([1.4] * 3, np.pi / 2),
         polygon([1.4] * 3, -np.pi / 2),
-    ][number % SHAPES]
+    ][number]
 
 
 def draw_shape(
@@ -96,7 +96,8 @@ def draw_shape(
     else:
         painter.setPen(QPen(rim, 0.7) if number >= 0 else Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-    painter.drawPath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(shape(number)))
+    outline = shape(int(math.fmod(number, SHAPES)))
+    painter.drawPath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(outline))
 
 
 @lru_cache(8192)
@@ -130,6 +131,7 @@ def draw_marks(
     edge: int,
 ) -> None:
     """Marks at (m, 2) pixels. On a screen each look is drawn once, and then stamped."""
+    shapes = np.fmod(shapes, SHAPES)  # Classes of one shape share its stamps.
     ratio, stamps = painter.device().devicePixelRatioF(), not is_vector(painter)
     looks = (
         np.broadcast_to(each, len(at)).tolist()

@@ -4,10 +4,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
-from centroidlab.algorithms import InputError, State, Step
+from centroidlab.algorithms import InputError, Result, Run
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.stepping.preparation import sample_for
 from centroidlab.resources.experiment import choices
@@ -30,10 +29,10 @@ class Output:
     """A folder for each iteration's picture."""
 
 
-Ending = tuple[State, tuple[Step, ...]]
-"""A run's last state, and all its steps."""
+Computed = tuple[Run, list[Result]]
+"""What drawing has computed: the main run, perhaps not to its end, and a study's results."""
 
-Draw = Callable[..., Ending | None]
+Draw = Callable[..., Computed]
 """`gui.headless.save_pictures`. It needs Qt, so it is handed in."""
 
 
@@ -49,10 +48,11 @@ def print_run(experiment: Experiment, output: Output, draw: Draw) -> None:
             text = N_("Cannot export “{file}”: it would replace “{other}”. Choose another name.")
             raise InputError(text, file=path.name, other=lost[0])
     drawn = [path for path in output.files if exports.needs_drawing(experiment, path)]
-    run = cache(experiment.run)
-    # Drawing computes the run and hands back its ending, so that it is computed only once.
-    ending = draw(experiment, replace(output, files=drawn)) if drawn or output.figures else None
-    state, steps = ending or (run().finish(), tuple(run().steps))
+    if drawn or output.figures:
+        run, _results = draw(experiment, replace(output, files=drawn))
+    else:
+        run = experiment.run()
+    state, steps = run.finish(), tuple(run.steps)
     for path in output.files:
         if path not in drawn:
             exports.write_undrawn(experiment, state, steps, path)
@@ -60,8 +60,7 @@ def print_run(experiment: Experiment, output: Output, draw: Draw) -> None:
         _print(printout.as_json(printout.run_record(state, steps)))
         return
     if output.worksheet:
-        run().finish()
-        for worksheet in worksheets_text(run()):
+        for worksheet in worksheets_text(run):
             _print(worksheet)
     _print(printout.run_text(state, steps, choices.shows_majority_scores(experiment)))
 
@@ -73,11 +72,12 @@ def print_study(
         exports.check_export(experiment, [path], exports.STILLS)
     runs = (5 if kind == "k" else 100) if runs is None else runs
     study = Study(kind, experiment.dataset, experiment.settings, runs, k_max)
-    results = list(study.results())
     data = sample_for(study.dataset, study.settings)
     if output.files:
         shown = experiment.viewed(tab=kind, paired=data.columns).at(END if kind == "pairs" else 0)
-        draw(shown, output, (study, results))
+        _run, results = draw(shown, output, study)
+    else:
+        results = list(study.results())
     if output.json:
         _print(printout.as_json(study_report.study_record(study, results, data)))
     else:
