@@ -79,6 +79,7 @@ class Bernoulli(Mixture):
     title = N_("EM · Bernoulli mixture")
     options = (START_WEIGHTS, FIXED_CHANCES, HARD, TOLERANCE, CHANCE_FLOOR, UNDERFLOW, DIVIDE_START)
     needs_binary = True
+    trials = 1
     recipe = (
         Line("start", N_("Choose k means, with equal weights"), r"\mu_j,\quad \pi_j = 1/k"),
         Line(

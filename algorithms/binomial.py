@@ -70,6 +70,7 @@ class Binomial(Mixture):
     title = N_("EM · Binomial mixture")
     options = (TRIALS, START_WEIGHTS, FIXED_CHANCES, HARD, TOLERANCE)
     needs_counts = True
+    centre_symbol = "p"
     recipe = (
         Line("start", N_("Choose k chances, and their weights"), r"p_j,\quad \pi_j"),
         Line(
@@ -88,7 +89,7 @@ class Binomial(Mixture):
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
-        self.trials: int = settings.trials
+        self.trials = settings.trials
 
     @classmethod
     def check(cls, data: Sample, settings: Settings) -> None:

@@ -17,13 +17,16 @@ from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
+from centroidlab.algorithms.core.cards import Card, Moment
 from centroidlab.algorithms.core.forms import Explanation, Line
+from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.mixture_options import TOLERANCE, given_weights
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.mixtures import Sweeper
 from centroidlab.algorithms.working.digits import Digits
 from centroidlab.algorithms.working.means import explain_mean, member_means
+from centroidlab.algorithms.working.mixture_cards import count_marks, mixture_cards
 from centroidlab.algorithms.working.shares import explain_shares
 
 
@@ -131,6 +134,9 @@ class Mixture(CentroidMethod):
         "together. EM raises it."
     )
     maximises = True
+    centre_symbol: ClassVar[str] = "μ"
+    trials = 0
+    """Where the centres are chances, the tosses that each value counts."""
     tuned: Sweeper | None = None
     """For large data, a quicker way to the same result."""
 
@@ -348,6 +354,12 @@ class Mixture(CentroidMethod):
 
     def facts(self, now: Snapshot) -> dict[str, Any]:
         return {"weights": now.parameters.weights}
+
+    def marks(self, now: Snapshot) -> Sequence[Mark]:
+        return count_marks(self, now)
+
+    def cards(self, moment: Moment) -> Sequence[Card]:
+        return mixture_cards(self, moment)
 
     def is_soft(self, now: Snapshot) -> bool:
         return now.assigned_by is not None

@@ -14,6 +14,7 @@ from centroidlab.algorithms.base.arrays import Floats, Rows
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Update
+from centroidlab.algorithms.core.cards import Card, Moment
 from centroidlab.algorithms.core.forms import Line
 from centroidlab.algorithms.core.marks import Gaussians, Mark
 from centroidlab.algorithms.core.method import register
@@ -40,6 +41,7 @@ from centroidlab.algorithms.em import (
     normalise,
 )
 from centroidlab.algorithms.fast.choice import tuned_gaussian
+from centroidlab.algorithms.working.mixture_cards import kmeans_card
 
 
 def log_densities(x: Rows, means: Floats, covariances: Floats) -> Floats:
@@ -280,7 +282,11 @@ class Gaussian(Mixture):
         return super().facts(now) | {"covariances": own}
 
     def marks(self, now: Snapshot) -> Sequence[Mark]:
-        return [Gaussians(now.parameters.weights, now.parameters.covariances)]
+        are_round = self.settings.covariance == "spherical"
+        return [Gaussians(now.parameters.weights, now.parameters.covariances, are_round)]
+
+    def cards(self, moment: Moment) -> Sequence[Card]:
+        return [*super().cards(moment), *kmeans_card(self, moment.now)]
 
     def column_costs(self, parameters: Normals, x: Floats) -> Floats:
         """For a full covariance, those of its diagonal."""

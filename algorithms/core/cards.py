@@ -67,6 +67,8 @@ class Card(NamedTuple):
     """In presenter mode and on a slide, it takes half of the width."""
     foretells: bool = False
     """It gives the next step away, so a lesson hides it while a question is open."""
+    short: str = ""
+    """What the link that opens it says, if not the title."""
 
 
 class Cell(NamedTuple):
@@ -93,7 +95,7 @@ class Grid(Content):
     def words(self) -> str:
         def said(cell: Cell) -> str:
             text = cell.text.replace("\\", "") if cell.look == "maths" else cell.text
-            return f"{text} ({cell.note})" if cell.note else text
+            return f"{text} ({cell.note})" if cell.note.strip() else text
 
         lines = (", ".join(filter(None, map(said, row))) for row in self.rows)
         return "; ".join(filter(None, lines))
@@ -105,7 +107,7 @@ class Grid(Content):
 class Trace(NamedTuple):
     points: Floats
     """(m, 2)"""
-    look: Literal["line", "dashed", "dots", "bars"] = "line"
+    look: Literal["line", "thin", "dashed", "dots", "bars"] = "line"
     colour: Literal["ink", "link", "muted"] | int = "ink"
     """One of the theme's, or a cluster's index."""
     name: str = ""
@@ -127,11 +129,26 @@ class Graph(Content):
     """(rows, columns) from 0 to 1, bottom row first: a surface that fills the extent."""
     click: Callable[[float, float], Request] | None = None
     hint: str = ""
-    """What it shows, or what a click does. It is the tooltip."""
+    """What it shows, or what a click does. The tooltip, or with no traces, all that shows."""
 
     def words(self) -> str:
         names = (trace.name for trace in self.traces)
         return "; ".join(filter(None, (self.x_title, self.y_title, *names, self.hint)))
+
+
+@dataclass(frozen=True, eq=False)
+class Dial(Content):
+    """A slider, over a sentence."""
+
+    value: float | None
+    """None puts it at the top."""
+    ends: tuple[float, float]
+    slid: Callable[[float], Request]
+    text: str
+    button: tuple[str, Request] | None = None
+
+    def words(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,17 @@ class Gaussians(NamedTuple):
     weights: Floats
     covariances: Floats
     """(k, d, d), or (k, d) for the diagonal alone."""
+    are_round: bool = False
+    """A hand edit must leave each a circle."""
+
+
+class Masses(NamedTuple):
+    """Distributions over whole numbers, drawn as bars where there is one column."""
+
+    counts: Floats
+    """(m,) evenly spaced, and at least two."""
+    masses: Floats
+    """(k, m) weight × probability."""
 
 
 class Discs(NamedTuple):
@@ -29,4 +40,4 @@ class Segments(NamedTuple):
     """(m, 2, d)"""
 
 
-Mark = Regions | Gaussians | Discs | Segments
+Mark = Regions | Gaussians | Masses | Discs | Segments

@@ -27,7 +27,7 @@ from centroidlab.gui.style.widgets import (
     scrolling,
     tick,
 )
-from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, MethodCard
+from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, Links, MethodCard
 from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
 from centroidlab.resources.report.printout import unscored_note
 
@@ -67,6 +67,8 @@ class Cards(QWidget):
         }
         self._box = column(self._top, *self._cards.values(), None, spacing=SPACING)
         self._deck = Deck(self._box, gestures, self._box.indexOf(self._cards["scores"]))
+        self._links = Links(gestures)
+        self._box.insertWidget(self._box.indexOf(self._cards["scores"]), self._links)
         self.setLayout(column(scrolling(panel(self._box))))
         self.setMinimumWidth(WIDTH)
         for card in self._cards.values():
@@ -116,7 +118,8 @@ class Cards(QWidget):
         if frame.explanation is not None:
             cards["inspector"].set_title(frame.explanation.title)
             self._inspector.show_explanation(frame, frame.explanation)
-        self._deck.show(frame, [each for each in frame.cards if not each.card.under], self.width())
+        beside = [each for each in frame.cards if not each.card.under]
+        self._deck.show(frame, self._links.take(beside), self.width())
         self._fit()
 
     @guarded
@@ -134,6 +137,7 @@ class Cards(QWidget):
         room = self.height() - max(
             self._top.heightForWidth(self.width()), self._top.minimumSizeHint().height()
         )
+        room -= 0 if self._links.isHidden() else self._links.sizeHint().height() + SPACING
         room -= sum(card.folded_height() + SPACING for card in shown)
         room -= sum(card.body_height() for card in shown if card.wish)
         for card in shown:

@@ -13,8 +13,8 @@ from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Canvas
+from centroidlab.gui.views.markers import polyline
 from centroidlab.gui.views.placing import along, clearest
-from centroidlab.gui.views.plot import polyline
 
 Align = Qt.AlignmentFlag
 

@@ -26,12 +26,12 @@ def score_series(frame: Frame, name: str, colour: QColor | str) -> Series:
     return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
 
 
-def objective_series(frame: Frame, colour: QColor | str) -> Series:
-    steps = [step for step in frame.steps if step.objective is not None]
+def objective_series(frame: Frame, colour: QColor | str, name: str = "objective") -> Series:
+    steps = [step for step in frame.steps if getattr(step, name) is not None]
     # In EM an update's objective is already the next assign's.
     looks_ahead = any(phase.keeps_objective for phase in frame.method.phases.values())
     place = (lambda step: float(math.ceil(along(step)))) if looks_ahead else along
-    points = [(place(step), step.objective or 0.0) for step in steps]
+    points = [(place(step), getattr(step, name)) for step in steps]
     return Series(points, colour, sum(step.position <= frame.state.position for step in steps))
 
 
@@ -74,4 +74,9 @@ class ObjectiveCurve(Curve):
 
     def show_frame(self, frame: Frame) -> None:
         self.steps = frame.steps
-        self.plot([objective_series(frame, theme().ink)])
+        objective = objective_series(frame, theme().ink)
+        bound = objective_series(frame, theme().link, "lower_bound")._replace(name=_("Lower bound"))
+        has_bound = bool(bound.points) and bound.points != objective.points
+        self.plot([objective, bound] if has_bound else [objective])
+        meaning = _("The M-step climbs the lower bound, and the E-step closes the gap above it.")
+        self.setToolTip(tip(meaning * has_bound))

@@ -10,7 +10,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import column, label, panel, say, scrolling
-from centroidlab.gui.views.cards.deck import SPACING, Deck
+from centroidlab.gui.views.cards.deck import MARGIN, SPACING, Deck
 from centroidlab.resources.report.printout import unscored_note
 
 READOUTS_WIDTH, WORKING_WIDTH, CARDS_WIDTH, WIDE_WIDTH = 136, 236, 330, 480
@@ -68,8 +68,12 @@ class Podium(QWidget):
         for part in (self._readouts, self._note, self._working):
             needed = self.height() // 2 if part is self._working else part.sizeHint().height()
             room -= 0 if part.isHidden() else needed + SPACING
+        whole = room
         for card in sorted(self._deck.cards, key=lambda card: (True, None, False).index(card.wish)):
             is_open = card.wish is not False
+            if card.view is not None:  # One that is too tall even alone is drawn smaller.
+                card.view.tallest = max(whole - card.folded_height() - SPACING - 4, 100)
+                card.view.fit(self.width() - 2 * MARGIN[0] - 2)
             needed = card.folded_height() + card.body_height() * is_open + SPACING
             card.set_open(is_open)
             card.setVisible(needed <= room)

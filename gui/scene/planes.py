@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.core.marks import Discs, Gaussians, Mark, Regions, Segments
+from centroidlab.algorithms.core.marks import Discs, Gaussians, Mark, Masses, Regions, Segments
 from centroidlab.algorithms.data.geometry import (
     MANY_CENTRES,
     density_contours,
     projected_covariances,
+    weighted_densities,
 )
 from centroidlab.algorithms.data.projection import Axis, column_axis, principal_axes
 from centroidlab.resources.experiment.experiment import View
@@ -22,6 +23,8 @@ from centroidlab.resources.experiment.experiment import View
 MATRIX_COLUMNS = 6
 FLATTEST = 10
 """Data this many times wider than tall, or the reverse, would be a line at equal scales."""
+FEW_ROWS = 40
+"""Up to this many rows of one column stand on a number line. More make a histogram."""
 
 Key = str | int
 
@@ -32,7 +35,7 @@ class Ground:
 
     data: Sample
     axes: tuple[Axis, ...]
-    """Two, or one for a histogram."""
+    """Two, or one for a histogram or a number line."""
 
     @cached_property
     def sizes(self) -> Floats:
@@ -54,17 +57,32 @@ class Ground:
         seen = np.where(self.xy < 2, self.xy, 0)
         corners = np.array([seen.min(axis=1), seen.max(axis=1)], dtype=np.float64)
         if self.is_histogram:
-            corners[:, 1] = 0, self.tallest_bar
+            corners[:, 0] = corners[:, 0] if self.is_few else self.edges[[0, -1]]
+            corners[:, 1] = 0, 1 if self.is_few else self.tallest_bar
         return np.where(corners[0] < corners[1], corners, [[-1.0], [1.0]])
 
     @property
     def is_histogram(self) -> bool:
         return len(self.axes) == 1
 
+    @property
+    def is_few(self) -> bool:
+        """One column of so few rows that each is shown, with no bars."""
+        return self.is_histogram and len(self.data) <= FEW_ROWS and self.data.weights is None
+
+    @cached_property
+    def depths(self) -> Floats:
+        """(n,) on a number line, equal rows are stacked: how far down each is, at most 4."""
+        depths = np.tril(self.xy[0] == self.xy[0, :, None], -1).sum(axis=1)
+        return np.asarray(depths * 4 / max(depths.max(), 4))
+
     @cached_property
     def edges(self) -> Floats:
-        """The histogram's bins."""
+        """The histogram's bins. A short range of whole numbers has one for each."""
         low, high = float(self.xy[0].min()), float(self.xy[0].max())
+        own, one = self.axes[0].values * self.axes[0].unit, 1 / (self.sizes[0] * self.axes[0].unit)
+        if 0 < high - low < 60 * one and np.allclose(own - own[0], np.round(own - own[0]), 0):
+            return np.linspace(low - one / 2, high + one / 2, round((high - low) / one) + 2)
         count = int(np.clip(1.6 * np.sqrt(len(self.data)), 8, 60))
         return np.linspace(low, high, count + 1) if low < high else np.array([-0.1, 0.1])
 
@@ -131,6 +149,19 @@ class Plane:
     lines: tuple[Floats, ...] = ()
     """Each (m, 2): contours, rims of discs, and segments."""
 
+    # With one column:
+    counts: Floats | None = None
+    masses: Floats | None = None
+    """(k, m) weight × probability at the (m,) `counts`, as a density along the axis."""
+    height: float = 1.0
+    """On the plot, of a density of 1."""
+    before: "Plane | None" = None
+    """The components before this step, if it changed them."""
+
+    @property
+    def has_components(self) -> bool:
+        return self.spreads is not None or self.masses is not None
+
 
 class Grounds:
     """The axes of one sample, each worked out once."""
@@ -195,8 +226,49 @@ def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
     centres = ground.place(state.scaled_centres, state.snapshot.labels)
     has_trails = view.trails and ground.is_clustered and len(centres) > 0
     trails = _trails(run, state, ground, state.position if has_trails else 0)
-    plane = Plane(ground, centres, *trails, _bars(state, ground) if ground.is_histogram else None)
-    for mark in run.method.marks(state.snapshot) if ground.is_clustered else ():
+    bars = _bars(state, ground) if ground.is_histogram and not ground.is_few else None
+    plane = _with_marks(Plane(ground, centres, *trails, bars), state, view)
+    if not ground.is_histogram:
+        return plane
+    if plane.has_components and state.position and state.phase != "assign":
+        earlier = run.at(state.position - 1)
+        before = replace(plane, centres=ground.place(earlier.scaled_centres))
+        if earlier.ids == state.ids:
+            plane = replace(plane, before=_with_marks(before, earlier, view))
+    if ground.is_few:
+        return _raised(plane, view)
+    return replace(plane, height=ground.data.total * (ground.edges[1] - ground.edges[0]))
+
+
+def _raised(plane: Plane, view: View) -> Plane:
+    """Above a number line, a centre stands on its component, or else under its earlier places."""
+    centres, trails, owners = plane.centres.copy(), plane.trails.copy(), plane.trail_owners
+    if not (plane.has_components and view.ellipses):
+        ages = np.searchsorted(owners, owners, side="right") - np.arange(len(owners))
+        centres[:, 1], trails[:, 1] = 0.3, 0.3 + 0.7 * ages / ages.max(initial=4)
+        return replace(plane, centres=centres, trails=trails)
+    peaks, tallest = _peaks(plane)
+    tallest = max(tallest, _peaks(plane.before or plane)[1])
+    # A collapsed component leaves the plot by the top, rather than flatten all the others.
+    height = 1 / min(tallest, max(15 / np.ptp(plane.ground.bounds[:, 0]), peaks.min()))
+    centres[:, 1] = np.clip(peaks * height, 0.1, 1) + 0.05
+    return replace(
+        plane, centres=centres, trails=trails[:0], trail_owners=owners[:0], height=height
+    )
+
+
+def _peaks(plane: Plane) -> tuple[Floats, float]:
+    """(k,) each component's greatest density, and about the greatest of their sum."""
+    densities, means = plane.masses, plane.centres[:, :1]
+    if densities is None:
+        assert plane.weights is not None
+        assert plane.spreads is not None
+        densities = weighted_densities(means, plane.weights, means, plane.spreads)
+    return densities.max(axis=1), float(densities.sum(axis=0).max()) or 1.0
+
+
+def _with_marks(plane: Plane, state: State, view: View) -> Plane:
+    for mark in state.method.marks(state.snapshot) if plane.ground.is_clustered else ():
         plane = _with_mark(plane, mark, view)
     return plane
 
@@ -213,6 +285,9 @@ def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
             plane = replace(plane, weights=weights, spreads=spreads)
             if view.contours and not ground.is_histogram:
                 lines += density_contours(weights, plane.centres, spreads)
+        case Masses(counts, masses) if ground.is_histogram:
+            counts = ground.place(counts[:, None])[:, 0]
+            return replace(plane, counts=counts, masses=masses * ground.sizes[0])
         case Discs(centres, radius) if ground.is_whole and not ground.is_histogram:
             turns = np.linspace(0, 2 * np.pi, 65)
             rim = radius * np.column_stack([np.cos(turns), np.sin(turns)]) / ground.sizes

@@ -29,7 +29,7 @@ def _has_regions(frame: Frame) -> bool:
 
 
 def _has_ellipses(frame: Frame) -> bool:
-    return any(plane.spreads is not None for plane in frame.planes)
+    return any(plane.has_components for plane in frame.planes)
 
 
 def _is_flat(frame: Frame) -> bool:

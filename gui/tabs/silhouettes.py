@@ -9,7 +9,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.palette import cluster_colours
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Canvas
-from centroidlab.gui.views.plot import polyline
+from centroidlab.gui.views.markers import polyline
 
 
 class Silhouettes(Canvas):

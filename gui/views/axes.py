@@ -34,6 +34,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         self._shown = (0.0, 1.0)
         self.counts = False
         """The axis counts rows, so it has whole ticks from 0 only."""
+        self.is_blank = False
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
 
@@ -58,6 +59,8 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         look = theme()
         if self.orientation == "bottom":
             return 44 * look.scale
+        if self.is_blank:
+            return 2
         low, high = self.range
         ((spacing, values),) = self.tickValues(low, high, 400)
         texts = self.tickStrings(values, 1, spacing)
@@ -71,7 +74,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """One level of round values, far enough apart for their digits."""
         low, high = sorted((low, high))
-        if not high > low:
+        if self.is_blank or not high > low:
             return [(1.0, [])]
         room = 58.0
         if self.orientation == "bottom":

@@ -13,6 +13,9 @@ from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.views.dots import Dots, dot_style
 from centroidlab.gui.views.markers import CROSS, RING, Mapping, blank, draw_marks, is_vector, packed
 
+STACK = 14
+"""Pixels between equal rows on a number line."""
+
 
 def marker_radius(count: int, size: float) -> float:
     return float(np.interp(count, [12, 150, 600, MARKER_ROWS], [7, 4.6, 3.7, 3.1])) * size
@@ -107,7 +110,9 @@ def _lay_on(painter: QPainter, image: QImage) -> None:
 def row_pixels(ground: Ground, mapping: Mapping, rows: slice | list[int]) -> Floats:
     """(m, 2). Under a histogram the rows lie in a strip, scattered so that they can be seen."""
     at = mapping.pixels(ground.xy[:, rows].T.astype(np.float64))
-    if ground.is_histogram:
+    if ground.is_few:
+        at[:, 1] += STACK * ground.depths[rows] * theme().scale
+    elif ground.is_histogram:
         at[:, 1] += (22 + 22 * (np.arange(len(ground.data))[rows] * 0.618 % 1)) * theme().scale
     return at
 

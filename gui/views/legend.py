@@ -40,13 +40,14 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
             text = _("larger: less sure") if has_shapes else _("stronger: less sure")
             marks.append((None, QColor(), text))
     plane = frame.planes[0]
-    if (
-        plane.ground.is_histogram
-        and plane.spreads is not None
-        and frame.view.ellipses
-        and not by_class
-    ):
-        marks.append((None, QColor(), _("thin curve: the whole mixture")))
+    if plane.ground.is_histogram and not by_class:
+        has_components = plane.has_components and frame.view.ellipses
+        notes = (
+            (has_components and plane.before, _("dashed: before this step")),
+            (has_components, _("thin line: the whole mixture")),
+            (plane.ground.is_few and len(plane.trails), _("higher: earlier")),
+        )
+        marks += [(None, QColor(), text) for applies, text in notes if applies]
     return classes, marks
 
 

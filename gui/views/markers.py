@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
@@ -39,6 +40,13 @@ class Mapping(NamedTuple):
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
         return self.left + pixel.x() / self.x_scale, self.top + pixel.y() / self.y_scale
+
+
+def polyline(points: Floats) -> QPolygonF:
+    line: QPolygonF = create_qpolygonf(len(points))
+    if len(points):
+        ndarray_from_qpolygonf(line)[:] = points
+    return line
 
 
 @cache
@@ -156,7 +164,7 @@ def packed(paint: Paint, steps: int = 1) -> Ints:
 def draw_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
     """A centroid. Its two rims, dark and light, set it off from any points behind it."""
     if is_vector(painter):
-        _paint_badge(painter, at, radius, colour, text)
+        paint_badge(painter, at, radius, colour, text)
         return
     image = _badge(radius, colour.rgba(), text, theme(), painter.device().devicePixelRatioF())
     half = image.deviceIndependentSize().width() / 2
@@ -169,11 +177,11 @@ def _badge(radius: float, argb: int, text: str, look: Theme, ratio: float) -> QI
     image = blank(QSize(2 * half, 2 * half), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_badge(painter, QPointF(half, half), radius, QColor.fromRgba(argb), text)
+        paint_badge(painter, QPointF(half, half), radius, QColor.fromRgba(argb), text)
     return image
 
 
-def _paint_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
+def paint_badge(painter: QPainter, at: QPointF, radius: float, colour: QColor, text: str) -> None:
     look = theme()
     painter.setPen(Qt.PenStyle.NoPen)
     for reach, fill in ((1.2, look.surface), (1.06, look.ink), (0.92, colour)):

@@ -1,32 +1,27 @@
 """Paints a plane: regions, rows, ellipses, trails and centroids. Every scatter plot uses it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.data.geometry import ellipses, voronoi_cells, weighted_densities
+from centroidlab.algorithms.data.geometry import ellipses, voronoi_cells
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
-from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks
+from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks, polyline
+from centroidlab.gui.views.number_line import draw_components, draw_stems, draw_values
 from centroidlab.gui.views.row_names import draw_row_names
 
 CROWD = 100
 """More clusters than this would bury the rows, and stall the window, so less is drawn of each."""
-
-
-def polyline(points: Floats) -> QPolygonF:
-    line: QPolygonF = create_qpolygonf(len(points))
-    if len(points):
-        ndarray_from_qpolygonf(line)[:] = points
-    return line
 
 
 class Plot:
@@ -73,7 +68,8 @@ class Plot:
         """(k, 2) at this moment."""
         centres = self._blended(self.plane.centres, self._frames[-1][1].centres).copy()
         if self.held is not None and self.held[0] < len(centres):
-            centres[self.held[0]] = self.held[1]
+            axes = len(self.plane.ground.axes)
+            centres[self.held[0], :axes] = self.held[1][:axes]
         return centres[: self.frame.picked]
 
     def badges(self, mapping: Mapping) -> Floats:
@@ -132,6 +128,13 @@ class Plot:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if shows_clusters:
             self._draw_links(painter, mapping, at, colours)
+        shows_components = shows_clusters and view.ellipses and plane.has_components and len(at)
+        if plane.ground.is_few:  # Under the rows. On a histogram, the curves go over the bars.
+            draw_stems(painter, mapping, at, colours * shows_clusters)
+            if shows_components:
+                self._draw_components(painter, mapping, centres, colours)
+            elif plane.ground.is_whole and not plane.has_components:
+                draw_values(painter, mapping, frame, plane, at)
         self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
         if self.size >= 1:
             draw_row_names(painter, frame, plane, mapping)
@@ -149,10 +152,11 @@ class Plot:
         painter.setPen(look.pen(look.muted, 0.9 * self.size))
         for line in plane.lines:
             painter.drawPolyline(polyline(mapping.pixels(line)))
-        if plane.spreads is not None and view.ellipses and len(centres):
+        if shows_components and plane.bars is not None:
+            self._draw_components(painter, mapping, centres, colours)
+        elif shows_components and plane.spreads is not None and not plane.ground.is_few:
             spreads = self._blended(plane.spreads, self._frames[-1][1].spreads)[: len(centres)]
-            draw = self._draw_curves if plane.ground.is_histogram else self._draw_ellipses
-            draw(painter, mapping, centres, spreads, colours)
+            self._draw_ellipses(painter, mapping, centres, spreads, colours)
         self._draw_trails(painter, mapping, at, colours)
         self._draw_focus(painter, mapping, at)
         badges, radius = self.badges(mapping).tolist(), self.badge_radius()
@@ -211,27 +215,20 @@ class Plot:
                     painter.setPen(look.pen(colours[j], width * self.size))
                     painter.drawPolygon(polyline(outline))
 
-    def _draw_curves(
-        self,
-        painter: QPainter,
-        mapping: Mapping,
-        centres: Floats,
-        spreads: Floats,
-        colours: list[QColor],
+    def _draw_components(
+        self, painter: QPainter, mapping: Mapping, centres: Floats, colours: list[QColor]
     ) -> None:
-        """Each component's density, and the mixture's, as the counts that they predict."""
-        frame, look, edges = self.frame, theme(), self.plane.ground.edges
-        assert self.plane.weights is not None
-        weights = self._blended(self.plane.weights, self._frames[-1][1].weights)
-        xs = mapping.left + np.linspace(0, mapping.width, 240) / mapping.x_scale
-        xs = np.sort(np.append(xs, centres[:, 0]))  # A collapsed component is a spike there.
-        counts = weighted_densities(xs[:, None], weights, centres[:, :1], spreads)
-        counts *= frame.data.total * (edges[1] - edges[0])
-        shown = counts[:0] if self.is_crowded else counts
-        curves = [(ys, look.pen(c, 2.4 * self.size)) for ys, c in zip(shown, colours, strict=False)]
-        for ys, pen in [*curves, (counts.sum(0), look.pen(look.ink, not self.is_crowded))]:
-            painter.setPen(pen)
-            painter.drawPolyline(polyline(mapping.pixels(np.column_stack([xs, ys]))))
+        """Over one column, as they are at this moment of the glide."""
+        plane, last = self.plane, self._frames[-1][1]
+        moving: dict[str, Any] = {
+            name: self._blended(now, getattr(last, name))[: len(centres)]
+            for name in ("weights", "spreads", "masses")
+            if (now := getattr(plane, name)) is not None
+        }
+        height = float(self._blended(np.array(plane.height), np.array(last.height)))
+        before = None if self.is_crowded else plane.before and replace(plane.before, height=height)
+        now = replace(plane, centres=centres, height=height, before=before, **moving)
+        draw_components(painter, mapping, now, [] if self.is_crowded else colours, self.size)
 
     def _draw_trails(
         self, painter: QPainter, mapping: Mapping, at: Floats, colours: list[QColor]

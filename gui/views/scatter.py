@@ -20,6 +20,7 @@ from centroidlab.gui.views.axes import UnitAxis, axis_title
 from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.legend import Legend, entries_of
 from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.number_line import line_framing
 from centroidlab.gui.views.plot import Plot
 from centroidlab.gui.views.touch import Touch
 
@@ -27,6 +28,8 @@ from centroidlab.gui.views.touch import Touch
 def framing(plot: Plot, width: float, height: float) -> tuple[Floats, Floats]:
     """The corners that show all rows and centroids, at equal scales where those apply."""
     ground, centres = plot.plane.ground, plot.plane.centres
+    if ground.is_few:
+        return line_framing(plot.plane, max(width, 60), height)
     near = centres[(abs(centres) < 8).all(axis=1)]
     low, high = np.vstack([ground.bounds, near]).min(0), np.vstack([ground.bounds, near]).max(0)
     pixels = np.maximum([width, height], 60)
@@ -90,11 +93,12 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
     def show_frame(self, frame: Frame) -> None:
         was_continued = not self.plot.is_empty and frame.continues(self.plot.frame)
         self.plot.show(frame)
-        ground = self.plot.plane.ground
-        described = ground, frame.view.equal_scale, theme()
+        plane = self.plot.plane
+        last_count = None if plane.counts is None else plane.counts[-1]
+        described = plane.ground, frame.view.equal_scale, theme(), plane.has_components, last_count
         if described != self._described:
             self._described = described
-            self._describe(ground)
+            self._describe(plane.ground)
             self.reset_zoom()
         elif not was_continued and not self.is_zoomed and not self._shows(self.plot.plane.centres):
             self.reset_zoom()
@@ -144,7 +148,8 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         if self.plot.is_empty:
             return
         mapping = self.mapping()
-        self.plot.size = 1 if min(mapping.width, mapping.height) > 220 * theme().scale else 0.75
+        height = mapping.height * (2 if self.plot.plane.ground.is_few else 1)
+        self.plot.size = 1 if min(mapping.width, height) > 220 * theme().scale else 0.75
         grid = (
             self.axes[0].tick_pixels(self.box.width()),
             self.axes[1].tick_pixels(self.box.height()),
@@ -157,10 +162,13 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
 
     def _describe(self, ground: Ground) -> None:
         self.setBackground(theme().surface)
+        self.axes[0].counts = self.plot.plane.counts is not None
+        self.axes[1].is_blank = ground.is_few
         for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
             item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
         if ground.is_histogram:
-            self.axes[1].describe(_("number of {rows}").format(**ground.data.nouns), 0, 1)
+            title = "" if ground.is_few else _("number of {rows}").format(**ground.data.nouns)
+            self.axes[1].describe(title, 0, 1)
         self.axes[1].counts = ground.is_histogram
         self.box.setMouseEnabled(True, not ground.is_histogram)
         self.box.setLimits(xMin=-1e3, xMax=1e3, yMin=-1e9, yMax=1e9)
@@ -211,8 +219,9 @@ class ScatterView(FrameView):
 
     def _fit(self) -> None:
         """In a small pane, the axes and the legend would leave no room for the plot."""
-        has_room = self.height() >= 250 * theme().scale
         for _holder, legend, pane in self._panes.values():
+            is_low = not pane.plot.is_empty and pane.plot.plane.ground.is_few
+            has_room = self.height() >= (160 if is_low else 250) * theme().scale
             if legend.isHidden() == has_room:
                 legend.setVisible(has_room)
                 pane.show_axes(has_room)

@@ -1,4 +1,4 @@
-"""The mouse on a plot: hover over a row, click to inspect, drag, add and remove centroids."""
+"""The mouse on a plot: hover over a row, click to inspect, and edit the clusters by hand."""
 
 from functools import partial
 from typing import Protocol
@@ -21,6 +21,7 @@ from centroidlab.gui.style.widgets import tip
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
+from centroidlab.gui.views.stretch import Edge, edge_at
 from centroidlab.resources.experiment import edits
 from centroidlab.resources.experiment.experiment import Focus
 from centroidlab.resources.report.explain import row_title
@@ -62,7 +63,7 @@ def drag_hint(ground: Ground) -> str:
 
 
 class Touch(QObject):
-    """Takes the events that touch a centroid, and leaves the rest to pan and zoom."""
+    """Takes the events that touch a centroid or an edge, and leaves the rest to pan and zoom."""
 
     def __init__(self, widget: QWidget, pane: Touchable, gestures: Gestures) -> None:
         super().__init__(widget)
@@ -70,6 +71,8 @@ class Touch(QObject):
         self._pressed = QPointF()
         self._grip: tuple[State, int, QPointF] | None = None
         """The state when a centroid was pressed, its index, and its offset from the mouse."""
+        self._edge: Edge | None = None
+        self._is_stretching = False
         widget.setMouseTracking(True)
         widget.installEventFilter(self)
         gestures.dragging.connect(self._let_go)
@@ -87,7 +90,8 @@ class Touch(QObject):
 
     def _mouse(self, event: QMouseEvent, at: QPointF) -> bool:
         kind, is_left = event.type(), event.button() == Qt.MouseButton.LeftButton
-        if self._grip and self._grip[0].method is not self._pane.plot.frame.method:
+        held = self._grip[0] if self._grip else self._edge and self._edge.frame.state
+        if held and held.method is not self._pane.plot.frame.method:
             self._let_go(None)  # Another run has come on screen in the middle of the drag.
         if kind == QEvent.Type.MouseMove:
             if event.buttons() == Qt.MouseButton.NoButton:
@@ -106,7 +110,9 @@ class Touch(QObject):
         elif kind == QEvent.Type.MouseButtonDblClick and not self._gestures.is_placing:
             self._add(at)
             self._pressed = QPointF(-1e6, -1e6)
-        return cluster is not None
+        else:
+            self._edge = self._edge_at(at)
+        return cluster is not None or self._edge is not None
 
     def _hover(self, at: QPointF, event: QMouseEvent) -> None:
         row, shape = None, Qt.CursorShape.ArrowCursor
@@ -116,11 +122,17 @@ class Touch(QObject):
             shape = Qt.CursorShape.OpenHandCursor
         else:
             row = self._row_at(at, 7)
+            shape = Qt.CursorShape.SizeAllCursor if self._edge_at(at) else shape
         self._widget.setCursor(shape)
         text = "" if row is None else row_summary(self._pane.plot.frame, row)
         QToolTip.showText(event.globalPosition().toPoint(), tip(text), self._widget)
 
     def _move(self, at: QPointF) -> bool:
+        if self._edge is not None:
+            self._is_stretching |= (at - self._pressed).manhattanLength() > SLOP
+            if self._is_stretching:
+                self._gestures.dragging.emit(self._edge.dragged(self._pane.mapping().place(at)))
+            return True
         if self._grip is None:
             return False
         if self._pane.plot.held is None:
@@ -133,6 +145,11 @@ class Touch(QObject):
 
     def _release(self, at: QPointF) -> bool:
         is_click = (at - self._pressed).manhattanLength() <= SLOP
+        edge, self._edge = self._edge, None
+        if edge is not None and self._is_stretching:
+            self._let_go(None)
+            self._gestures.edited.emit(partial(edge.dragged, self._pane.mapping().place(at)))
+            return True
         if self._grip is not None:
             state, cluster, _offset = self._grip
             edit = None if self._pane.plot.held is None else self._dragged(at)
@@ -149,11 +166,12 @@ class Touch(QObject):
         elif is_click:
             row = self._row_at(at)
             self._gestures.focused.emit(None if row is None else Focus(row=row))
-        return False
+        return edge is not None
 
     def _let_go(self, edit: Edit | None) -> None:
         if edit is None:
-            self._grip = self._pane.plot.held = None
+            self._grip = self._edge = self._pane.plot.held = None
+            self._is_stretching = False
             self._pressed = QPointF(-1e6, -1e6)
 
     def _dragged(self, at: QPointF) -> Edit:
@@ -188,6 +206,10 @@ class Touch(QObject):
         # Of centroids on top of each other, the last is the one that shows.
         hits = np.flatnonzero(gaps <= plot.badge_radius())
         return int(hits[-1]) if len(hits) else None
+
+    def _edge_at(self, at: QPointF) -> Edge | None:
+        plot, is_free = self._pane.plot, not self._gestures.is_placing
+        return edge_at(plot.frame, plot.plane, self._pane.mapping(), at) if is_free else None
 
     def _row_at(self, at: QPointF, reach: float = 10) -> int | None:
         ground, mapping = self._pane.plot.plane.ground, self._pane.mapping()

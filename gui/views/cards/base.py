@@ -31,6 +31,8 @@ class CardView(Canvas, Generic[C]):
         """Without `gestures`, the card can only be looked at."""
         super().__init__()
         self.gestures = gestures
+        self.tallest = 10**6
+        """Pixels on the screen. Where it cannot scroll, it must make do with so many."""
         self.setMouseTracking(True)
 
     def needed_height(self, width: float) -> float:
@@ -49,7 +51,8 @@ class CardView(Canvas, Generic[C]):
     def fit(self, width: int) -> None:
         """Ask for the height that is needed at this width on the screen."""
         scale = theme().scale
-        self.setMinimumHeight(round(self.needed_height(max(width / scale, 200)) * scale))
+        needed = round(self.needed_height(max(width / scale, 200)) * scale)
+        self.setMinimumHeight(min(needed, self.tallest))
 
     def ask(self, make: Callable[[], Request], is_final: bool = True) -> None:
         """During a drag a request is not final: it is shown, and the last one is one Undo."""

@@ -1,11 +1,12 @@
 """Cards that fold up under their titles, and a deck of them that follows a method's cards."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.cards import Shown
@@ -122,6 +123,35 @@ class Deck:
         for card in self._made.values():
             if card not in self.cards:
                 card.hide()
+
+
+class Links(QFrame):
+    """Several cards that wait to be opened take less room as links, two on a line."""
+
+    def __init__(self, gestures: Gestures) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._gestures, self._grid = gestures, QGridLayout(self)
+        self._grid.setContentsMargins(*MARGIN, *MARGIN)
+        self._grid.setVerticalSpacing(3)
+        self._links: dict[tuple[str, str], QPushButton] = {}
+
+    def take(self, shown: Sequence[Shown]) -> list[Shown]:
+        """Show links for those that wait, and return the others."""
+        waiting = [each.card for each in shown if each.card.folded and each.content is None]
+        wanted = [(card.name, card.short or card.title) for card in waiting if len(waiting) > 1]
+        if wanted != list(self._links):
+            for link in self._links.values():
+                link.setParent(None)
+                link.deleteLater()
+            self._links = {}
+            for place, (name, text) in enumerate(wanted):
+                unfold = partial(self._gestures.unfolded.emit, name, True)
+                link = self._links[name, text] = button(text, f"{name}_fold", unfold, "flat")
+                self._grid.addWidget(link, *divmod(place, 2))
+                link.show()  # Until then it would not be measured.
+        self.setVisible(bool(wanted))
+        return [each for each in shown if each.card.name not in dict(wanted)]
 
 
 class Strip(QWidget):

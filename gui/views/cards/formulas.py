@@ -7,7 +7,8 @@ from centroidlab.algorithms.core.cards import Formulas
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.cards.base import CardView, maths
 
-GAP = 6
+GAP, LINE = 6, 42
+"""Each line has the room of a fraction, so that the cards below hold still from step to step."""
 
 
 class FormulasView(CardView[Formulas]):
@@ -18,10 +19,11 @@ class FormulasView(CardView[Formulas]):
         return [size * shrink for size in sizes]
 
     def needed_height(self, width: float) -> float:
-        return sum(size.height() + GAP for size in self._sizes(width)) - GAP + 2
+        return sum(max(size.height(), LINE) + GAP for size in self._sizes(width)) - GAP + 2
 
     def paint(self, painter: QPainter) -> None:
         top = 1.0
         for line, size in zip(self.content.lines, self._sizes(self.room.width()), strict=True):
-            maths(line, theme().ink).render(painter, QRectF(QPointF(0, top), size))
-            top += size.height() + GAP
+            spare = max(LINE - size.height(), 0)
+            maths(line, theme().ink).render(painter, QRectF(QPointF(0, top + spare / 2), size))
+            top += size.height() + spare + GAP

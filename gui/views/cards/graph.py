@@ -15,7 +15,7 @@ from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import tip
 from centroidlab.gui.views.cards.base import CardView
-from centroidlab.gui.views.plot import polyline
+from centroidlab.gui.views.markers import polyline
 
 Align = Qt.AlignmentFlag
 LINE = 15
@@ -36,7 +36,7 @@ class GraphView(CardView[Graph]):
     def show_content(self, frame: Frame, content: Graph) -> None:
         if content.extent is not None:
             self.low, self.high = np.array(content.extent, float).reshape(2, 2).T
-        else:
+        elif content.traces:
             points = np.concatenate([trace.points for trace in content.traces])
             low, high = points.min(axis=0), points.max(axis=0)
             span = np.where(high - low > 1e-9 * abs(high), high - low, np.maximum(abs(high), 1))
@@ -71,6 +71,12 @@ class GraphView(CardView[Graph]):
         return float(x), float(y)
 
     def paint(self, painter: QPainter) -> None:
+        if not self.content.traces:
+            painter.setPen(self.colour("muted"))
+            painter.setFont(theme().fixed_font(12))
+            wrapped = Align.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(QRectF(QPointF(), self.room), wrapped, self.content.hint)
+            return
         box = self.box()
         if self.content.shading is not None:
             self._paint_shading(painter, self.content.shading, box)
@@ -143,9 +149,8 @@ class GraphView(CardView[Graph]):
             for x, y in at.tolist():
                 painter.fillRect(QRectF(x - half, y, 2 * half, floor - y), colour)
         else:
-            is_dashed = trace.look == "dashed"
-            style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(colour, 1.1 if is_dashed else 2, style))
+            style = Qt.PenStyle.DashLine if trace.look == "dashed" else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(colour, {"thin": 0.5, "dashed": 1.1, "line": 2}[trace.look], style))
             painter.drawPolyline(polyline(at))
 
     @guarded

@@ -14,7 +14,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.cards.base import CardView, maths
-from centroidlab.gui.views.markers import draw_badge
+from centroidlab.gui.views.markers import paint_badge
 from centroidlab.resources.report.printable import marked
 
 LINE, NOTE, BAR, BADGE, PADDING = 20, 14, 34, 10, 10
@@ -39,7 +39,7 @@ def _size(cell: Cell) -> QSizeF:
     if cell.look == "badge":
         return QSizeF(2 * BADGE + PADDING, 2 * BADGE + 5)
     width = max(_width(cell.text, cell.look), _width(cell.note, "note"))
-    return QSizeF(width + PADDING, LINE * (cell.text.count("\n") + 1) + NOTE * bool(cell.note))
+    return QSizeF(width + PADDING, LINE + NOTE * cell.text.count("\n") + NOTE * bool(cell.note))
 
 
 class GridView(CardView[Grid]):
@@ -62,15 +62,18 @@ class GridView(CardView[Grid]):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_editable else Qt.FocusPolicy.NoFocus)
         super().show_content(frame, content)
 
-    def _shrink(self, width: float) -> float:
-        return min(1, width / sum(self._widths))
+    def _shrink(self) -> float:
+        room = self.room
+        fits = room.width() / sum(self._widths), (room.height() + 1) / (sum(self._heights) + 2)
+        return max(min(1, *fits), 0.01)
 
     def needed_height(self, width: float) -> float:
-        return sum(self._heights) * self._shrink(width) + 2
+        return (sum(self._heights) + 2) * min(1, width / sum(self._widths))
 
     def _cells(self) -> Iterator[tuple[Cell, QRectF]]:
         """Before any shrinking. All columns but the first share the width that is left over."""
-        spare = max(self.room.width() - sum(self._widths), 0) / max(len(self._widths) - 1, 1)
+        spare = self.room.width() / self._shrink() - sum(self._widths)
+        spare /= max(len(self._widths) - 1, 1)
         widths = [width + spare * (place > 0) for place, width in enumerate(self._widths)]
         tops = accumulate(self._heights, initial=1.0)
         for row, top, height in zip(self.content.rows, tops, self._heights, strict=False):
@@ -79,12 +82,12 @@ class GridView(CardView[Grid]):
 
     def boxes(self) -> list[tuple[Cell, QRectF]]:
         """Each cell, and where it is on the screen."""
-        scale = self._shrink(self.room.width()) * theme().scale
+        scale = self._shrink() * theme().scale
         enlarged = QTransform.fromScale(scale, scale)
         return [(cell, enlarged.mapRect(box)) for cell, box in self._cells()]
 
     def paint(self, painter: QPainter) -> None:
-        shrink = self._shrink(self.room.width())
+        shrink = self._shrink()
         painter.scale(shrink, shrink)
         for cell, box in self._cells():
             if cell.shares:
@@ -103,13 +106,14 @@ class GridView(CardView[Grid]):
         plain = "muted" if cell.look == "faint" else "ink"
         colour = self.colour(plain if cell.cluster is None else cell.cluster)
         if cell.look == "badge":
-            draw_badge(painter, box.center(), BADGE, colour, cell.text)
+            paint_badge(painter, box.center(), BADGE, colour, cell.text)
             return
         if cell.look == "maths":
             picture = maths(cell.text, colour.name())
-            place = QRectF(QPointF(), picture.viewBoxF().size())
-            place.moveCenter(box.center())
-            picture.render(painter, place)
+            place = picture.viewBoxF()  # Its baseline is at 0.
+            picture.render(
+                painter, place.translated(box.center() + QPointF(-place.center().x(), 4))
+            )
             return
         if cell.look == "marked":
             painter.setPen(QPen(self.colour("link"), 1.2))
@@ -147,7 +151,7 @@ class GridView(CardView[Grid]):
         self._typed_in = cell
         place = box.toRect().adjusted(-6, 0, 6, 0).intersected(self.rect())
         self._field.setGeometry(place)
-        self._field.setText(cell.text.replace("\n", "; "))
+        self._field.setText(cell.text)
         self._field.selectAll()
         self._field.show()
         self._field.setFocus()
