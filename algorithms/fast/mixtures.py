@@ -1,16 +1,26 @@
-"""A whole iteration of EM in one pass over the rows, with no (n, k) array."""
+"""A whole iteration of EM in one pass over the rows, with no (n, k) array.
 
-from collections.abc import Callable
-from typing import NamedTuple
+Each chunk of rows gets an E-step and an M-step of its own, and the M-steps are then pooled.
+Arrays are (k, m) here, not (m, k), because NumPy is quickest along long lines.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints
-from centroidlab.algorithms.base.chunks import for_each, in_order, slices
+from centroidlab.algorithms.base.chunks import CHUNK_CELLS, for_each, in_order, one_blas_thread
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.densities import BernoulliDensity, Density, normalise
-from centroidlab.algorithms.fast.normal import DiagonalNormal, FullNormal, TiedNormal
-from centroidlab.algorithms.fast.sparse import GreyPixels, PackedBits, Sparse
+from centroidlab.algorithms.fast import directly
+from centroidlab.algorithms.fast.families import Chances, Family, Fit, Terms
+
+TIE = 1e-9
+"""Log joints this close, for their size, are compared again by the plain functions."""
+MOST_TERMS = 2**21
+"""Up to this many values, matrix products finish a run sooner than Numba loads and does it."""
 
 
 class Sweep(NamedTuple):
@@ -26,96 +36,141 @@ class Sweep(NamedTuple):
 
 
 class Sweeper:
-    def __init__(
-        self,
-        data: Sample,
-        prepare: Callable[[Floats, Floats | None], Density],
-        width: Callable[[int], int],
-        form: type[Sparse] | None,
-        lowest: float = -np.inf,
-    ) -> None:
+    """With `hard`, a row goes wholly to its likeliest cluster, and only that joint is summed."""
+
+    def __init__(self, family: Family, lowest: float = -np.inf) -> None:
         """A log(weight × density) below `lowest` counts as impossible."""
-        self._data, self._prepare, self._width = data, prepare, width
-        self._form, self._lowest = form, lowest
-        self._sparse: dict[int, Sparse] = {}
+        self.family, self.lowest = family, lowest
 
-    def sweep(self, weights: Floats, means: Floats, covariances: Floats | None) -> Sweep:
-        data, k, density = self._data, len(means), self._prepare(means, covariances)
-        form = self._form if self._form and self._form.suits(data.x, k) else None
-        labels = np.empty(len(data), dtype=LABEL)
+    def sweep(
+        self, weights: Floats, means: Floats, covariances: Floats | None, hard: bool = False
+    ) -> Sweep:
+        return self.sweeps(weights[None], means, covariances, hard)[0]
 
-        def expect(chunk: slice) -> tuple[Floats, ...]:
-            if form and chunk.start not in self._sparse:
-                self._sparse[chunk.start] = form(data.x[chunk])
-            features = density.features(self._sparse[chunk.start] if form else data.x[chunk])
-            shares, likelihood, labels[chunk] = self._e_step(weights, density.log_density(features))
-            impossible = likelihood == -np.inf
-            likelihood[impossible] = 0
-            if data.weights is not None:
-                shares *= data.weights[chunk]
-                likelihood *= data.weights[chunk]
-            counts = np.array([likelihood.sum(), impossible.sum()])
-            return counts, shares.sum(axis=1), *density.moments(features, shares)
+    def runs_at_once(self, k: int) -> int:
+        """As many as one chunk holds. On small data they then share the cost of calling NumPy."""
+        return max(1, min(CHUNK_CELLS // (k * max(len(self.family.x), self.family.width)), 100))
 
-        chunks = slices(len(data), form.chunk_rows) if form else data.chunks(self._width(k))
-        parts = in_order(expect, chunks)
-        total = next(parts)
-        for part in parts:
-            total = tuple(a + b for a, b in zip(total, part, strict=True))
-        counts, sizes, *sums = total
-        moments, by = density.gathered(tuple(sums)), np.maximum(sizes, 1e-300)[:, None]
-        if covariances is None:
-            return Sweep(labels, counts[0], int(counts[1]), sizes, moments[0] / by, None)
-        pivots, moves, products = moments[0], moments[1] / by, moments[2]
-        if products.ndim == 3:
-            spreads = products / by[:, :, None] - moves[:, :, None] * moves[:, None, :]
-        else:
-            spreads = np.maximum(products / by - moves**2, 0)
-        return Sweep(labels, counts[0], int(counts[1]), sizes, pivots + moves, spreads)
+    @one_blas_thread
+    def sweeps(
+        self, weights: Floats, means: Floats, covariances: Floats | None, hard: bool = False
+    ) -> list[Sweep]:
+        """For several runs at once: `weights` is (runs, k), and their clusters come end to end."""
+        family, (runs, k) = self.family.suiting(covariances), weights.shape
+        e_step = self._e_step(family, weights, means, covariances, hard)
+        labels = np.empty((runs, len(family.x)), LABEL)
 
+        def part(chunk: slice) -> tuple[Floats, Ints, Fit]:
+            counts = 1.0 if family.counts is None else family.counts[chunk].astype(np.float64)
+            shares, labels[:, chunk], each = e_step(chunk, counts)
+            impossible = each == -np.inf
+            each[impossible] = 0
+            fit = family.m_step(chunk, shares.reshape(runs * k, -1))
+            return (each * counts).sum(axis=1), impossible.sum(axis=1), fit
+
+        parts = in_order(part, family.chunks(runs * k))
+        total, lost, fit = next(parts)
+        for more, more_lost, more_fit in parts:
+            total, lost, fit = total + more, lost + more_lost, fit.pooled(more_fit)
+        fit = family.with_constants(fit)
+        return [
+            Sweep(labels[run], total[run], int(lost[run]), *fit.of(slice(run * k, run * k + k)))
+            for run in range(runs)
+        ]
+
+    @one_blas_thread
     def responsibilities(
         self,
         weights: Floats,
         means: Floats,
         covariances: Floats | None,
         take: Callable[[slice, Floats], object],
+        hard: bool = False,
     ) -> None:
         """Hand each chunk of rows, with its (m, k) responsibilities, to `take`, on any thread."""
-        density = self._prepare(means, covariances)
+        family = self.family.suiting(covariances)
+        e_step = self._e_step(family, weights[None], means, covariances, hard)
+        for_each(lambda at: take(at, e_step(at, 1.0)[0][0].T), family.chunks(len(means)))
 
-        def part(chunk: slice) -> None:
-            logs = density.log_density(density.features(self._data.x[chunk]))
-            take(chunk, self._e_step(weights, logs)[0].T)
+    def _e_step(
+        self, family: Family, weights: Floats, means: Floats, covariances: Floats | None, hard: bool
+    ) -> Callable[[slice, Floats | float], tuple[Floats, Ints, Floats]]:
+        """For a chunk: (runs, k, m) shares × counts, and (runs, m) labels and log-likelihoods."""
+        parameters, (runs, k) = family.without_constants(means, covariances), weights.shape
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            log_weights, log_densities = np.log(weights)[..., None], family.prepared(*parameters)
+        clusters = np.arange(k, dtype=np.uint8 if k < 256 else LABEL)[:, None]
 
-        for_each(part, self._data.chunks(self._width(len(means))))
+        @np.errstate(divide="ignore", over="ignore")
+        def e_step(chunk: slice, counts: Floats | float) -> tuple[Floats, Ints, Floats]:
+            logs = log_densities(chunk).reshape(runs, k, -1)
+            logs += log_weights
+            if self.lowest > -np.inf:
+                logs[logs < self.lowest] = -np.inf
+            top = logs.max(axis=1, initial=-1e300)
+            is_top = (logs >= (top - TIE * (1 + abs(top)))[:, None]).view(np.uint8)
+            labels, is_tie = (is_top * clusters).max(axis=1), is_top.sum(1, clusters.dtype) > 1
+            for run in np.flatnonzero(is_tie.any(axis=1)):
+                own = (array[run * k : run * k + k] for array in parameters)
+                exact = family.plain_logs(family.rows(chunk, run * k)[is_tie[run]], *own)
+                labels[run, is_tie[run]] = (exact + log_weights[run]).argmax(axis=0)
+            logs -= top[:, None]  # Log-sum-exp.
+            if hard:
+                logs[labels[:, None] != clusters] = -np.inf
+            totals = _exp(logs).sum(axis=1)
+            logs *= (counts / (totals + (totals == 0)))[:, None]
+            return logs, labels, top + np.log(totals)
 
-    def _e_step(self, weights: Floats, logs: Floats) -> tuple[Floats, Floats, Ints]:
-        with np.errstate(divide="ignore"):
-            logs += np.log(weights)[:, None]
-        if self._lowest > -np.inf:
-            logs[logs < self._lowest] = -np.inf
-        return normalise(logs)
+        return e_step
+
+
+def sweep_all(runs: Sequence[tuple[Any, ...]], hard: bool = False) -> list[Sweep]:
+    """Each run is a sweeper with its weights, means and covariances. All have the same rows."""
+    sweepers, weights, means, covariances = zip(*runs, strict=True)
+    if not (family := sweepers[0].family.joined([each.family for each in sweepers], len(means[0]))):
+        return [sweeper.sweep(*parameters, hard) for sweeper, *parameters in runs]
+    spreads = None if covariances[0] is None else np.concatenate(covariances)
+    sweeper = Sweeper(family, sweepers[0].lowest)
+    return sweeper.sweeps(np.array(weights), np.concatenate(means), spreads, hard)
+
+
+def _exp(logs: Floats) -> Floats:
+    """In place. Below -700 exp is ten times slower, so there it is exp(x / 2) squared."""
+    if logs.min() > -700:
+        return np.exp(logs, out=logs)
+    logs *= 0.5
+    return np.square(np.exp(logs.clip(-500, 0, out=logs), out=logs), out=logs)
 
 
 def gaussian_sweeper(data: Sample, covariance: str) -> Sweeper:
-    families: dict[str, type[FullNormal]] = {"full": FullNormal, "tied": TiedNormal}
-    family, mean = families.get(covariance) or DiagonalNormal, data.moments[0]
-    # Bytes lie near enough to 0 as they are, and blank pixels then stay 0.
-    origin = np.zeros_like(mean) if data.x.dtype == np.uint8 else mean
-
-    def prepare(means: Floats, covariances: Floats | None) -> Density:
-        assert covariances is not None
-        # An empty or hand-made component has a covariance of its own.
-        is_untied = family is TiedNormal and (covariances != covariances[0]).any()
-        with np.errstate(over="ignore"):  # A component that remote is computed directly.
-            return (FullNormal if is_untied else family)(origin, means, covariances)
-
-    form = GreyPixels if family is DiagonalNormal else None
-    return Sweeper(data, prepare, lambda k: family.width(k, len(mean)), form)
+    return Sweeper(data.derived(_gaussians(covariance)))
 
 
 def bernoulli_sweeper(data: Sample, lowest: float) -> Sweeper:
-    d = len(data.columns)
-    return Sweeper(
-        data, lambda means, _: BernoulliDensity(means), lambda k: max(k, d), PackedBits, lowest
-    )
+    return Sweeper(data.derived(_bernoullis), lowest)
+
+
+@cache
+def _gaussians(covariance: str) -> Callable[[Sample], Family]:
+    def family(data: Sample) -> Family:
+        is_matrix, (n, d) = covariance in ("full", "tied"), data.x.shape
+        plain = directly.FULL if is_matrix else directly.DIAGONAL
+        if n * (d * (d + 3) // 2 if is_matrix else 2 * d) <= MOST_TERMS:
+            return Terms(data, plain, is_matrix)
+        if not find_spec("numba"):
+            return Family(data, plain, is_matrix)
+        from centroidlab.algorithms.fast.blocks import Blocks, TiedBlocks
+
+        return (TiedBlocks if covariance == "tied" else Blocks)(data, plain, is_matrix)
+
+    return family
+
+
+def _bernoullis(data: Sample) -> Family:
+    if data.x.size <= MOST_TERMS:
+        return Chances(data, directly.BERNOULLI)
+    if not find_spec("numba"):
+        return Family(data, directly.BERNOULLI)
+    from centroidlab.algorithms.fast.bits import BitChances
+
+    return BitChances(data, directly.BERNOULLI)
