@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms.base.chunks import one_blas_thread
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Edit, Settings
-from centroidlab.algorithms.core.method import method_named
-from centroidlab.algorithms.core.steps import Snapshot, Start, Step
+from centroidlab.algorithms.core.method import Method, method_named
+from centroidlab.algorithms.core.steps import Snapshot, Start, Step, Stop
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.evaluation.scores import Tally
@@ -148,7 +148,7 @@ class Run:
     def _start(self) -> Start:
         if self.settings.start != "kmeans":
             return choose_start(self.data, self.settings)
-        plain = Settings(k=self.settings.k, seed=self.settings.seed, **self.data.chosen_by)
+        plain = for_kmeans_start(self.data, self.settings)
         return Start(Run(self.data, plain).finish().scaled_centres)
 
     def _take_step(self, began: float) -> None:
@@ -180,15 +180,12 @@ class Run:
         )
         steps.append(step)
         try:
-            if phase and method.has_converged(steps, now):
-                step = replace(step, stop="converged")
-            elif phase and is_traced and iteration >= (self.settings.iterations or iteration + 1):
-                step = replace(step, stop="limit")
-            notices = now.notices + (method.final_notices(steps, now) if step.stop else ())
+            stop = stop_at(method, steps, now) if phase else None
+            notices = now.notices + (method.final_notices(steps, now) if stop else ())
         finally:  # If that was cancelled, the step is not half taken.
             steps.pop()
         seconds = (last.seconds if last else 0) + perf_counter() - began
-        steps.append(replace(step, notices=notices, seconds=seconds))
+        steps.append(replace(step, stop=stop, notices=notices, seconds=seconds))
 
     def _count(
         self, before: Snapshot | None, now: Snapshot, old: Tally | None
@@ -204,3 +201,16 @@ class Run:
         if now.ids != before.ids or 2 * len(moved) + 1000 > len(labels):
             return Tally.of(data, labels, len(now.ids)), changed
         return old.after(data, moved, before.labels, labels), changed
+
+
+def for_kmeans_start(data: Sample, settings: Settings) -> Settings:
+    """Of the run that the start `kmeans` stands for."""
+    return Settings(k=settings.k, seed=settings.seed, **data.chosen_by)
+
+
+def stop_at(method: Method, steps: Sequence[Step], now: Snapshot) -> Stop | None:
+    """Why a run ends with `now`, which is the last of the steps, if it does."""
+    if method.has_converged(steps, now):
+        return "converged"
+    limit, step = method.settings.iterations, steps[-1]
+    return "limit" if limit and step.is_traced and step.iteration >= limit else None

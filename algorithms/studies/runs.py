@@ -6,9 +6,8 @@ results in order as they arrive.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from hashlib import blake2b
-from itertools import combinations
-from math import inf, log
+from itertools import chain, combinations, islice
+from math import log
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,8 @@ from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.evaluation.silhouette import SilhouetteRows
 from centroidlab.algorithms.stepping.preparation import resolved, sample_for, source_and_settings
 from centroidlab.algorithms.stepping.run import Run
-from centroidlab.algorithms.studies.results import Result, notices_of
+from centroidlab.algorithms.studies.endings import endings
+from centroidlab.algorithms.studies.results import Result
 
 USUAL_K_MAX = 10
 
@@ -43,14 +43,7 @@ def restarts(
     check_whole("runs", runs, 1, limits.RUNS)
     sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
     _check_applies("restarts", settings)
-
-    def results(seeds: Iterator[Result]) -> Iterator[Result]:
-        for done in range(runs):
-            with stage(done / runs):
-                result = next(seeds)
-            yield result
-
-    return results(_from_seeds(sample, resolved(sample, settings), runs))
+    return _with_progress(_from_seeds(sample, resolved(sample, settings), runs), runs)
 
 
 def sweep_k(
@@ -96,17 +89,8 @@ def feature_pairs(
     All take the same rows: those with a value in every one of the columns.
     """
     dataset, settings = source_and_settings(data, settings, labels, keywords)
-
-    def results(choices: list[Settings]) -> Iterator[Result]:
-        for done, chosen in enumerate(choices):
-            with stage(done / len(choices)):
-                try:
-                    result = Result.of(Run(dataset, chosen))
-                except InputError as error:
-                    result = Result(chosen, error=error)
-            yield result
-
-    return results(pair_settings(dataset, settings))
+    jobs = [(dataset, chosen) for chosen in pair_settings(dataset, settings)]
+    return _with_progress(chain(endings(jobs[:-1]), endings(jobs[-1:])), len(jobs))
 
 
 def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
@@ -159,50 +143,19 @@ def _one_sample(dataset: Dataset, settings: Settings, runs: int) -> tuple[Sample
 
 
 def _from_seeds(sample: Sample, settings: Settings, runs: int) -> Iterator[Result]:
-    endings = _Endings()
-
-    def result_from(seed: int) -> Result:
-        seeded = replace(settings, seed=seed)
-        try:
-            return endings.result(Run(sample, seeded))
-        except InputError as error:
-            return Result(seeded, error=error)
-
+    results = endings((sample, replace(settings, seed=settings.seed + i)) for i in range(runs))
     # Taking hold of BLAS costs as much as a step on tiny data, so such runs go several at a time.
     for batch in slices(runs, 1 + 10_000 // sample.x.size):
         with one_blas_thread:
-            results = [result_from(settings.seed + i) for i in range(runs)[batch]]
-        yield from results
+            found = list(islice(results, batch.stop - batch.start))
+        yield from found
 
 
-class _Endings:
-    """Restarts that meet have the same future, so only the first to arrive computes it."""
-
-    def __init__(self) -> None:
-        self._known: dict[bytes, tuple[Result, int, int]] = {}
-        """From a state to the run that converged from it, the iterations that this took, and
-        how many of that run's notices came before the state."""
-
-    def result(self, run: Run) -> Result:
-        passed: dict[bytes, tuple[int, int]] = {}
-        state = run.seek(run.reach(1))
-        notices, limit = notices_of(run), run.settings.iterations or inf
-        while state.stop is None and (future := run.method.future_key(state.snapshot)):
-            key = blake2b(future, digest_size=16).digest()
-            passed[key] = state.iteration, len(notices)
-            ending, remaining, told = self._known.get(key, (None, 0, 0))
-            if ending and (total := state.iteration + remaining) <= limit:
-                notices += ending.notices[told:]
-                result = replace(ending, settings=run.settings, iterations=total, notices=notices)
-                break
-            before, state = len(run), run.seek(run.reach(run.timeline.stride_from(state.position)))
-            notices += tuple(notice for step in run.steps[before:] for notice in step.notices)
-        else:
-            result = Result.of(run)
-        if result.stop == "converged" and result.iterations and len(self._known) < 100_000:
-            for key, (at, told) in passed.items():
-                self._known[key] = result, result.iterations - at, told
-        return result
+def _with_progress(results: Iterator[Result], count: int) -> Iterator[Result]:
+    for done in range(count):
+        with stage(done / count):
+            result = next(results)
+        yield result
 
 
 def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:

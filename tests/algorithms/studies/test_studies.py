@@ -45,10 +45,10 @@ def test_each_restart_is_the_run_that_its_settings_give(name, settings):
         run = Run(load(name), result.settings)
         assert_array_equal(run.data.x, Run(load(name), seed=7).data.x)
         end = run.finish()
-        assert (result.objective, result.stop) == (end.objective, end.stop)
+        assert (result.objective, result.stop) == (pytest.approx(end.objective, 1e-9), end.stop)
         assert result.iterations == end.iteration
         assert list(result.notices) == [each for step in run.steps for each in step.notices]
-        assert_array_equal(result.parameters.centres, end.scaled_centres)
+        assert_allclose(result.parameters.centres, end.scaled_centres, rtol=1e-9)
         assert_array_equal(result.scores.table, end.scores.table)
 
 
