@@ -12,6 +12,9 @@ import numpy as np
 from benchmarks.common import Row, finished
 from centroidlab.resources import load
 
+NUMBA_MB = 150
+"""What a memory budget grows by once Numba is loaded."""
+
 
 def peak_megabytes() -> float:
     status = Path("/proc/self/status")
@@ -23,7 +26,7 @@ def peak_megabytes() -> float:
 
 def run_and_seek(name: str, settings: dict[str, object], seeks: int) -> tuple[float, float, float]:
     """Seconds an iteration, the slowest of some seeks in a random order, and the peak memory."""
-    finished(load(name, **settings | {"rows": 600, "iterations": 2}))  # Imports are not timed.
+    finished(load(name, **settings | {"iterations": 1}))  # Imports and Numba's load are not timed.
     began = perf_counter()
     run = finished(load(name, **settings))
     each, slowest = (perf_counter() - began) / run.state.iteration, 0.0
@@ -46,10 +49,10 @@ def measure() -> list[Row]:
     for method in ("kmeans", "bernoulli", "gaussian"):
         _, slowest, peak = alone("mnist", seeks=1000, rows="all", algorithm=method)
         rows.append((f"Slowest seek, MNIST 70,000, {method}", "budget", slowest, 0.2, 1))
-        rows.append((f"Peak MB, MNIST 70,000, {method}", "budget", peak, 600, 1))
+        rows.append((f"Peak MB, MNIST 70,000, {method}", "budget", peak, 600 + NUMBA_MB, 1))
     em = {"algorithm": "gaussian", "k": 10, "tolerance": 0}
     peak = alone("blobs", rows=1_000_000, **em)[2]
-    rows.append(("Peak MB, 300 iterations of EM, 1,000,000 × 2", "budget", peak, 800, 1))
+    rows.append(("Peak MB, 300 iterations of EM, 1,000,000 × 2", "budget", peak, 800 + NUMBA_MB, 1))
     for settings in ({"algorithm": "kmeans", "k": 10}, em):
         small, large = (alone("blobs", rows=n, iterations=30, **settings) for n in (10**5, 10**6))
         for what, place in (("An iteration", 0), ("Peak MB", 2)):

@@ -75,11 +75,11 @@ def measure() -> list[Row]:
     long, wide = Dataset.of(*blobs(1_000_000, 2, K, 1)), Dataset.of(*blobs(100_000, 20, K, 3))
     digits = load("mnist", rows="all")
     return [
-        race("Gaussian EM, full, 1,000,000 × 2", long, 10, algorithm="gaussian"),
+        race("Gaussian EM, full, 1,000,000 × 2", long, 12, algorithm="gaussian"),
         *(
-            race(f"Gaussian EM, {c}, 100,000 × 20", wide, 2, algorithm="gaussian", covariance=c)
+            race(f"Gaussian EM, {c}, 100,000 × 20", wide, 3, algorithm="gaussian", covariance=c)
             for c in COVARIANCE.choices
         ),
-        race("Gaussian EM, diag, MNIST 70,000", digits, 2, algorithm="gaussian"),
-        race("Bernoulli EM, MNIST 70,000", digits, 4, algorithm="bernoulli"),
+        race("Gaussian EM, diag, MNIST 70,000", digits, 3, algorithm="gaussian"),
+        race("Bernoulli EM, MNIST 70,000", digits, 8, algorithm="bernoulli"),
     ]

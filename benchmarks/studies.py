@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
+from sklearn.mixture import GaussianMixture
 
 from benchmarks.common import Row, best_time
 from centroidlab.algorithms import restarts, sweep_k
@@ -15,7 +16,20 @@ def many_restarts() -> Row:
     iris = load("iris")
     ours = best_time(lambda: [result.scores.as_dict() for result in restarts(iris, runs=1000)])
     theirs = best_time(lambda: KMeans(3, n_init=1000, tol=0, random_state=0).fit(iris.values))
-    return "1,000 restarts on Iris", "scikit-learn Lloyd float64", ours, theirs, 1
+    return "1,000 restarts of K-means on Iris", "scikit-learn Lloyd float64", ours, theirs, 1
+
+
+def em_restarts() -> Row:
+    """The peer is given our start and our tolerance."""
+    iris = load("iris")
+    peer = GaussianMixture(
+        3, n_init=100, init_params="k-means++", tol=1e-6, max_iter=300, random_state=0
+    )
+    ours = best_time(
+        lambda: [result.scores.as_dict() for result in restarts(iris, algorithm="gaussian")]
+    )
+    theirs = best_time(lambda: peer.fit(iris.values))
+    return "100 restarts of EM on Iris", "scikit-learn float64", ours, theirs, 1.5
 
 
 def sweep() -> Row:
@@ -33,4 +47,4 @@ def sweep() -> Row:
 
 
 def measure() -> list[Row]:
-    return [many_restarts(), sweep()]
+    return [many_restarts(), em_restarts(), sweep()]
