@@ -9,7 +9,17 @@ from pathlib import Path
 
 from centroidlab.algorithms.base.chunks import thread_count
 
-SECTIONS = ("kmeans", "shapes", "em", "photo", "studies", "budgets", "reading", "window")
+SECTIONS = (
+    "kmeans",
+    "shapes",
+    "em",
+    "photo",
+    "studies",
+    "budgets",
+    "reading",
+    "window",
+    "jobs_window",
+)
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "faiss-cpu", "stepmix")
 
 

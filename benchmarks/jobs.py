@@ -10,6 +10,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
@@ -47,15 +49,26 @@ def seconds(checkout: Path, job: str) -> float:
         return perf_counter() - began
 
 
-def measure() -> list[Row]:
-    rows = []
+def compile_bytecode(checkout: Path) -> None:
+    for package in ("algorithms", "resources", "gui"):
+        compileall.compile_dir(checkout / package, quiet=1)
+
+
+@contextmanager
+def released_checkout() -> Iterator[Path]:
+    """The release's files, for a while. It and this checkout both have their bytecode ready."""
     with tempfile.TemporaryDirectory() as folder:
         archive, released = Path(folder, "released.tar"), Path(folder, "released")
         subprocess.run(["git", "archive", "-o", archive, RELEASED], cwd=CHECKOUT, check=True)
         shutil.unpack_archive(archive, released)
-        for checkout in (CHECKOUT, released):
-            for package in ("algorithms", "resources", "gui"):
-                compileall.compile_dir(checkout / package, quiet=1)
+        compile_bytecode(CHECKOUT)
+        compile_bytecode(released)
+        yield released
+
+
+def measure() -> list[Row]:
+    rows = []
+    with released_checkout() as released:
         for work, job in jobs().items():
             # The two take turns, so that a busy moment on the machine falls on both.
             times = [(seconds(CHECKOUT, job), seconds(released, job)) for _ in range(REPEATS)]

@@ -8,8 +8,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from benchmarks.common import Row
+from benchmarks.jobs import CHECKOUT, compile_bytecode
 
 ORANGE_PACKAGES = ("Orange3", "Orange3-Educational", "PyQt5", "PyQtWebEngine")
 GESTURES = ("play", "scrub", "pan", "zoom", "drag")
@@ -32,12 +34,15 @@ CASES = {
 
 
 def printed(*command: str, platform: str = "offscreen") -> str:
-    """The last line that a process prints, with preferences of its own."""
+    """The last line that a process prints, with a folder and preferences of its own."""
     if platform == "xcb":
         command = ("xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", *command)
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"QT_QPA_PLATFORM": platform, "XDG_CONFIG_HOME": folder}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        environment["PYTHONPATH"] = str(CHECKOUT)
+        done = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, check=False
+        )
     if done.returncode:
         raise RuntimeError(done.stderr)
     return done.stdout.splitlines()[-1]
@@ -53,37 +58,42 @@ def orange() -> list[str]:
     return [*uv, *packages, "python", script]
 
 
-def launch(*command: str) -> float:
-    def once() -> float:
+def job_command(checkout: Path, *words: str) -> list[str]:
+    return [sys.executable, "-m", "benchmarks.window_job", str(checkout / "main.py"), *words]
+
+
+def launches(*commands: list[str]) -> list[float]:
+    """The best of five for each. They take turns, so that a busy moment falls on all."""
+
+    def once(command: list[str]) -> float:
         began = time.time()
         return float(printed(*command)) - began
 
-    return min(once() for _ in range(5))
+    return [min(each) for each in zip(*([*map(once, commands)] for _ in range(5)), strict=True)]
 
 
-def probe_all(platform: str) -> dict[str, dict]:
-    command = sys.executable, "-m", "benchmarks.window_probe"
-    found = {
-        name: json.loads(printed(*command, json.dumps(case), platform=platform))
-        for name, case in CASES.items()
-    }
+def probe(what: str, case: str, platform: str = "offscreen") -> Any:
+    command = sys.executable, "-m", "benchmarks.window_probe", what, json.dumps(CASES[case])
+    return json.loads(printed(*command, platform=platform))
+
+
+def print_frames(platform: str) -> None:
     print(f"\nMilliseconds between frames on the {platform} platform: median (95th percentile).\n")
     print(f"| Case | {' | '.join(map(str.title, GESTURES))} | Longest stall | Peak MB |")
     print("|---|" + "--:|" * (len(GESTURES) + 2))
-    for name, case in found.items():
+    for name in CASES:
+        case = probe("frames", name, platform)
         times = ("{:.0f} ({:.0f})".format(*case[each]) if each in case else "" for each in GESTURES)
         print(f"| {name} | {' | '.join(times)} | {case['stall']:.0f} | {case['memory']:.0f} |")
-    return found
 
 
 def measure() -> list[Row]:
-    found = probe_all("offscreen")
-    if shutil.which("xvfb-run"):
-        probe_all("xcb")
+    compile_bytecode(CHECKOUT)
+    print_frames("xcb" if shutil.which("xvfb-run") else "offscreen")
     peer = orange()
-    ours = launch(sys.executable, "-m", "benchmarks.window_launch")
-    rows = [("Launch to the first painted Iris plot", "Orange", ours, launch(*peer, "0"), 3)]
+    times = launches(job_command(CHECKOUT, "launch"), [*peer, "0"])
+    rows = [("Launch to the first painted Iris plot", "Orange", *times, 3)]
     for count, target in ((10_000, 20), (70_000, 50)):
-        ours, theirs = found[f"{count:,}, K-means"]["click"], float(printed(*peer, str(count)))
+        ours, theirs = probe("click", f"{count:,}, K-means"), float(printed(*peer, str(count)))
         rows.append((f"Click to first frame, {count:,} points", "Orange", ours, theirs, target))
     return rows

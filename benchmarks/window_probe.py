@@ -17,7 +17,7 @@ from centroidlab.resources.experiment.choices import from_data_menu
 from centroidlab.resources.experiment.experiment import Focus
 from centroidlab.resources.sources import with_flags
 
-SECONDS = 2.0
+SECONDS = 1.0
 INPUT_MS = 8
 """A common mouse reports 125 times a second."""
 NO_BUTTON, LEFT = Qt.MouseButton.NoButton, Qt.MouseButton.LeftButton
@@ -66,9 +66,9 @@ class Probe(QObject):
         timer.start()
         loop.exec()
 
-    def settle(self):
+    def settle(self, seconds=0.15):
         self.until(lambda: not self.controller.worker.is_busy)
-        end = time.perf_counter() + 0.6
+        end = time.perf_counter() + seconds
         self.until(lambda: time.perf_counter() > end)
 
     def film(self, act=lambda count: None):
@@ -105,7 +105,7 @@ class Probe(QObject):
         self.window.findChild(QWidget, "step").click()
         self.until(lambda: self.frames and self.picture[0].state.position > position)
         seconds = self.frames[0] - began
-        self.settle()
+        self.settle(0.6)  # The glide ends.
         return seconds
 
 
@@ -113,16 +113,24 @@ def circling(middle, radius):
     return lambda n: middle + radius * QPointF(math.cos(n / 20) - 1, math.sin(n / 20))
 
 
-def measure(source, picture, settings):
+def opened(source, picture, settings):
     probe = Probe()
     probe.settle()
-    probe.stall, window, found = 0.0, probe.window, {}
+    probe.stall = 0.0
     probe.controller.open(
         lambda: with_flags(from_data_menu(source), **settings).viewed(picture=picture)
     )
     probe.settle()
-    found["click"] = float(np.median([probe.click_to_frame() for _ in range(4)]))
+    return probe
 
+
+def click(probe):
+    return float(np.median([probe.click_to_frame() for _ in range(6)]))
+
+
+def frames(probe):
+    window, found = probe.window, {}
+    probe.click_to_frame()
     probe.controller.set_view(recipe=True, more_scores=True, focus=Focus(row=0))
     probe.settle()
     for name in ("scores", "objective", "table"):
@@ -138,7 +146,7 @@ def measure(source, picture, settings):
     timeline = window.findChild(QWidget, "timeline")
     sweep = circling(QPointF(0.95 * timeline.width(), 20), 0.45 * timeline.width())
     found["scrub"] = probe.film_drag(timeline, sweep)
-    if picture == "scatter":
+    if hasattr(probe.view, "panes"):
         pane = probe.view.panes[0]
         viewport, corner = pane.viewport(), pane.box.scenePos()
         found["pan"] = probe.film_drag(viewport, circling(corner + QPointF(120, 30), 25))
@@ -156,9 +164,10 @@ def measure(source, picture, settings):
         found["drag"] = probe.film_drag(viewport, circling(centroid, 60))
     found["stall"] = 1000 * probe.stall
     found["memory"] = peak_megabytes()
-    window.shut()
     return found
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(*json.loads(sys.argv[1]))))
+    probe = opened(*json.loads(sys.argv[2]))
+    print(json.dumps({"click": click, "frames": frames}[sys.argv[1]](probe)))
+    probe.window.shut()
