@@ -1,13 +1,28 @@
 """The command line: parse, then open the window or print a run."""
 
 import argparse
+import atexit
+import ctypes
 import errno
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from pathlib import Path
 from typing import Any, NoReturn
+
+if sys.platform == "win32" and sys.stderr is None:
+    # `centroidlab-window` has no console, so what it prints is shown at the end, in a box of
+    # Windows's own. That works even when the error is that NumPy or Qt cannot be loaded.
+    sys.stdout = sys.stderr = _printed = StringIO()
+    warnings.simplefilter("ignore")  # They are for programmers.
+
+    @atexit.register
+    def _show_printed() -> None:
+        if text := _printed.getvalue().strip():
+            ctypes.windll.user32.MessageBoxW(None, text[-2000:], "Centroid Lab", 0)
+
 
 if __name__ == "__main__":  # A checkout that is not installed stands in for the package.
     sys.modules["centroidlab"] = type(sys)("centroidlab")
@@ -113,9 +128,11 @@ def window_command(words: Sequence[str]) -> int:
 
 
 def _draw(*arguments: Any) -> terminal.Computed:
-    from centroidlab.gui.headless import save_pictures  # Only a picture needs the window's code.
+    from centroidlab.gui.app import qt_in_use  # Only a picture needs the window's code.
+    from centroidlab.gui.headless import save_pictures
 
-    return save_pictures(*arguments)
+    with qt_in_use(needs_screen=False):
+        return save_pictures(*arguments)
 
 
 def run_command(words: Sequence[str]) -> int:
@@ -171,7 +188,7 @@ def _dispatch(words: Sequence[str]) -> int:
             return COMMANDS[words[0]](words[1:])
         return window_command(words)
     finally:
-        print(end="", flush=True)  # After --help too. Under pythonw there is no `sys.stdout`.
+        print(end="", flush=True)  # After --help too.
 
 
 def main(words: Sequence[str] | None = None) -> int:

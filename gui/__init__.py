@@ -3,13 +3,14 @@
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms import Dataset
-from centroidlab.gui.app import application
+from centroidlab.gui.app import application, qt_in_use
 from centroidlab.gui.launch import LONGEST_WAIT, Launch
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = ["open_window"]
 
-_windows: set["MainWindow"] = set()
+_windows: dict["MainWindow", ExitStack] = {}
 """Keeps each window alive until it is closed, even if the caller lets go of it."""
 
 
@@ -69,14 +70,16 @@ def _prepared(experiment: Experiment) -> Experiment:
 
 def _shown(builder: SceneBuilder, scene: Scene, position: int) -> "MainWindow":
     """`scene` may be short of the position. The window then goes on from there."""
-    application()
-    from PySide6.QtCore import Qt
+    with ExitStack() as life:
+        life.enter_context(qt_in_use())
+        from PySide6.QtCore import Qt
 
-    from centroidlab.gui.window import MainWindow
+        from centroidlab.gui.window import MainWindow
 
-    window = MainWindow(builder, scene)
-    _windows.add(window)
-    window.closed.connect(lambda: _windows.discard(window), Qt.ConnectionType.SingleShotConnection)
+        window = MainWindow(builder, scene)
+        _windows[window] = life.pop_all()  # Qt stays in use until the window closes.
+    once = Qt.ConnectionType.SingleShotConnection
+    window.closed.connect(lambda: _windows.pop(window).close(), once)
     window.show()
     if scene.experiment.position < position and not scene.is_at_end:
         window.controller.resume(position)

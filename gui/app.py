@@ -5,7 +5,8 @@ import gc
 import os
 import re
 import sys
-from functools import cache
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ DEBIAN_PACKAGES = (
     "libxcb-image0 libxcb-util1 libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 "
     "libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1"
 )
+_uses, _borrowed = 0, ExitStack()
 
 
 def application(needs_screen: bool = True) -> "QApplication":
@@ -31,10 +33,23 @@ def application(needs_screen: bool = True) -> "QApplication":
     except ImportError as error:
         raise _missing_library(error) from error
     app = QApplication.instance()
-    if not isinstance(app, QApplication):
-        app = _started(needs_screen)
-    _guard_collector()
-    return app
+    return app if isinstance(app, QApplication) else _started(needs_screen)
+
+
+@contextmanager
+def qt_in_use(needs_screen: bool = True) -> Iterator[None]:
+    """Around a window's life, or an export. After the last use, Python is as it was found."""
+    global _uses
+    application(needs_screen)
+    if not _uses:
+        _borrowed.enter_context(_borrowed_collector())
+    _uses += 1
+    try:
+        yield
+    finally:
+        _uses -= 1
+        if not _uses:
+            _borrowed.close()
 
 
 def _started(needs_screen: bool) -> "QApplication":
@@ -76,14 +91,27 @@ def _started(needs_screen: bool) -> "QApplication":
     return app
 
 
-@cache
-def _guard_collector() -> object:
+@contextmanager
+def _borrowed_collector() -> Iterator[None]:
     """Collect cycles on the GUI thread only: on a worker, destroying a Qt object can deadlock."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
+    was_on, interval = gc.isenabled(), sys.getswitchinterval()
+    was_frozen = gc.get_freeze_count() > 1000  # Python 3.12 itself freezes a few hundred objects.
+    collector = GarbageCollector(interval=1.0)  # It turns Python's own collector off.
     sys.setswitchinterval(0.001)  # The GUI thread gets its turn from a busy worker sooner.
-    gc.freeze()  # The modules last. Leaving them out of collections keeps the pauses short.
-    return GarbageCollector(interval=1.0)
+    if not was_frozen:
+        gc.freeze()  # The modules last. Leaving them out of collections keeps the pauses short.
+    try:
+        yield
+    finally:
+        collector.timer.stop()
+        gc.collect()  # Here and now, or a worker of the caller's would find Qt's garbage.
+        if not was_frozen:
+            gc.unfreeze()
+        sys.setswitchinterval(interval)
+        if was_on:
+            gc.enable()
 
 
 def _no_display(cause: str) -> InputError:
