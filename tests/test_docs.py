@@ -55,3 +55,11 @@ def test_the_example_lesson_asks_both_its_questions(tmp_path):
 def test_links_and_pictures_exist(page):
     targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_ci_calls_the_readmes_commands_and_powershell_has_their_twins():
+    commands = re.findall(r"^python3 (tools/run.*)", "".join(blocks("sh")), re.M)[:2]
+    twins = [block.strip() for block in blocks("powershell")][:2]
+    assert (len(commands), twins) == (2, [f"py {command}" for command in commands])
+    script = (ROOT / ".ci" / "run").read_text("utf-8")
+    assert [command for command in commands if f"\npython3 {command}" not in script] == []
