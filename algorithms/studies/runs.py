@@ -114,7 +114,7 @@ def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
             settings,
             columns=tuple(sample.columns[place] for place in places),
             start_centres=centres and tuple(tuple(row[i] for i in places) for row in centres),
-        )
+        ).following(settings)
 
     return [on(places) for places in dict.fromkeys([*combinations(range(d), 2), (*range(d),)])]
 
@@ -166,8 +166,9 @@ def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator
     for batch in slices(len(ks), together):
         fits = []
         for k in ks[batch]:
+            with_k = replace(settings, k=k).following(settings)
             with stage(ks.index(k) / len(ks)):
-                fits.append(_best_fit(sample, replace(settings, k=k), runs, judge.rows))
+                fits.append(_best_fit(sample, with_k, runs, judge.rows))
         labellings = {fit: fit.silhouette_labels for fit in fits}
         labelled = {fit: labels for fit, labels in labellings.items() if labels is not None}
         with stage((batch.stop - 0.5) / len(ks)):

@@ -216,3 +216,13 @@ def test_the_thread_count_changes_no_result(monkeypatch):
         results = sweep_k(load("mnist", rows=1600), k_min=3, k_max=4, runs=2)
         found.append([(r.objective, r.silhouettes.tobytes()) for r in results])
     assert found[0] == found[1]
+
+
+def test_given_weights_and_variances_hold_only_where_they_fit():
+    given = {"algorithm": "gaussian", "start_weights": [1, 1, 2], "iterations": 3}
+    given["start_variances"] = [[1, 2, 3, 4]] * 3
+    fits = list(sweep_k(load("iris"), k_min=2, k_max=4, runs=2, **given))
+    assert [fit.settings.start_weights for fit in fits] == [None, (1, 1, 2), None]
+    pairs = list(feature_pairs(load("iris"), **given))
+    assert pairs[0].settings.start_variances is None
+    assert not any(result.error for result in fits + pairs)
