@@ -162,7 +162,7 @@ def _zip(
         if is_zipped or not (is_folder or len(tables) == 1):
             raise InputError(
                 N_("It holds neither one table nor images. Unpack it, and open one of: {files}."),
-                files=listed(tables or names),
+                files=listed(tables or archive.namelist()),
             )
         if is_folder and is_preview:
             return None

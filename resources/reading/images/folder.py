@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -66,13 +66,13 @@ def read_folder(folder: Path) -> Dataset:
 
 
 def _classes(paths: list[Path]) -> list[str]:
-    """From the lowest level of folders whose names differ, past those such as `train`."""
-    folders = [list(filterfalse(_NO_CLASS.fullmatch, path.parent.parts)) for path in paths]
-    for level in range(1, max(map(len, folders)) + 1):
-        names = [each[-level] if len(each) >= level else "" for each in folders]
-        if len({*names} - {""}) > 1:
-            return [_shown(Path(name)) if name else "" for name in names]
-    return []
+    """From the level of folders that names the most images, past `train`, `test` and the like."""
+    best, most = list[str](), 1
+    for names in zip_longest(*(path.parent.parts for path in paths), fillvalue=""):
+        telling = [name for name in names if name and not _NO_CLASS.fullmatch(name)]
+        if len(set(telling)) > 1 and len(telling) >= most:
+            best, most = [name and _shown(Path(name)) for name in names], len(telling)
+    return best
 
 
 def is_shown(path: Path) -> bool:

@@ -52,14 +52,10 @@ def _records(document: Any) -> list[Any]:
     """A list is the records. An object holds such a list, or holds the columns."""
     if isinstance(document, list):
         return document
-    parts = {
-        name: part for name, part in document.items() if part and isinstance(part, dict | list)
-    }
+    parts = {key: part for key, part in document.items() if part and isinstance(part, dict | list)}
     lists = [p for p in parts.values() if isinstance(p, list) and isinstance(p[0], dict | list)]
     if lists and isinstance(names := document.get("columns"), list):  # pandas' "split".
-        return [
-            dict(zip(map(str, names), row, strict=False)) for row in lists[-1] if type(row) is list
-        ]
+        return [names, *lists[-1]]
     if lists:
         return max(lists, key=len)
     rows: dict[Any, dict[str, Any]] = {}

@@ -204,7 +204,7 @@ def _is_id(table: Table, name: str, values: Rows) -> bool:
         return bool(is_vast) and len(np.unique(values)) >= 0.9 * height
     # Else it must count the rows, in any order: from 0 or 1, or first and as 1001, 1002, … do.
     least = 10 if is_first else MANY_ROWS
-    if is_first and not is_unnamed and len(names) > 2 and (np.diff(values) == 1).all():
+    if is_first and not is_unnamed and len(names) > 2 and (values[1:] == values[:-1] + 1).all():
         least = 4
     starts_well = low in (0, 1) or (is_first and low > 99 and not 1800 < low < 2100)
     is_dense = height >= least and starts_well and values.max() - low + 1 == height

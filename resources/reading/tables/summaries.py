@@ -43,6 +43,9 @@ def rows_to_skip(
     words = {
         row: w for found in strays.values() for row, w in found.items() if _SUMMARY.fullmatch(w)
     }
+    for row in range(max(len(values) - 5, 0), len(values)) if words else ():
+        if re.fullmatch(r"\d\d%", first := body.row(row).cells[0]):  # A quartile, read as a number.
+            words[row] = first
     for text in texts if values.size else ():
         for code in [at for at, name in enumerate(text.levels) if _SUMMARY.fullmatch(name)][:100]:
             rows, name = np.flatnonzero(text.codes == code).tolist(), text.levels[code]

@@ -116,6 +116,14 @@ def test_the_classes_come_from_the_level_that_names_them(tmp_path, form, is_zipp
     assert_is_the_set(read(tmp_path / ("all.zip" if is_zipped else "all")))
 
 
+def test_a_class_may_be_called_train_and_test_images_may_have_no_class(tmp_path):
+    for folder in ("set/test", "set/train/bus", "set/train/car", "set/train/train"):
+        (tmp_path / folder).mkdir(parents=True)
+        Image.fromarray(IMAGES[0]).save(tmp_path / folder / "0.png")
+    classes = read(tmp_path).texts["class"]
+    assert [classes.at(row) for row in range(4)] == ["", "bus", "car", "train"]
+
+
 @pytest.mark.parametrize("transparency", [{}, {"transparency": 1}])
 def test_a_palette_follows_its_colour_profile(tmp_path, transparency):
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

@@ -215,6 +215,12 @@ def test_a_last_row_of_sums_with_no_word_stays_with_a_notice():
     assert "equals the sum" in told(pasted("a,b\n1,2\n3,4\n5,6\n9,12"))
 
 
+def test_what_pandas_describes_is_skipped():
+    described = "count,4,4\nmean,6.5,12\nmin,1.5,2.5\n25%,2.25,3.25\n50%,6.5,12\nmax,11.5,21.5"
+    dataset = pasted(",a,b\n0,1.5,2.5\n1,2.5,3.5\n2,10.5,20.5\n3,11.5,21.5\n" + described)
+    assert (len(dataset.values), dataset.clustered) == (4, ("a", "b"))
+
+
 def test_subtotals_are_skipped_even_in_a_column_of_ids():
     dataset = pasted("id,a\n1,1\n2,2\nSubtotal,3\n3,10\n4,20\nSubtotal,30\nTotal,33")
     assert dataset.values.tolist() == [[1, 1], [2, 2], [3, 10], [4, 20]]
