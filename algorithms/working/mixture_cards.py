@@ -34,8 +34,10 @@ def mixture_cards(mixture: Mixed, moment: Moment) -> list[Card]:
         surface = partial(surface_graph, mixture, moment)
         cards.append(Card("surface", _("The likelihood surface"), surface))
     if d <= 2 and n <= SOME_ROWS:
-        formula = formula_card(mixture, moment)
-        cards.append(formula._replace(folded=not is_small, short=_("This step's formula")))
+        formula = formula_card(mixture, moment)._replace(short=_("This step's formula"))
+        # It comes first while it works out what is being inspected.
+        is_asked = (moment.cluster if now.phase == "update" else moment.row) is not None
+        cards.insert(0 if is_asked else len(cards), formula._replace(folded=not is_small))
     if n * d * k <= MOST_WORK and not mixture.hard:
         short, bound = _("The lower bound"), partial(bound_graph, mixture, moment)
         title = _("Why the likelihood rose") if now.phase == "update" else short

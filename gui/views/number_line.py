@@ -23,7 +23,7 @@ def line_framing(plane: Plane, width: float, height: float) -> tuple[Floats, Flo
         xs += [plane.counts[0], plane.counts[-1]]
         margin = max(margin, 0.6 / len(plane.counts))
     side = margin * (max(xs) - min(xs))
-    below = (STACK * ground.depths.max() + (12 if plane.has_components else 32)) * scale
+    below = (STACK * ground.depths.max() + (17 if plane.has_components else 32)) * scale
     above = 32 * scale
     unit = max(height - below - above, 20)
     return np.array([min(xs) - side, -below / unit]), np.array([max(xs) + side, 1 + above / unit])

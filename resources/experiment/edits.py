@@ -34,18 +34,6 @@ def removed(state: State, cluster: int) -> Edit:
     return _edit(state, centres, state.ids[:cluster] + state.ids[cluster + 1 :])
 
 
-def reweighted(state: State, cluster: int, weight: float) -> Edit:
-    """The other clusters share what is left, in the proportions that they had."""
-    if state.weights is None:
-        raise InputError(N_("This method has no weights to set."))
-    if not 0 <= weight <= 1:
-        raise InputError(N_("A weight is from 0 to 1, not {value:g}."), value=weight)
-    others = np.delete(state.weights, cluster)
-    others = others if others.any() else others + 1
-    weights = np.insert(others * (1 - weight) / others.sum(), cluster, weight)
-    return replace(_edit(state, _centres(state), state.ids), weights=tuple(weights.tolist()))
-
-
 def reshaped(state: State, cluster: int, variances: ArrayLike) -> Edit:
     """One variance, one for each column, or the matrix, in the data's own units."""
     row = tuple(np.asarray(variances, dtype=np.float64).ravel().tolist())

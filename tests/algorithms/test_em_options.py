@@ -137,9 +137,6 @@ def test_an_edit_sets_weights_and_variances_and_a_bad_one_loses_nothing():
     assert now.covariances[1].tolist() == [[2, 0], [0, 500]]
     assert (now.covariances[::2] == before.covariances[::2]).all()
     assert now.lower_bound == now.objective == pytest.approx(logsumexp(joints(now), axis=1).sum())
-    run.set_edits([edits.reweighted(before, 0, 0.5)])
-    others = before.weights[1:] / before.weights[1:].sum()
-    assert run.step().weights == pytest.approx([0.5, *others / 2])
     with pytest.raises(InputError, match="no weights"):
         Run(X).edit(weights=[1, 1, 1])
 

@@ -157,7 +157,7 @@ class GridView(CardView[Grid]):
         self._field.setFocus()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """While a cell is open, Tab opens the next."""
+        """While a cell is open and untouched, Tab opens the next."""
         editable = [pair for pair in self.boxes() if pair[0].typed] * self._field.isVisible()
         for place, (cell, _box) in enumerate(editable):
             after = place + (1 if forward else -1)
@@ -175,11 +175,12 @@ class GridView(CardView[Grid]):
 
     @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Enter takes what was typed. Esc, or a click elsewhere, gives it up."""
+        """Enter or Tab takes what was typed. Esc, or a click elsewhere, gives it up."""
         if event.type() == QEvent.Type.FocusOut:
             self._field.hide()
         ends = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape
-        if not isinstance(event, QKeyEvent) or event.key() not in ends:
+        tabs = [Qt.Key.Key_Tab, Qt.Key.Key_Backtab] * self._field.isModified()
+        if not isinstance(event, QKeyEvent) or event.key() not in (*ends, *tabs):
             return False
         event.accept()  # Or the window's shortcut for the key would fire.
         if event.type() == QEvent.Type.KeyPress:

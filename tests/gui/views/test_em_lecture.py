@@ -232,3 +232,33 @@ def test_k_means_on_a_few_numbers_has_a_number_line_and_on_many_a_histogram(laun
         user.frame.planes[0].bars.sum(axis=0).tolist()
         == np.bincount(counts - counts.min()).tolist()
     )
+
+
+def test_the_table_can_be_edited_from_the_keyboard(lecture):
+    lecture.press("Home")
+    lecture.find("parameters").setFocus()
+    lecture.press("F2", "Tab", "9", "Esc")
+    assert (lecture.state.phase, lecture.sees("cell")) == ("start", False)
+    lecture.find("parameters").setFocus()
+    lecture.press("F2", "Tab", "3", "Tab")
+    assert lecture.state.centres.ravel().tolist() == [3, 7.57]
+
+
+def test_a_lesson_chooses_the_cards_and_a_saved_file_keeps_them(launch, tmp_path):
+    (tmp_path / "em.lesson").write_text(
+        'title = "EM"\ndata = "iris"\nrun = { algorithm = "gaussian" }\n'
+        '[[page]]\ntitle = "Up"\ntext = "See."\nat = "update 1"\n'
+        'view = { unfolded = ["bound"] }\n'
+    )
+    user = launch(tmp_path / "em.lesson")
+    words = says(user, "bound")
+    user.click("leave_lesson", "parameters_fold")
+    first, *others = user.state.weights
+    type_over(user, f"{first:.3f}", "0.9")
+    assert user.state.weights[1:] == pytest.approx(0.1 * np.array(others) / sum(others))
+    user.window.exporting.export(tmp_path / "em.clab")
+    user.wait()
+    user = launch(tmp_path / "em.clab")
+    assert "0.900 (was" in says(user, "parameters")
+    user.click("back")
+    assert says(user, "bound") == words
