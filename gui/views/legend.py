@@ -22,7 +22,9 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
     has_shapes = len(data) <= MARKER_ROWS
     classes: list[Entry] = []
     if frame.shows_classes and (has_shapes or by_class):
-        for number, (name, colour) in enumerate(zip(data.classes, class_colours(40), strict=False)):
+        names = data.classes[:40]  # More would not fit.
+        colours = class_colours(len(names))
+        for number, (name, colour) in enumerate(zip(names, colours, strict=False)):
             classes.append(
                 (number * has_shapes, rgb(colour) if by_class else QColor(look.muted), name)
             )

@@ -7,7 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.gui.scene.points import Paint
@@ -92,20 +101,23 @@ def shape(number: int) -> QPainterPath:
 def draw_shape(
     painter: QPainter, at: QPointF, number: int, radius: float, argb: int, edge: int
 ) -> None:
+    pen, brush, outline = _look(number, radius, argb, edge)
+    painter.setPen(pen)
+    painter.setBrush(brush)
+    painter.drawPath(outline.translated(at))
+
+
+@lru_cache(1024)
+def _look(number: int, radius: float, argb: int, edge: int) -> tuple[QPen, QBrush, QPainterPath]:
     """The thin edge, in the background's colour, keeps overlapping marks apart."""
     colour, rim = QColor.fromRgba(argb), QColor.fromRgba(edge)
-    rim.setAlpha(colour.alpha() * 3 // 4)
+    outline = QTransform.fromScale(radius, radius).map(shape(int(math.fmod(number, SHAPES))))
     if number == RING:
-        painter.setPen(QPen(colour, radius / 8))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    elif number == HOLLOW:
-        painter.setPen(QPen(colour, radius / 2))
-        painter.setBrush(QColor.fromRgba(edge))
-    else:
-        painter.setPen(QPen(rim, 0.7) if number >= 0 else Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-    outline = shape(int(math.fmod(number, SHAPES)))
-    painter.drawPath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(outline))
+        return QPen(colour, radius / 8), QBrush(), outline
+    if number == HOLLOW:
+        return QPen(colour, radius / 2), QBrush(rim), outline
+    rim.setAlpha(colour.alpha() * 3 // 4)
+    return QPen(rim, 0.7) if number >= 0 else QPen(Qt.PenStyle.NoPen), QBrush(colour), outline
 
 
 @lru_cache(8192)
