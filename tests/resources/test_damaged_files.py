@@ -15,6 +15,7 @@ import re
 import struct
 import subprocess
 import sys
+import warnings
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -186,6 +187,7 @@ def test_a_damaged_file_is_opened_or_refused_and_nothing_else(tmp_path):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath|ziafont")
     if sys.platform == "linux":  # Elsewhere there is no such cap.
         import resource
 
