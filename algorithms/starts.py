@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from centroidlab.algorithms import kmeans
-from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, total
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, places_of, total
 from centroidlab.algorithms.base.chunks import checkpoint, in_order
 from centroidlab.algorithms.base.problems import N_, InputError, unknown
 from centroidlab.algorithms.base.settings import Settings
@@ -51,8 +51,7 @@ def _masses(data: Sample) -> Floats:
 
 def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     """Rows at random, each with a chance in proportion to its pull."""
-    running = pull.cumsum()
-    return np.asarray(running[:-1].searchsorted(rng.random(count) * running[-1], side="right"))
+    return places_of(rng.random(count), pull)
 
 
 def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
@@ -82,7 +81,8 @@ def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
         # Errors that differ only by rounding count as equal, so units cannot change the pick.
         best = int((errors <= errors.min() * (1 + 1e-9)).argmax())
         yield Pick(int(rows[best]), pull)
-        gaps[:], pull = outcomes[best], outcomes[best] * masses
+        gaps = outcomes[best].copy()
+        pull = gaps if data.weights is None else gaps * masses
 
 
 def _farthest(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:

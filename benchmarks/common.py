@@ -19,7 +19,7 @@ def best_time(work: Callable[[], object], repeats: int = 3, patience: float = 6.
     times: list[float] = []
     with warnings.catch_warnings(action="ignore"), threadpool_limits(thread_count()):
         while len(times) < repeats and sum(times) < patience:
-            time.sleep(0.2)  # Lets the last contestant's threads stop spinning.
+            time.sleep(0.15)  # Lets the last contestant's threads stop spinning.
             began = time.perf_counter()
             work()
             times.append(time.perf_counter() - began)

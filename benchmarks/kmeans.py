@@ -1,4 +1,4 @@
-"""K-means to convergence, against the fastest of scikit-learn, its Intel extension and faiss."""
+"""K-means to convergence, against the fastest of scikit-learn, its Intel build, faiss and mlpack."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,10 @@ from benchmarks.common import Row, best_time, blobs, finished, some_rows
 from centroidlab.resources import load
 
 TRIAL = 15
-"""Iterations of a trial in which slow peers drop out. Elkan gains later, so it has more grace."""
+"""Iterations of a trial in which slow peers drop out."""
+GRACE = {"scikit-learn Elkan float32": 3, "mlpack Hamerly": 3, "mlpack Pelleg-Moore": 5}
+"""Bounds and trees gain later, so these stay in at up to so many times the best trial, not 1.6."""
+DRAWS = 4
 
 
 def peers(x: np.ndarray, start: np.ndarray, reached: int) -> dict[str, Callable[[int], object]]:
@@ -39,6 +42,22 @@ def peers(x: np.ndarray, start: np.ndarray, reached: int) -> dict[str, Callable[
         model = faiss.Kmeans(x.shape[1], len(start), niter=steps, max_points_per_centroid=len(x))
         model.train(singles, init_centroids=start.astype(np.float32))
 
+    def fit_mlpack(method: str, limit: int) -> None:
+        import mlpack
+
+        mlpack.kmeans(
+            clusters=len(start),
+            input_=doubles,
+            initial_centroids=start.copy(),
+            algorithm=method,
+            max_iterations=min(limit, reached),
+            allow_empty_clusters=True,
+            labels_only=True,
+        )
+
+    if find_spec("mlpack") and x.shape[1] <= 8:  # In more columns it is far behind the others.
+        for name in ("Pelleg-Moore", "Hamerly"):
+            found[f"mlpack {name}"] = partial(fit_mlpack, name.lower())
     return found | {"faiss float32": fit_faiss}
 
 
@@ -48,21 +67,20 @@ def race(work: str, x: np.ndarray, classes: np.ndarray, k: int, target: float) -
     iterations = ours().state.iteration
     seconds = best_time(ours)
     field = peers(x, start, iterations)
-    trial = {name: best_time(partial(fit, TRIAL), 2, 0.5) for name, fit in field.items()}
+    trial = {name: best_time(partial(fit, TRIAL), 2, 0.2) for name, fit in field.items()}
     times = {
-        name: best_time(partial(field[name], 300), patience=3)
+        name: best_time(partial(field[name], 300), patience=1.5)
         for name in field
-        if trial[name] <= (3 if name.endswith("Elkan float32") else 1.6) * min(trial.values())
+        if trial[name] <= GRACE.get(name, 1.6) * min(trial.values())
     }
     fastest = min(times, key=times.get)
     return f"{work}, k = {k}, {iterations} iterations", fastest, seconds, times[fastest], target
 
 
-def measure() -> list[Row]:
+def measure(seed: int) -> list[Row]:
     digits = load("mnist")
     x, classes = digits.values, digits.texts["digit"].codes
-    return [
-        race("K-means, MNIST 70,000", x, classes, 10, 2),
-        race("K-means, MNIST 70,000", x, classes, 50, 2),
-        race("K-means, 1,000,000 × 2", *blobs(1_000_000, 2, 10, 1), 10, 3),
+    return [race("K-means, MNIST 70,000", x, classes, k, 3) for k in (10, 50)] + [
+        race("K-means, 1,000,000 × 2", *blobs(1_000_000, 2, 10, 1, seed + draw), 10, 3)
+        for draw in range(DRAWS)
     ]

@@ -1,30 +1,31 @@
-"""K-means on float64 tables of many shapes: none slower, and twice as fast on the whole."""
+"""K-means on float64 tables whose shapes are drawn from a seed, so that none was tuned to."""
 
+from collections.abc import Iterator
 from statistics import geometric_mean
+
+import numpy as np
 
 from benchmarks.common import Row, blobs
 from benchmarks.kmeans import race
 
-SHAPES = (
-    # rows, columns, true clusters, their spread, k
-    (1_000_000, 3, 6, 3, 3),
-    (300_000, 5, 40, 2, 100),
-    (500_000, 8, 12, 4, 20),
-    (200_000, 20, 30, 4, 30),
-    (100_000, 50, 8, 12, 5),
-    (50_000, 100, 40, 10, 64),
-    (50_000, 200, 10, 8, 10),
-    # The engine was tuned on those above, and never on these.
-    (700_000, 4, 9, 2.5, 12),
-    (150_000, 14, 20, 5, 45),
-    (80_000, 130, 6, 7, 8),
-)
+COUNT = 10
 
 
-def measure() -> list[Row]:
+def tables(seed: int) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Rows, their classes and k. Columns run from 3 to 200 and k from 3 to 100, evenly in ratio."""
+    rng = np.random.default_rng(seed)
+    widths = 3 * (200 / 3) ** ((np.arange(COUNT) + rng.random(COUNT)) / COUNT)
+    ks = 3 * (100 / 3) ** ((rng.permutation(COUNT) + rng.random(COUNT)) / COUNT)
+    for d, k in zip(map(round, widths), map(round, ks), strict=True):
+        n = round(int(rng.uniform(0.5, 1.5) * 1_400_000 / d**0.65), -3)
+        clusters, spread = max(2, round(k * 2 ** rng.uniform(-1, 1))), rng.uniform(0.6, 1.7)
+        yield *blobs(n, d, clusters, spread * d**0.5, rng.integers(2**32)), k
+
+
+def measure(seed: int) -> list[Row]:
     rows = [
-        race(f"K-means, {n:,} × {d}", *blobs(n, d, clusters, spread), k, 1)
-        for n, d, clusters, spread, k in SHAPES
+        race(f"K-means, {len(x):,} × {x.shape[1]}", x, classes, k, 1.2)
+        for x, classes, k in tables(seed)
     ]
     ours, theirs = (geometric_mean(row[column] for row in rows) for column in (2, 3))
-    return [*rows, ("K-means, geometric mean of these shapes", "the fastest", ours, theirs, 2)]
+    return [*rows, ("K-means, geometric mean of these shapes", "the fastest", ours, theirs, 2.5)]

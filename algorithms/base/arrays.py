@@ -45,6 +45,20 @@ def first_true(mask: Flags) -> Ints:
     return k - highest
 
 
+def places_of(shares: Floats, lengths: Floats) -> Ints:
+    """With `lengths` laid end to end, the one in which each share of the whole way ends."""
+    if len(lengths) <= 20_000:
+        ends = lengths.cumsum()
+        return np.asarray(ends[:-1].searchsorted(shares * ends[-1], side="right"))
+    # A running sum is slow, so it is taken over blocks, and then only inside the chosen ones.
+    ends = np.append(0, np.add.reduceat(lengths, np.arange(0, len(lengths), 1024)).cumsum())
+    blocks = ends[1:-1].searchsorted(ways := shares * ends[-1], side="right")
+    return 1024 * blocks + [
+        lengths[1024 * block :][:1024].cumsum()[:-1].searchsorted(way, side="right")
+        for block, way in zip(blocks, ways - ends[blocks], strict=True)
+    ]
+
+
 def spread_over(count: int, most: int) -> slice:
     """At most `most` of `count` rows, evenly spaced: for estimates that need not be exact."""
     return slice(None, None, -(-count // most))

@@ -12,7 +12,7 @@ class Candidates:
 
     def distances(self, these: Ints, those: slice) -> Floats:
         """(k, m) squared, between rows."""
-        padded = these.take(range(-(-len(these) // 4) * 4), mode="wrap")
+        padded = np.resize(these, -(-len(these) // 4) * 4)
         return _distances(self._x[those], self._x[padded].astype(np.float64))[: len(these)]
 
 
@@ -20,9 +20,9 @@ class Candidates:
 def _distances(x: Rows, points: Floats) -> Floats:
     """Four points at a time, so that a row is read once for all four."""
     squares = np.empty((len(points), len(x)))
-    for group in range(len(points) // 4):
-        j = 4 * group
-        for i in range(len(x)):
+    for i in range(len(x)):
+        for group in range(len(points) // 4):
+            j = 4 * group
             first = second = third = fourth = 0.0
             for c in range(x.shape[1]):
                 first += (x[i, c] - points[j, c]) ** 2

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from centroidlab.algorithms import Run, kmeans
 from centroidlab.algorithms.base import chunks
+from centroidlab.algorithms.base.arrays import places_of
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import select
@@ -147,3 +148,12 @@ def test_a_step_cancelled_at_any_point_leaves_no_trace(d, monkeypatch):
         labels, totals = tuned.partition(second)
         assert_array_equal(labels, nearest(data.x, second))
         assert_array_equal(totals.sizes, np.bincount(labels, data.weights, 5))
+
+
+@pytest.mark.parametrize("n", [50, 20_001, 20_480, 30_000])
+def test_a_draw_by_blocks_falls_where_one_running_sum_does(n):
+    rng = np.random.default_rng(n)
+    lengths = rng.integers(3, size=n) * (np.arange(n) // 3000 != 1) * 1.0
+    shares = np.append(rng.random(500), [0, 1 - 1e-9])
+    ends = lengths.cumsum()
+    assert_array_equal(places_of(shares, lengths), (ends <= shares[:, None] * ends[-1]).sum(axis=1))
