@@ -48,7 +48,7 @@ def totals_of(data: Sample, rows: Ints, new: Ints, old: Ints | None, k: int) -> 
         clusters, times = np.concatenate([new[some], old[some]]), np.concatenate([times, -times])
         return _summed(data, twice, clusters, times, k)
 
-    chunks = slices(len(rows) or 1, 2**19 // (data.x.shape[1] + 16) + 4 * k)
+    chunks = slices(len(rows) or 1, 2**18 // (data.x.shape[1] + 16) + 4 * k)
     return reduce(Totals.__add__, in_order(part, chunks))
 
 
