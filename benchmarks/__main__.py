@@ -9,18 +9,20 @@ from pathlib import Path
 
 from centroidlab.algorithms.base.chunks import thread_count
 
+SEEDED = ("kmeans", "shapes", "starts")
 SECTIONS = (
-    "kmeans",
-    "shapes",
+    *SEEDED,
     "em",
     "photo",
     "studies",
     "budgets",
     "reading",
     "window",
+    "jobs",
     "jobs_window",
 )
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "faiss-cpu", "stepmix")
+PEERS = ("scikit-learn", "scikit-learn-intelex", "faiss-cpu", "mlpack", "stepmix")
+LIBRARIES = ("numpy", "numba", "scipy", *PEERS)
 
 
 def processor() -> str:
@@ -44,16 +46,19 @@ def figure(value: float) -> str:
 
 
 def line(work: str, peer: str, ours: float, theirs: float, target: float) -> str:
+    """A row as docs/speed.md has it. A missed target is bold."""
     ratio = theirs / ours
-    figures = f"{figure(ours)} | {figure(theirs)} | {ratio:,.{1 if ratio < 100 else 0}f}×"
-    met = "yes" if ratio >= target else "**no**"
-    return f"| {work} | {peer} | {figures} | {target:.2g}× | {met} |"
+    times = f"{ratio:,.{1 if ratio < 100 else 0}f}×"
+    marked = times if ratio >= target else f"**{times}**"
+    return f"| {work} | {peer} | {figure(ours)} | {figure(theirs)} | {marked} | {target:.2g}× |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; all by default")
-    sections = parser.parse_args().sections or SECTIONS
+    parser.add_argument("--seed", type=int, default=0, help="draws the K-means tables and shapes")
+    arguments = parser.parse_args()
+    sections, seed = arguments.sections or SECTIONS, arguments.seed
     if unknown := set(sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     # The peers get as many threads as we use. OpenMP reads this when they are first imported.
@@ -62,10 +67,11 @@ def main() -> None:
     rows = []
     for name in sections:
         print(f"Measuring {name}…", file=sys.stderr, flush=True)
-        rows += import_module(f"benchmarks.{name}").measure()
-    print(f"\n{hardware()} Figures are seconds unless the row names a unit.\n")
-    print("| Work | Peer | Ours | Peer's | Ratio | Target | Met |")
-    print("|---|---|--:|--:|--:|--:|---|")
+        measure = import_module(f"benchmarks.{name}").measure
+        rows += measure(seed) if name in SEEDED else measure()
+    print(f"\n{hardware()} Seed {seed}. Figures are seconds unless the row names a unit.\n")
+    print("| Work | Peer | Ours | Peer's | Ratio | Target |")
+    print("|---|---|--:|--:|--:|--:|")
     for row in rows:
         print(line(*row))
 

@@ -1,4 +1,4 @@
-"""K-means to convergence, against the fastest of scikit-learn, its Intel build, faiss and mlpack."""
+"""Whole K-means runs, against the fastest of scikit-learn, its Intel build, faiss and mlpack."""
 
 from collections.abc import Callable
 from functools import partial

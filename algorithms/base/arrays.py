@@ -53,10 +53,11 @@ def places_of(shares: Floats, lengths: Floats) -> Ints:
     # A running sum is slow, so it is taken over blocks, and then only inside the chosen ones.
     ends = np.append(0, np.add.reduceat(lengths, np.arange(0, len(lengths), 1024)).cumsum())
     blocks = ends[1:-1].searchsorted(ways := shares * ends[-1], side="right")
-    return 1024 * blocks + [
+    inside = [
         lengths[1024 * block :][:1024].cumsum()[:-1].searchsorted(way, side="right")
         for block, way in zip(blocks, ways - ends[blocks], strict=True)
     ]
+    return np.asarray(1024 * blocks + inside)
 
 
 def spread_over(count: int, most: int) -> slice:

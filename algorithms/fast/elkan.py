@@ -12,7 +12,6 @@ import numpy as np
 
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, Singles
 from centroidlab.algorithms.fast.compiling import kernel
-from centroidlab.algorithms.fast.sketch import Targets
 
 BLOCK = 32
 FAR = 1e30
@@ -26,12 +25,14 @@ class Elkan:
         self._lower = np.zeros((n, k), dtype=np.float32)
         """The row's own centre has FAR here, so the least is that of its nearest rival."""
 
-    def search(self, x: Rows, rows: Ints, targets: Targets) -> tuple[Ints, Singles]:
+    def search(
+        self, x: Rows, rows: Ints, centres: Singles, slack: np.float32, margins: Singles
+    ) -> tuple[Ints, Singles]:
         """For each of `rows`, its nearest centre and how far that surely leads the next."""
         bounds = self.travel.astype(np.float32), self._own, self._upper, self._lower
         leads = _leads(rows, *bounds)
         unsure = np.flatnonzero(leads <= 0)
-        _tighten(x, rows[unsure], targets.centres, targets.slack, targets.margins, *bounds)
+        _tighten(x, rows[unsure], centres, slack, margins, *bounds)
         leads[unsure] = _leads(rows[unsure], *bounds)
         return self._own[rows], leads
 

@@ -25,6 +25,32 @@ from centroidlab.algorithms.fast.totals import Totals, totals_of
 ELKAN_COLUMNS, ELKAN_BOUNDS = 256, 2**24
 """Elkan's bounds are kept for rows at least this long, unless there would be more than so many."""
 TIED, NONE = -1, -2
+"""Labels for a row that the plain function must settle, and for one that has no cluster yet."""
+
+
+class _Bounds:
+    """What is known of each row's lead, in the sketch's units."""
+
+    def __init__(self, n: int, targets: Targets) -> None:
+        k, d = targets.centres.shape
+        self.targets, self.clock, self.expiry = targets, 0.0, np.zeros(n, dtype=np.float32)
+        self._elkan = Elkan(n, k) if d >= ELKAN_COLUMNS and n * k <= ELKAN_BOUNDS else None
+
+    def follow(self, targets: Targets) -> None:
+        steps = np.subtract(targets.centres, self.targets.centres, dtype=np.float64)
+        moves = np.sqrt(np.vecdot(steps, steps)) * (1 + float(targets.slack))
+        self.targets = targets
+        self.clock += float(np.sort(moves)[-2:].sum())  # At worst, one leaves as another comes.
+        if self._elkan:
+            self._elkan.travel += moves
+
+    def search(self, x: Rows, piece: slice) -> tuple[Ints, Ints, Singles]:
+        """The rows of a piece whose lead has expired, their nearest centres and their new leads."""
+        rows = np.flatnonzero(self.expiry[piece] <= np.float32(self.clock))
+        rows += piece.start
+        search = self._elkan.search if self._elkan else hamerly.search
+        nearest, leads = search(x, rows, *self.targets)
+        return rows, nearest, leads
 
 
 class Partitioner:
@@ -32,51 +58,33 @@ class Partitioner:
 
     def __init__(self, data: Sample, assign: Callable[[Rows, Floats], Ints]) -> None:
         self._data, self._sketch, self._assign = data, data.derived(Sketch), assign
-        self._latest: tuple[Targets, Ints, Totals] | None = None
+        self._latest: tuple[_Bounds, Ints, Totals] | None = None
 
     def partition(self, centres: Floats) -> tuple[Ints, Totals]:
         """Each row's nearest centre, and each cluster's size and sum."""
-        n, (k, d) = len(self._data), centres.shape
-        targets, labels = self._sketch.targets(centres), np.empty(n, dtype=LABEL)
+        x, (k, d) = self._data.x, centres.shape
+        targets, labels = self._sketch.targets(centres), np.empty(len(x), dtype=LABEL)
         latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
-        if latest is None or len(latest[0].centres) != k:
-            old, totals = None, None
-            self._clock, self._expiry = 0.0, np.zeros(n, dtype=np.float32)
-            self._elkan = Elkan(n, k) if d >= ELKAN_COLUMNS and n * k <= ELKAN_BOUNDS else None
+        if latest is None or len(latest[2].sizes) != k:
+            bounds, old, totals = _Bounds(len(x), targets), None, None
         else:
-            before, old, totals = latest
-            self._follow(before, targets)
+            bounds, old, totals = latest
+            bounds.follow(targets)
 
-        def work(piece: slice) -> Ints:
+        def relabel(piece: slice) -> Ints:
             labels[piece] = NONE if old is None else old[piece]
-            return self._relabel(piece, centres.copy(), targets, labels)
+            found = bounds.search(self._sketch.rows, piece)
+            moved, tied = _record(x, centres.copy(), *found, bounds.clock, bounds.expiry, labels)
+            for chunk in row_chunks(len(tied), max(k, d)):
+                checkpoint()
+                labels[tied[chunk]] = self._assign(x[tied[chunk]], centres)
+            return moved
 
-        moved = np.concatenate(list(in_order(work, shared_out(n, k * d + 250))))
+        moved = np.concatenate(list(in_order(relabel, shared_out(len(x), k * d + 250))))
         change = totals_of(self._data, moved, labels, old, k)
-        self._latest = targets, labels, totals + change if totals else change
-        return self._latest[1:]
-
-    def _follow(self, before: Targets, now: Targets) -> None:
-        steps = np.subtract(now.centres, before.centres, dtype=np.float64)
-        moves = np.sqrt(np.vecdot(steps, steps)) * (1 + float(now.slack))
-        self._clock += float(np.sort(moves)[-2:].sum())  # At worst, one leaves as another comes.
-        if self._elkan:
-            self._elkan.travel += moves
-
-    def _relabel(self, piece: slice, centres: Floats, targets: Targets, labels: Ints) -> Ints:
-        """Put the labels of a piece of the rows right. Returns the rows that may have moved."""
-        x, sketch = self._data.x, self._sketch.rows
-        rows = np.flatnonzero(self._expiry[piece] <= np.float32(self._clock))
-        rows += piece.start
-        if self._elkan:
-            nearest, leads = self._elkan.search(sketch, rows, targets)
-        else:
-            nearest, leads = hamerly.search(sketch, rows, *targets)
-        moved, tied = _record(x, centres, rows, nearest, leads, self._clock, self._expiry, labels)
-        for chunk in row_chunks(len(tied), max(centres.shape)):
-            checkpoint()
-            labels[tied[chunk]] = self._assign(x[tied[chunk]], centres)
-        return moved
+        totals = totals + change if totals else change
+        self._latest = bounds, labels, totals
+        return labels, totals
 
     def squared_error(self, centres: Floats, labels: Ints, totals: Totals) -> float:
         """Σ|x - c|² = Σ|x|² - 2 Σx·c + n|c|², about the sketch's origin: no pass over the rows."""
@@ -88,6 +96,7 @@ class Partitioner:
             return error
 
         def part(at: slice) -> float:
+            # Copies are writable, so Numba compiles one version whatever was passed in.
             squares = _own_squares(data.x[at], centres.copy(), labels[at].copy())
             return float(squares.sum() if data.weights is None else squares @ data.weights[at])
 

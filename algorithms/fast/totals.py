@@ -19,16 +19,16 @@ class Totals:
     def __init__(self, sizes: Ints, limbs: dict[int, Ints]) -> None:
         self.sizes = sizes
         """(k,)"""
-        self._limbs = limbs
+        self.limbs = limbs
         """From a power of two to the (k, d) number of times that the sums contain it."""
 
     def __add__(self, other: "Totals") -> "Totals":
-        added = {power: self._limbs.get(power, 0) + limb for power, limb in other._limbs.items()}
-        return Totals(self.sizes + other.sizes, self._limbs | added)
+        added = {power: self.limbs.get(power, 0) + limb for power, limb in other.limbs.items()}
+        return Totals(self.sizes + other.sizes, self.limbs | added)
 
     @cached_property
     def sums(self) -> Floats:
-        return np.asarray(total(self._limbs[power] * 2.0**power for power in sorted(self._limbs)))
+        return np.asarray(total(self.limbs[power] * 2.0**power for power in sorted(self.limbs)))
 
     def means(self, fallback: Floats) -> Floats:
         """(k, d), with the row of `fallback` for an empty cluster."""
@@ -38,38 +38,34 @@ class Totals:
 
 def totals_of(data: Sample, rows: Ints, new: Ints, old: Ints | None, k: int) -> Totals:
     """What the totals gain as `rows` join their `new` clusters, and leave any `old` ones."""
+    bits = 62 - data.total.bit_length()  # In a limb, so that all the rows' sum fits in an int64.
+    top = frexp(data.magnitude)[1]
 
     def part(chunk: slice) -> Totals:
         some, weights = rows[chunk], data.weights
         times = np.ones(len(some), np.int64) if weights is None else weights[some].astype(np.int64)
         if old is None:
-            return _summed(data, some, new[some], times, k)
+            return _summed(data.x, some, new[some], times, k, top, bits)
         twice = np.concatenate([some, some])
         clusters, times = np.concatenate([new[some], old[some]]), np.concatenate([times, -times])
-        return _summed(data, twice, clusters, times, k)
+        return _summed(data.x, twice, clusters, times, k, top, bits)
 
     chunks = slices(len(rows) or 1, 2**18 // (data.x.shape[1] + 16) + 4 * k)
     return reduce(Totals.__add__, in_order(part, chunks))
 
 
-def _summed(data: Sample, rows: Ints, clusters: Ints, times: Ints, k: int) -> Totals:
-    """Each of `rows`, added so many `times` to its cluster."""
-    bits = 62 - data.total.bit_length()  # All the rows' limbs together then fit in an int64.
-    x, power = data.x, frexp(data.magnitude)[1]
-    limbs: dict[int, Ints] = {}
-    sizes = None
-    while True:
-        counted, high, low, cut = _add(
-            x, rows, clusters, times, k, 2.0 ** (bits - power), 2.0**bits
-        )
-        sizes = counted if sizes is None else sizes
-        limbs |= {power - bits: high, power - 2 * bits: low}
-        power -= 2 * bits
-        if not len(cut) or power < -900:
-            return Totals(sizes, limbs)
-        # Two limbs hold all but the last digits of very small values. Those get two more.
-        x = frozen(np.fmod(x[rows[cut]], 2.0**power))
-        rows, clusters, times = np.arange(len(cut)), clusters[cut], times[cut]
+def _summed(
+    x: Rows, rows: Ints, clusters: Ints, times: Ints, k: int, top: int, bits: int
+) -> Totals:
+    """Each of `rows`, added so many `times` to its cluster. Values are below 2 ** `top`."""
+    sizes, high, low, cut = _add(x, rows, clusters, times, k, 2.0 ** (bits - top), 2.0**bits)
+    totals = Totals(sizes, {top - bits: high, top - 2 * bits: low})
+    # Two limbs hold all but the last digits of very small values. Those get two more, and so on.
+    if len(cut) and (top := top - 2 * bits) > -900:
+        rest = frozen(np.fmod(x[rows[cut]], 2.0**top))
+        finer = _summed(rest, np.arange(len(cut)), clusters[cut], times[cut], k, top, bits)
+        totals += Totals(0 * sizes, finer.limbs)
+    return totals
 
 
 @kernel
