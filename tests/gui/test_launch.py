@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from centroidlab import gui
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.core.forms import Table
 from centroidlab.gui.control.worker import Job, Worker
-from centroidlab.resources.report.worksheet import Worksheet
 from centroidlab.resources.sources import open_source, with_flags
 
 
@@ -115,7 +115,7 @@ def test_closing_the_worksheet_ends_a_copy(user, monkeypatch):
             free.wait(20)
             yield [str(number)]
 
-    monkeypatch.setattr(Worksheet, "lines", lines)
+    monkeypatch.setattr(Table, "lines", lines)
     user.click("copy_worksheet", wait=False)
     user.until(lambda: threads)
     user.click("close_dialog")

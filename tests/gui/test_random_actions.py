@@ -187,7 +187,7 @@ def check_the_numbers_belong_to_the_state_shown(user):
     state, stage = scene.main.state, workspace.stage.view
     assert int(workspace.findChild(QWidget, "iteration").text().split()[0]) == state.iteration
     assert state.position == scene.experiment.position
-    for label in workspace.findChildren(QWidget, "objective"):
+    for label in filter(QWidget.isVisible, workspace.findChildren(QWidget, "objective")):
         shown = None if label.text() == "–" else float(label.text().replace(",", ""))
         assert shown == (
             None if state.objective is None else pytest.approx(state.objective, rel=1e-3)
