@@ -134,6 +134,7 @@ class Mixture(CentroidMethod):
         "together. EM raises it."
     )
     maximises = True
+    edit_story = N_("The parameters were set by hand.")
     centre_symbol: ClassVar[str] = "μ"
     trials = 0
     """Where the centres are chances, the tosses that each value counts."""

@@ -73,7 +73,7 @@ class Card(NamedTuple):
 
 class Cell(NamedTuple):
     text: str = ""
-    look: Literal["plain", "strong", "faint", "marked", "badge", "maths"] = "plain"
+    look: Literal["plain", "strong", "faint", "note", "marked", "badge", "maths"] = "plain"
     """A "badge" is its cluster's numbered disc, and the text of "maths" is LaTeX."""
     cluster: int | None = None
     """The index of the cluster whose colour it takes."""

@@ -38,6 +38,7 @@ class Method(ABC):
     """Empty if it has no objective."""
     objective_help: ClassVar[str] = ""
     maximises: ClassVar[bool] = False
+    edit_story: ClassVar[str] = N_("The centroids were set by hand.")
     recipe: ClassVar[tuple[Line, ...]] = ()
     parameters_suffice: ClassVar[bool] = False
     """`next` can do without the last snapshot's labels and work, so a run need not keep them."""
@@ -154,7 +155,7 @@ class Method(ABC):
             return _("Nothing is clustered yet.")
         step, before = steps[now.position], steps[now.position - 1]
         phase = self.phases.get(now.phase) or next(iter(self.phases.values()))
-        parts = [_("The centroids were set by hand.")] * (now.phase == "edit")
+        parts = [_(self.edit_story)] * (now.phase == "edit")
         parts.append(_(phase.story).format(**self.data.nouns))
         if not step.is_traced:
             parts.append(numbers.movement(_(self.objective_name), before.objective, step.objective))

@@ -55,4 +55,6 @@ def latex(text: str) -> str:
     digits, is_power, exponent = text.partition("e")
     if is_power:
         return rf"{digits} \cdot 10^{{{int(exponent)}}}"
+    if text.startswith("-"):  # Or it would be spaced as a subtraction.
+        return f"{{{text}}}"
     return {"π": r"\pi", "μ": r"\mu", "σ²": r"\sigma^2", "Σ": r"\Sigma"}.get(text, text)

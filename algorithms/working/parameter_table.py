@@ -55,13 +55,13 @@ def parameter_table(mixture: Mixed, moment: Moment, is_typeset: bool) -> Grid:
             continue
         for a, column in enumerate(mixture.data.columns):
             name = "\n".join(wrap(without_unit(column), 9, max_lines=2, placeholder="…"))
-            line = [*([Cell()] * 2 if a else lead), *[Cell(name, "faint")] * (d > 2)]
+            line = [*([Cell()] * 2 if a else lead), *[Cell(name, "note")] * (d > 2)]
             line.append(cell("centres", j, a))
             if depth:
                 line += matrix_row(j, a) if is_beside else [cell("variances", j, *[a] * depth)]
             rows.append(line)
         if is_under:
-            rows += [[Cell() if a else heading("Σ"), *matrix_row(j, a)] for a in range(d)]
+            rows += [[Cell(), heading("Σ")], *([Cell(), *matrix_row(j, a)] for a in range(d))]
     width = max(map(len, rows))
     return Grid([row + [Cell()] * (width - len(row)) for row in rows])
 

@@ -29,8 +29,10 @@ def formula_card(mixture: Mixed, moment: Moment) -> Card:
     if now.phase == "start":
         line = _share_formula(mixture, "i", "j"), "r = π f(x) / Σ π f(x)"
         return Card("formula", _("Next: the E-step"), lambda: _joined([line]))
-    if (row := moment.row) is None:
-        row = int(mixture.shares(now.parameters, mixture.data.x).max(axis=1).argmin())
+    shares = mixture.shares(now.parameters, mixture.data.x)
+    row = int(shares.max(axis=1).argmin()) if moment.row is None else moment.row
+    if moment.cluster is None:
+        j = int((shares[row] >= 0.005).argmax())  # The first whose share does not round to 0.
     title = _("E-step, for row {name}").format(name=mixture.data.row_name(row)[:20])
     return Card("formula", title, lambda: _joined([_e_step(mixture, now, row, j)]))
 

@@ -83,4 +83,6 @@ class CardView(Canvas, Generic[C]):
 
 @lru_cache(256)
 def maths(latex: str, colour: str = "black") -> QSvgRenderer:
-    return QSvgRenderer(typeset(latex).replace("currentColor", colour).encode())
+    # With any width, Qt would give each glyph a black outline in an exported SVG.
+    svg = typeset(latex).replace("<svg ", '<svg stroke-width="0" ', 1)
+    return QSvgRenderer(svg.replace("currentColor", colour).encode())

@@ -32,7 +32,7 @@ class FoldingCard(QFrame):
         self._title = button(title, f"{name}_fold", self._toggle, "fold")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._title.setIcon(icon("down"))
-        head = row(self._title, *tools, spacing=2)
+        self._head = head = row(self._title, *tools, spacing=2)
         head.setStretch(0, 1)
         self.setLayout(column(head, body, spacing=4, margin=MARGIN))
 
@@ -56,7 +56,7 @@ class FoldingCard(QFrame):
         return max(needed, body.minimumHeight()) + 4
 
     def folded_height(self) -> int:
-        return self._title.sizeHint().height() + 2 * MARGIN[1] + 2
+        return self._head.sizeHint().height() + 2 * MARGIN[1] + 2
 
     def _toggle(self) -> None:
         self.wish = self.body.isHidden()
@@ -132,7 +132,7 @@ class Links(QFrame):
         super().__init__()
         set_role(self, "card")
         self._gestures, self._grid = gestures, QGridLayout(self)
-        self._grid.setContentsMargins(*MARGIN, *MARGIN)
+        self._grid.setContentsMargins(MARGIN[0], 6, MARGIN[0], 6)
         self._grid.setVerticalSpacing(3)
         self._links: dict[tuple[str, str], QPushButton] = {}
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPen
 
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.arrays import Flags, Floats
 from centroidlab.algorithms.core.cards import Graph, Trace
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
@@ -28,6 +28,23 @@ def round_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]
     step = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= least)
     values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
     return [(value, numbers.plain(value, max(-power, 0))) for value in values.tolist()]
+
+
+def _inside(at: Floats, box: QRectF) -> Flags:
+    left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
+    return np.asarray(((at >= (left - 1, top - 4)) & (at <= (right + 1, bottom + 1))).all(axis=1))
+
+
+def _clipped(line: Floats, box: QRectF) -> list[Floats]:
+    """The parts of a line within a box. A painter's own clipping is lost in an SVG."""
+    if _inside(line, box).all():
+        return [line]
+    places = np.arange(len(line))
+    finer = np.linspace(0, places[-1], 1 + places[-1] * max(2000 // len(line), 1))
+    line = np.column_stack([np.interp(finer, places, values) for values in line.T])
+    inside = _inside(line, box)
+    parts = np.split(line, np.flatnonzero(np.diff(inside)) + 1)
+    return parts[0 if inside[0] else 1 :: 2]
 
 
 class GraphView(CardView[Graph]):
@@ -82,11 +99,8 @@ class GraphView(CardView[Graph]):
             self._paint_shading(painter, self.content.shading, box)
         self._paint_axes(painter, box)
         self._paint_foot(painter, box)
-        painter.save()
-        painter.setClipRect(box.adjusted(-4, -4, 4, 1), Qt.ClipOperation.IntersectClip)
         for trace in self.content.traces:
             self._paint_trace(painter, trace, box)
-        painter.restore()
 
     def _paint_shading(self, painter: QPainter, shading: Floats, box: QRectF) -> None:
         levels = np.ascontiguousarray((255 * shading[::-1]).astype(np.uint8))
@@ -141,17 +155,18 @@ class GraphView(CardView[Graph]):
         if trace.look == "dots":
             painter.setPen(QPen(self.colour("surface"), 0.8))
             painter.setBrush(colour)
-            for x, y in at.tolist():
+            for x, y in at[_inside(at, box)].tolist():
                 painter.drawEllipse(QPointF(x, y), 4, 4)
         elif trace.look == "bars":
             half = 0.3 * box.width() / max(self.high[0] - self.low[0], 6)
             floor = min(self.pixels(np.zeros(2), box)[1], box.bottom())
             for x, y in at.tolist():
-                painter.fillRect(QRectF(x - half, y, 2 * half, floor - y), colour)
+                painter.fillRect(QRectF(x - half, y, 2 * half, floor - y) & box, colour)
         else:
             style = Qt.PenStyle.DashLine if trace.look == "dashed" else Qt.PenStyle.SolidLine
             painter.setPen(QPen(colour, {"thin": 0.5, "dashed": 1.1, "line": 2}[trace.look], style))
-            painter.drawPolyline(polyline(at))
+            for part in _clipped(at, box):
+                painter.drawPolyline(polyline(part))
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

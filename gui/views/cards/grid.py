@@ -103,7 +103,7 @@ class GridView(CardView[Grid]):
             top = part.bottom()
 
     def _paint_cell(self, painter: QPainter, cell: Cell, box: QRectF) -> None:
-        plain = "muted" if cell.look == "faint" else "ink"
+        plain = "muted" if cell.look in ("faint", "note") else "ink"
         colour = self.colour(plain if cell.cluster is None else cell.cluster)
         if cell.look == "badge":
             paint_badge(painter, box.center(), BADGE, colour, cell.text)

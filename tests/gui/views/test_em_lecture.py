@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 from scipy.stats import binom, norm
 
 from centroidlab.gui.export.slide import Slide
@@ -215,8 +215,10 @@ def test_the_whole_lecture_fits_a_small_window_and_a_slide(lecture):
 
 @pytest.mark.parametrize("source", ["iris", "mnist"])
 def test_on_larger_data_no_card_is_worked_out_unasked(launch, source):
-    user = launch(source, algorithm="gaussian")
+    user = launch(source, algorithm="gaussian", size=(1280, 720))
     user.click("step", "step")
+    column = user.window.workspace.cards.findChild(QScrollArea)
+    assert source == "mnist" or column.verticalScrollBar().maximum() == 0
     assert not any(each.content for each in user.frame.cards)
 
 
