@@ -34,17 +34,6 @@ def total(parts: Iterable[A]) -> A:
     return reduce(operator.add, parts)
 
 
-def first_true(mask: Flags) -> Ints:
-    """The lowest true index in each column of a (k, m) mask; every column must have one.
-
-    `argmax(axis=0)` gives the same, several times more slowly.
-    """
-    k = len(mask)
-    rank: Ints = np.arange(k, 0, -1, dtype=np.uint8 if k < 256 else np.uint16)
-    highest: Ints = (mask.view(np.uint8) * rank[:, None]).max(axis=0)
-    return k - highest
-
-
 def places_of(shares: Floats, lengths: Floats) -> Ints:
     """With `lengths` laid end to end, the one in which each share of the whole way ends."""
     if len(lengths) <= 20_000:

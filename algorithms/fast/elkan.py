@@ -41,7 +41,7 @@ class Elkan:
 def _leads(rows: Ints, travel: Singles, own: Ints, upper: Floats, lower: Singles) -> Singles:
     leads = np.empty(len(rows), np.float32)
     for r in range(len(rows)):
-        i = np.uint32(rows[r])
+        i = rows[r]
         # Positive floats sort as their bits do, and Numba vectorises `min` only for integers.
         bits: Any = np.int32(2**31 - 1)
         for j in range(len(travel)):
@@ -71,10 +71,10 @@ def _tighten(
     for first in range(0, len(rows), BLOCK):
         block, count = rows[first : first + BLOCK], 0
         for r in range(len(block)):
-            i = np.uint32(block[r])
+            i = block[r]
             best[r] = _distance(x, i, centres, np.uint16(own[i]))
         for r in range(len(block)):
-            i = np.uint32(block[r])
+            i = block[r]
             a = np.uint16(own[i])
             reach = best[r] + slack * best[r] + margins[a]
             for j in range(k):
@@ -83,13 +83,13 @@ def _tighten(
             lower[i, a] = shrink * (best[r] + travel[a])
         for pair in pairs[:count]:
             place, rival = np.uint16(pair >> 16), np.uint16(pair)
-            i = np.uint32(block[place])
+            i = block[place]
             here = _distance(x, i, centres, rival)
             lower[i, rival] = shrink * (here + travel[rival])
             own[i] = rival if here < best[place] else own[i]
             best[place] = min(best[place], here)
         for r in range(len(block)):
-            i = np.uint32(block[r])
+            i = block[r]
             a = np.uint16(own[i])
             lower[i, a] = FAR
             upper[i] = best[r] + slack * best[r] + margins[a] - shrink * travel[a]

@@ -36,10 +36,10 @@ def search(
         if d >= 32:  # Memory delivers long rows sooner if they are first touched in order.
             for r in range(len(block)):
                 for part in range((d + 15) // 16):
-                    columns[0, r] += x[np.uint32(block[r]), 16 * part]
+                    columns[0, r] += x[block[r], 16 * part]
         for c in range(d):
             for r in range(len(block)):
-                columns[c, r] = x[np.uint32(block[r]), c]
+                columns[c, r] = x[block[r], c]
         for r in range(BLOCK):
             best[r] = second[r] = 1e38
         for tile in range(len(tiles) // 4):

@@ -24,6 +24,8 @@ from centroidlab.algorithms.fast.totals import Totals, totals_of
 
 ELKAN_COLUMNS, ELKAN_BOUNDS = 256, 2**24
 """Elkan's bounds are kept for rows at least this long, unless there would be more than so many."""
+AHEAD = 12
+"""A shortlist is drawn up to last for this many more steps like the latest."""
 TIED, NONE = -1, -2
 """Labels for a row that the plain function must settle, and for one that has no cluster yet."""
 
@@ -34,20 +36,31 @@ class _Bounds:
     def __init__(self, n: int, targets: Targets) -> None:
         k, d = targets.centres.shape
         self.targets, self.clock, self.expiry = targets, 0.0, np.zeros(n, dtype=np.float32)
+        self.pieces = shared_out(n, k * d + 250)
+        self._shortlists: dict[int, Ints] = {}
+        """By piece, the only rows that can expire before the horizon."""
+        self._horizon, self._is_renewed = 0.0, True
         self._elkan = Elkan(n, k) if d >= ELKAN_COLUMNS and n * k <= ELKAN_BOUNDS else None
 
     def follow(self, targets: Targets) -> None:
         steps = np.subtract(targets.centres, self.targets.centres, dtype=np.float64)
         moves = np.sqrt(np.vecdot(steps, steps)) * (1 + float(targets.slack))
         self.targets = targets
-        self.clock += float(np.sort(moves)[-2:].sum())  # At worst, one leaves as another comes.
+        step = float(np.sort(moves)[-2:].sum())  # At worst, one centre leaves as another comes.
+        self.clock += step
         if self._elkan:
             self._elkan.travel += moves
+        # The shortlists have run out or, as the centres slow down, become needlessly long.
+        self._is_renewed = not 0 < self._horizon - self.clock <= 3 * AHEAD * step
+        if self._is_renewed:
+            self._horizon = self.clock + AHEAD * step
 
     def search(self, x: Rows, piece: slice) -> tuple[Ints, Ints, Singles]:
         """The rows of a piece whose lead has expired, their nearest centres and their new leads."""
-        rows = np.flatnonzero(self.expiry[piece] <= np.float32(self.clock))
-        rows += piece.start
+        if self._is_renewed:
+            every = np.arange(piece.start, piece.stop, dtype=np.uint32)
+            self._shortlists[piece.start] = _expired(self.expiry, every, np.float32(self._horizon))
+        rows = _expired(self.expiry, self._shortlists[piece.start], np.float32(self.clock))
         search = self._elkan.search if self._elkan else hamerly.search
         nearest, leads = search(x, rows, *self.targets)
         return rows, nearest, leads
@@ -80,7 +93,7 @@ class Partitioner:
                 labels[tied[chunk]] = self._assign(x[tied[chunk]], centres)
             return moved
 
-        moved = np.concatenate(list(in_order(relabel, shared_out(len(x), k * d + 250))))
+        moved = np.concatenate(list(in_order(relabel, bounds.pieces)))
         change = totals_of(self._data, moved, labels, old, k)
         totals = totals + change if totals else change
         self._latest = bounds, labels, totals
@@ -104,6 +117,15 @@ class Partitioner:
 
 
 @kernel
+def _expired(expiry: Singles, among: Ints, time: np.float32) -> Ints:
+    rows, count = np.empty_like(among), 0
+    for i in among:
+        rows[np.uint32(count)] = i  # Writing always is quicker than a branch that is hard to guess.
+        count += expiry[i] <= time
+    return rows[:count]
+
+
+@kernel
 def _record(
     x: Rows,
     centres: Floats,
@@ -118,16 +140,14 @@ def _record(
     moved, tied = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
     moves = ties = 0
     for r in range(len(rows)):
-        i, label = np.uint32(rows[r]), nearest[r]
+        i, label = rows[r], nearest[r]
         expiry[i] = (clock + leads[r]) * (1 - 2.0**-20)  # Early, whichever way float32 rounds it
         if leads[r] <= 0:
             label = _surely_nearest(x, i, centres)
             if label == TIED:
                 tied[ties] = i
                 ties += 1
-        moved[np.uint32(moves)] = (
-            i  # Writing always is quicker than a branch that is hard to guess.
-        )
+        moved[np.uint32(moves)] = i
         moves += label != labels[i]
         labels[i] = label
     return moved[:moves], tied[:ties]
