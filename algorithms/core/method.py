@@ -40,6 +40,8 @@ class Method(ABC):
     maximises: ClassVar[bool] = False
     edit_story: ClassVar[str] = N_("The centroids were set by hand.")
     recipe: ClassVar[tuple[Line, ...]] = ()
+    takes_matrix: ClassVar[bool] = False
+    """It needs only distances, from `between_rows`, so a distance matrix will do as its data."""
     parameters_suffice: ClassVar[bool] = False
     """`next` can do without the last snapshot's labels and work, so a run need not keep them."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.arrays import Ints, Rows, frozen, is_masked
+from centroidlab.algorithms.base.arrays import Floats, Ints, Rows, frozen, is_masked
 from centroidlab.algorithms.base.chunks import for_each, row_chunks
 from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
 from centroidlab.algorithms.base.settings import Edit, Settings
@@ -95,6 +95,8 @@ class Dataset:
     notices: tuple[Notice, ...] = ()
     as_typed: AsTyped | None = None
     """How the source was written, so that an export can write it the same way."""
+    distances: Floats | None = None
+    """(n, n) if the source is a distance matrix. Then `values` serve only to draw the rows."""
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self.values):,} rows, {len(self.columns):,} columns>"

@@ -81,6 +81,8 @@ Between = Callable[[Some, Some], Floats]
 
 
 def between_rows(data: Sample, distance: str) -> Between:
+    if (table := data.distances) is not None:
+        return lambda these, those: table[these][:, those].copy()
     return lambda these, those: DISTANCES[distance](data.x[these], data.x[those])
 
 

@@ -88,6 +88,12 @@ class Sample:
         """The number of rows, each counted by its weight."""
         return len(self.x) if self.weights is None else int(self.weights.sum())
 
+    @cached_property
+    def distances(self) -> Floats | None:
+        """(n, n) between the rows, if the source is a distance matrix."""
+        table = self.dataset.distances
+        return table if table is None or len(table) == len(self) else table[self.rows][:, self.rows]
+
     @property
     def image_shape(self) -> tuple[int, int] | None:
         """An image set stops being one when only some of its pixels are clustered."""
@@ -188,7 +194,8 @@ class Sample:
         seen = 4 * count
         while True:
             rows = np.arange(min(seen, len(self))) if order is None else order[:seen]
-            values = self.x[rows] + 0  # Adding 0 turns -0.0 into 0.0.
+            values = self.x if self.distances is None else self.distances
+            values = np.ascontiguousarray(values[rows] + 0)  # Adding 0 turns -0.0 into 0.0.
             whole_rows = values.view(np.dtype((np.void, values[0].nbytes))).ravel()
             first = np.sort(np.unique(whole_rows, return_index=True)[1])
             if len(first) >= count or seen >= len(self):
@@ -212,6 +219,12 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
         raise InputError(
             N_("A photo is clustered whole and in colour, so rows and threshold do not apply.")
         )
+    if dataset.distances is not None and (
+        settings.scale != "none"
+        or settings.threshold is not None
+        or settings.columns not in (None, dataset.columns)
+    ):
+        raise InputError(N_("A distance matrix has no columns to choose, scale or threshold."))
     label = dataset.label if settings.label is None else settings.label
     label = None if label in (None, "") else dataset.column_named(label)
     text = None if label is None else dataset.as_text(label)

@@ -10,7 +10,7 @@ from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Ints
 from centroidlab.algorithms.base.problems import N_, InputError, check_whole
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.core.method import method_named
+from centroidlab.algorithms.core.method import METHODS, method_named
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.sample import Sample, sample_settings, select
 
@@ -77,6 +77,17 @@ def _with_threshold(dataset: Dataset, settings: Settings) -> Settings:
 def resolved(data: Sample, settings: Settings) -> Settings:
     """The settings as they will be used on `data`, with nothing left to a default."""
     kind = method_named(settings.algorithm)
+    if data.distances is not None:
+        if not kind.takes_matrix:
+            raise InputError(
+                N_(
+                    "This data is a distance matrix, and “{method}” needs coordinates. Choose "
+                    "from: {choices}. Or read its rows as coordinates (--no-matrix)."
+                ),
+                method=settings.algorithm,
+                choices=", ".join(name for name in METHODS if METHODS[name].takes_matrix),
+            )
+        settings = settings.changed(distance=None)  # The distances are given.
     if kind.needs_binary and not data.is_binary:
         raise InputError(
             N_(

@@ -45,9 +45,10 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     dataset, kind = data.dataset, METHODS[settings.algorithm]
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
     applies = {name: name in kind.reads for name in ("k", "start", "seed")}
+    has_columns = dataset.is_table and dataset.distances is None
     applies |= {
-        "columns": dataset.is_table,
-        "scale": dataset.is_table and not (kind.needs_binary or kind.needs_counts),
+        "columns": has_columns,
+        "scale": has_columns and not (kind.needs_binary or kind.needs_counts),
         "rows": not dataset.photo and (is_long or dataset.draw is not None),
         "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
         "label": dataset.is_table and _label_choices(data) not in ([], [data.label]),
@@ -61,6 +62,8 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
 
 def _suits(data: Sample, setting: str, value: str) -> bool:
     """Whether a list should offer a value."""
+    if setting == "algorithm" and data.dataset.distances is not None:
+        return METHODS[value].takes_matrix
     if setting == "algorithm" and METHODS[value].needs_binary:
         return bool(data.dataset.image_shape) or data.is_binary
     if setting == "algorithm" and METHODS[value].needs_counts:
@@ -131,7 +134,8 @@ class SettingsForm(QWidget):
         self._more.setText(_("Fewer settings") if self._shows_rare else _("More settings"))
         self._more.setAccessibleName(self._more.text())
         self._display_data(data, settings)
-        options = METHODS[settings.algorithm].options
+        given = [] if data.dataset.distances is None else ["distance"]
+        options = [each for each in METHODS[settings.algorithm].options if each.name not in given]
         self._usual.display([option for option in options if not option.rare], settings)
         self._rare.display(
             [option for option in options if option.rare and self._shows_rare], settings

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import Dataset, Notice
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import frozen
+from centroidlab.algorithms.data import matrix
 from centroidlab.algorithms.data.as_typed import AsTyped
 from centroidlab.algorithms.data.dataset import Photo, Text
 from centroidlab.resources.experiment import schema
@@ -28,6 +29,7 @@ def taken_apart(dataset: Dataset) -> tuple[schema.Data, dict[str, NDArray[Any]]]
         "weights": (dataset.weights, "<i8"),
         "pixels": (photo.pixels if photo else None, "<i4"),
         "alpha": (alpha, "|u1"),
+        "distances": (dataset.distances, "<f8"),
         **{f"text-{i}": (text.codes, "<i4") for i, text in enumerate(dataset.texts.values())},
     }
     as_typed = None
@@ -51,6 +53,7 @@ def taken_apart(dataset: Dataset) -> tuple[schema.Data, dict[str, NDArray[Any]]]
         alpha is not None,
         tuple(schema.Notice(notice.code, dict(notice.values)) for notice in dataset.notices),
         as_typed,
+        dataset.distances is not None,
     )
     present = ((name, array, kind) for name, (array, kind) in parts.items() if array is not None)
     return data, {name: np.ascontiguousarray(array, kind) for name, array, kind in present}
@@ -71,7 +74,10 @@ def put_together(archive: zipfile.ZipFile, data: schema.Data) -> Dataset:
         require(low <= array.min() and array.max() < end, name)
         return array
 
-    photo = weights = None
+    photo = weights = distances = None
+    if data.has_distances:
+        require(n <= matrix.MOST_ROWS and not (data.has_weights or data.image_shape), "distances")
+        matrix.check_distances(distances := _array(archive, "distances", "<f8", (n, n)))
     if shape := data.photo_shape:
         require(math.prod(shape) <= limits.PIXELS and (d, data.dtype) == (3, "|u1"), "photo")
         alpha = _array(archive, "alpha", "|u1", shape) if data.has_alpha else None
@@ -96,6 +102,7 @@ def put_together(archive: zipfile.ZipFile, data: schema.Data) -> Dataset:
         photo,
         notices=tuple(map(_notice, data.notices)),
         as_typed=_as_typed(archive, data.as_typed, n) if data.as_typed else None,
+        distances=distances,
     )
 
 

@@ -64,6 +64,7 @@ class Data(Struct):
     has_alpha: bool
     notices: tuple[Notice, ...]
     as_typed: AsTyped | None = None
+    has_distances: bool = False
 
 
 class Settings(Struct):

@@ -1,0 +1,41 @@
+"""A distance matrix as data."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+from centroidlab.algorithms import InputError, Run, Settings
+from centroidlab.algorithms.data.distances import between_rows
+from centroidlab.algorithms.data.matrix import from_distances
+from centroidlab.algorithms.data.sample import select
+
+
+@pytest.mark.parametrize("rows", [7, 600])
+def test_points_in_a_plane_are_drawn_at_their_true_distances(rows):
+    distances = pdist(np.random.default_rng(0).normal(size=(rows, 2)))
+    assert pdist(from_distances(squareform(distances)).values) == pytest.approx(distances)
+
+
+def test_distances_between_rows_are_the_given_ones():
+    data = select(from_distances(squareform([1, 2, 9, 3, 4, 5])), Settings(rows=3))
+    found = between_rows(data, "euclidean")(np.array([2, 0]), slice(None))
+    assert found.tolist() == [[2, 3, 0], [0, 1, 2]]
+
+
+def test_a_method_that_needs_coordinates_refuses():
+    with pytest.raises(InputError, match="needs coordinates"):
+        Run(from_distances(squareform([1, 2, 3])), algorithm="kmeans", k=2)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ([[0, 1, 2], [1, 0, 3], [2, 4, 0]], "from B to C is 3, but from C to B it is 4"),
+        ([[0, 1, 2], [1, 5, 3], [2, 3, 0]], "from B to itself"),
+        ([[0, 1, -2], [1, 0, 3], [-2, 3, 0]], "from A to C is missing, negative"),
+        ([[0, 1, 2], [1, 0, 3]], "is square"),
+    ],
+)
+def test_a_bad_matrix_is_refused_with_its_cause(table, message):
+    with pytest.raises(InputError, match=message):
+        from_distances(table, "ABC")
