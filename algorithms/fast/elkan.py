@@ -15,6 +15,8 @@ from centroidlab.algorithms.fast.compiling import kernel
 
 BLOCK = 32
 FAR = 1e30
+LESS = np.float32(1 - 2.0**-21)
+"""Travel is stored a little short, so that rounding can only loosen a bound."""
 
 
 class Elkan:
@@ -80,19 +82,19 @@ def _tighten(
             for j in range(k):
                 pairs[np.uint32(count)] = r << 16 | j  # The row's place and the rival
                 count += lower[i, j] - travel[j] <= reach
-            lower[i, a] = shrink * (best[r] + travel[a])
+            lower[i, a] = shrink * best[r] + LESS * travel[a]
         for pair in pairs[:count]:
             place, rival = np.uint16(pair >> 16), np.uint16(pair)
             i = block[place]
             here = _distance(x, i, centres, rival)
-            lower[i, rival] = shrink * (here + travel[rival])
+            lower[i, rival] = shrink * here + LESS * travel[rival]
             own[i] = rival if here < best[place] else own[i]
             best[place] = min(best[place], here)
         for r in range(len(block)):
             i = block[r]
             a = np.uint16(own[i])
             lower[i, a] = FAR
-            upper[i] = best[r] + slack * best[r] + margins[a] - shrink * travel[a]
+            upper[i] = best[r] + slack * best[r] + margins[a] - LESS * travel[a]
 
 
 @kernel(fastmath=True)

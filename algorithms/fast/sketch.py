@@ -48,7 +48,8 @@ class Sketch:
         # Centres dragged beyond float32's range stay at zero. They all tie, and float64 decides.
         if abs(shifted).max() < 2**50 / self._scale:
             scaled[:, :d] = shifted * self._scale
-        slack = np.float32((d + 16) * 2.0**-24)  # Each float32 operation can be off by 2⁻²⁴.
+        # Each float32 operation can be off by 2⁻²⁴, and the square root halves a sum's error.
+        slack = np.float32((d / 2 + 16) * 2.0**-24)
         underflow = np.float32(1e-18 + 1e-150 * self._scale)  # Of a square, in either precision.
         return Targets(scaled, slack, 2.0**-21 * np.sqrt(np.vecdot(scaled, scaled)) + underflow)
 
