@@ -23,12 +23,12 @@ from centroidlab.algorithms.core.mixture_options import (
     TOLERANCE,
 )
 from centroidlab.algorithms.core.steps import Snapshot, Start
+from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import (
     STOP_LINE,
     Components,
     Mixture,
-    Totals,
     log_joint,
     normalise,
 )

@@ -6,6 +6,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -24,18 +25,24 @@ from centroidlab.algorithms.core.mixture_options import (
     TOLERANCE,
 )
 from centroidlab.algorithms.core.steps import Snapshot, Start
+from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.counts import check_counts, is_counts
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.em import STOP_LINE, Components, Mixture, Totals, log_joint, normalise
+from centroidlab.algorithms.em import STOP_LINE, Components, Mixture, log_joint, normalise
+from centroidlab.algorithms.fast.counts import tuned_binomial
+from centroidlab.algorithms.fast.families import Plain
+
+
+@lru_cache(8)
+def log_coefficients(trials: int) -> Floats:
+    """log C(trials, m) for each m: the number of orders in which m heads can come."""
+    log_factorials = np.array([math.lgamma(m + 1) for m in range(trials + 1)])
+    return np.asarray(log_factorials[-1] - log_factorials - log_factorials[::-1])
 
 
 def log_ways(x: Rows, trials: int) -> Floats:
-    """(n,) Σ log C(trials, x): the orders that the heads can come in. log m! = lgamma(m + 1)."""
-    counts, places = np.unique(x, return_inverse=True)
-    logs = [-math.lgamma(m + 1) - math.lgamma(trials - m + 1) for m in counts.tolist()]
-    return np.asarray(
-        (math.lgamma(trials + 1) + np.array(logs))[places.reshape(x.shape)].sum(axis=1)
-    )
+    """(n,) Σ log C(trials, x), which is the same for every coin."""
+    return np.asarray(log_coefficients(trials)[x.astype(np.intp)].sum(axis=1))
 
 
 def log_densities(x: Rows, chances: Floats, trials: int) -> Floats:
@@ -90,6 +97,10 @@ class Binomial(Mixture):
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
         self.trials = settings.trials
+        plain = Plain(
+            partial(log_densities, trials=self.trials), partial(m_step, trials=self.trials)
+        )
+        self.tuned = tuned_binomial(data, settings.k or 1, plain, self.trials, log_ways)
 
     @classmethod
     def check(cls, data: Sample, settings: Settings) -> None:
@@ -104,11 +115,8 @@ class Binomial(Mixture):
         centres, labels = start()
         if self.settings.start == "centres":
             _check_chances(centres)
-        else:  # The start is among the counts. Half a head and half a tail keep it from 0 and 1.
-            centres = (
-                centres.clip(0.5, self.trials - 0.5) if self.trials > 1 else (centres + 0.5) / 2
-            )
-            centres = centres / self.trials
+        else:  # The start is among the counts. One more head and tail keep it from 0 and 1.
+            centres = (centres + 1) / (self.trials + 2)
         return super().first(lambda: Start(centres, labels))
 
     def edited(self, last: Snapshot, edit: Edit) -> Snapshot:

@@ -6,27 +6,29 @@ Probabilities are kept as logarithms, because a product of many of them would ro
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows, spread_over
+from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows
 from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line
+from centroidlab.algorithms.core.forms import Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.mixture_options import TOLERANCE, given_weights
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
+from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.mixtures import Sweeper
-from centroidlab.algorithms.working.digits import Digits
-from centroidlab.algorithms.working.means import explain_mean, member_means
+from centroidlab.algorithms.working.e_step import e_step_table
+from centroidlab.algorithms.working.m_step import explain_component, m_step_table
 from centroidlab.algorithms.working.mixture_cards import count_marks, mixture_cards
+from centroidlab.algorithms.working.mixture_notices import notice, twins
 from centroidlab.algorithms.working.shares import explain_shares
 
 
@@ -85,45 +87,12 @@ E_STEP = Phase(
 HARD_E_STEP = Phase(N_("E-step"), N_("Each {row} went wholly to its likeliest cluster."), True)
 M_STEP = Phase(N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}."))
 STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
-LEAST_SIZE = 1e-290
-"""Below this, a cluster's share has too few digits left to divide by, and it counts as empty."""
-NOTICES = {
-    "empty-weightless": N_("{clusters}: no share of any {row}, so left in place with weight 0."),
-    "empty-held": N_("{clusters}: no share of any {row}, so left in place."),
-    "twins": N_(
-        "{clusters}: almost identical, so EM stopped before it pulled them apart. "
-        "Try another start, such as k-means++ or the K-means result."
-    ),
-    "impossible": N_(
-        "Impossible under every cluster: {count:,} of the {rows}. They are left out of the fit "
-        "and put in cluster 0."
-    ),
-    "climbing": N_(
-        "The log-likelihood was still climbing at the limit, by {gain} in the last iteration. "
-        "Raise the limit to go on."
-    ),
-}
 
 
 @dataclass(frozen=True, eq=False)
 class Components(Parameters):
     weights: Floats
     """(k,) they sum to 1."""
-
-
-class Totals(NamedTuple):
-    """What the responsibilities add up to. An empty cluster's values mean nothing."""
-
-    sizes: Floats
-    means: Floats
-    covariances: Floats | None
-
-    def about(self, centres: Floats) -> "Totals":
-        """The spread about other centres is that about the means, plus the gap squared."""
-        if (spreads := self.covariances) is not None:
-            gaps = self.means - centres
-            spreads = spreads + (gaps**2 if spreads.ndim == 2 else gaps[:, :, None] * gaps[:, None])
-        return Totals(self.sizes, centres, spreads)
 
 
 class Mixture(CentroidMethod):
@@ -203,24 +172,17 @@ class Mixture(CentroidMethod):
         )
 
     def _summed(self, parameters: Components, each: Callable[[Rows], Floats]) -> float:
-        x, counts, chunks = (
-            self.data.x,
-            self.data.weights,
-            self.data.chunks(max(parameters.centres.shape)),
-        )
+        x, counts = self.data.x, self.data.weights
+        chunks = self.data.chunks(max(parameters.centres.shape))
         values = np.concatenate(list(in_order(lambda rows: each(x[rows]), chunks)))
         return float(values.sum() if counts is None else values @ counts)
 
     # The steps
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
-        now, settings = super().first(start), self.settings
-        return replace(
-            now,
-            parameters=self.given(
-                now.parameters, now.ids, settings.start_weights, settings.start_variances
-            ),
-        )
+        now = super().first(start)
+        given = self.settings.start_weights, self.settings.start_variances
+        return replace(now, parameters=self.given(now.parameters, now.ids, *given))
 
     def given(self, parameters: Any, ids: Sequence[int], weights: Any, variances: Any) -> Any:
         """The parameters with any weights and variances that the user has set."""
@@ -230,8 +192,10 @@ class Mixture(CentroidMethod):
 
     def assign(self, parameters: Components) -> Assignment:
         totals: list[Any]
-        if self.tuned and not self.hard:
-            labels, objective, lost, *totals = self.tuned.sweep(*_spelled_out(parameters))
+        if self.tuned:
+            labels, objective, lost, *totals = self.tuned.sweep(
+                *_spelled_out(parameters), self.hard
+            )
         else:
             x, counts = self.data.x, self.data.weights
             logs, shares = -self.costs(parameters, x), self.shares(parameters, x)
@@ -242,13 +206,13 @@ class Mixture(CentroidMethod):
             shares = shares if counts is None else shares * counts[:, None]
             with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
                 totals = [shares.sum(axis=0), *self.m_step(shares)]
-        notices = (_notice("impossible", count=lost),) if lost else ()
+        notices = (notice("impossible", count=lost),) if lost else ()
         return Assignment(labels, float(objective), notices, Totals(*totals))
 
     def update(self, now: Snapshot) -> Update:
         old, totals = now.parameters, now.work.totals
         sizes, means, spreads = totals.about(old.centres) if "centres" in self.fixed else totals
-        live = sizes > LEAST_SIZE
+        live = totals.filled
         weights = np.where(live, sizes / self.data.total, 0)
         fit = self.fitted(weights[live], means[live], None if spreads is None else spreads[live])
         if live.all() and not self.fixed:
@@ -260,10 +224,10 @@ class Mixture(CentroidMethod):
                 arrays[name][live] = array
         if "weights" not in self.fixed:
             arrays["weights"] = weights
-        notices = [notice.renumbered(np.flatnonzero(live).tolist()) for notice in fit.notices]
+        notices = [each.renumbered(np.flatnonzero(live).tolist()) for each in fit.notices]
         if empty := tuple(np.flatnonzero(~live).tolist()):
             code = "empty-held" if "weights" in self.fixed else "empty-weightless"
-            notices.append(_notice(code, clusters=empty))
+            notices.append(notice(code, clusters=empty))
         return Update(replace(old, **arrays), tuple(notices))
 
     def next(self, last: Snapshot) -> Snapshot:
@@ -273,7 +237,7 @@ class Mixture(CentroidMethod):
         old, found = last.parameters, last.work or self.assign(last.parameters)
         new, notices = self.update(replace(last, work=found))
         assert isinstance(new, Components)
-        notices = tuple(notice.renumbered(last.ids) for notice in notices)
+        notices = tuple(each.renumbered(last.ids) for each in notices)
         bound = self._raised_bound(old, new, found)
         ahead = None if self.hard else self.assign(new)  # Only it can tell the log-likelihood.
         objective = ahead.objective if ahead else bound
@@ -284,7 +248,7 @@ class Mixture(CentroidMethod):
     @np.errstate(all="ignore")  # The values of empty clusters are not used.
     def _raised_bound(self, old: Components, new: Components, found: Assignment) -> float:
         """The bound after an M-step, from the totals and with no further pass over the rows."""
-        totals, live = found.totals, found.totals.sizes > LEAST_SIZE
+        totals, live = found.totals, found.totals.filled
         before, after = (self.mean_log_densities(each, totals) for each in (old, new))
         if before is not None and after is not None:
             gains = np.log(new.weights) - np.log(old.weights) + after - before
@@ -310,26 +274,14 @@ class Mixture(CentroidMethod):
         return now.phase == "assign" and tolerance > 0 and has_settled(_climb(steps), tolerance)
 
     def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
-        found = [notice for notice in steps[-2].notices if notice.code == "collapsed"]
-        if twins := self._twins(now.parameters):
-            found.append(_notice("twins", clusters=twins).renumbered(now.ids))
+        found = [each for each in steps[-2].notices if each.code == "collapsed"]
+        if alike := twins(self, now.parameters):
+            found.append(notice("twins", clusters=alike).renumbered(now.ids))
         climb, tolerance = _climb(steps), self.settings.tolerance or TOLERANCE.default
         is_rising = not self.hard and len(climb) > 1 and climb[-1] > climb[-2]
         if is_rising and not has_settled(climb, tolerance * self.data.total):
-            found.append(_notice("climbing", gain=numbers.number(climb[-1] - climb[-2], 2)))
+            found.append(notice("climbing", gain=numbers.number(climb[-1] - climb[-2], 2)))
         return tuple(found)
-
-    def _twins(self, parameters: Components) -> tuple[int, ...]:
-        """Two components are twins if they give their own rows nearly the same density."""
-        x = self.data.x[spread_over(len(self.data), 128)]
-        shares = self.e_step(parameters, x)
-        live = np.flatnonzero(shares.sum(axis=0) > 1e-3)
-        logs, shares = np.maximum(self.log_densities(parameters, x), -1e100).T[live], shares.T[live]
-        gaps = np.array(
-            [abs(logs - log) @ own / own.sum() for log, own in zip(logs, shares, strict=True)]
-        )
-        alike = (gaps < 0.2) & (gaps.T < 0.2) & ~np.eye(len(live), dtype=bool)
-        return tuple(live[alike.any(axis=1)].tolist())
 
     def with_centres(self, old: Components, centres: Floats, kept: dict[int, int]) -> Parameters:
         """A cluster of weight 0 starts afresh, or it could never take a row."""
@@ -366,8 +318,8 @@ class Mixture(CentroidMethod):
         return now.assigned_by is not None
 
     def share_out(self, now: Snapshot, take: Callable[[slice, Floats], object]) -> None:
-        if self.tuned and not self.hard:
-            self.tuned.responsibilities(*_spelled_out(now.assigned_by), take)
+        if self.tuned:
+            self.tuned.responsibilities(*_spelled_out(now.assigned_by), take, self.hard)
         else:
             take(slice(0, len(self.data)), self.shares(now.assigned_by, self.data.x))
 
@@ -388,26 +340,13 @@ class Mixture(CentroidMethod):
         )
 
     def explain_costs(self, now: Snapshot, x: Floats, shown: list[int]) -> Explanation:
-        logs, shares = (
-            find(now.parameters, x[None])[0] for find in (self.log_densities, self.e_step)
-        )
-        return explain_shares(now.parameters.weights, logs, shares, shown)
+        return explain_shares(self, now.parameters, x, shown)
 
     def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
-        return explain_mean(self, now, cluster)
+        return explain_component(self, now, cluster)
 
-    def worksheet_columns(self) -> list[str]:
-        return [_("Responsibility {number}")]
-
-    def worksheet_cells(self, parameters: Components, x: Rows, digits: Digits) -> list[str]:
-        return [f"{share:.4f}" for share in self.shares(parameters, x)[0]]
-
-    def new_centres(self, now: Snapshot) -> tuple[Floats, Floats]:
-        return member_means(self, now)
-
-
-def _notice(code: str, **values: object) -> Notice:
-    return Notice(code, values, NOTICES[code])
+    def worksheet(self, now: Snapshot) -> tuple[Table, ...]:
+        return e_step_table(self, now), m_step_table(self, now)
 
 
 def _spelled_out(parameters: Components) -> tuple[Floats, Floats, Floats | None]:

@@ -30,18 +30,19 @@ from centroidlab.algorithms.core.mixture_options import (
     given_covariance,
 )
 from centroidlab.algorithms.core.steps import Phase, Snapshot
+from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import (
     E_STEP,
     STOP_LINE,
     Components,
     Mixture,
-    Totals,
     log_joint,
     normalise,
 )
 from centroidlab.algorithms.fast.choice import tuned_gaussian
 from centroidlab.algorithms.working.mixture_cards import kmeans_card
+from centroidlab.algorithms.working.mixture_notices import collapses
 
 
 def log_densities(x: Rows, means: Floats, covariances: Floats) -> Floats:
@@ -95,14 +96,6 @@ def m_step_diagonal(x: Rows, responsibilities: Floats) -> tuple[Floats, Floats, 
     return sizes / len(x), means, np.array(squares) / sizes[:, None]
 
 
-COLLAPSED = 1e-6
-"""A component has collapsed when its variance in some direction is this share of the data's."""
-COLLAPSED_NOTICE = N_(
-    "{clusters}: collapsed to almost no width in some direction; only the floor keeps the "
-    "likelihood finite."
-)
-
-
 @dataclass(frozen=True, eq=False)
 class Normals(Components):
     covariances: Floats
@@ -150,13 +143,13 @@ class Gaussian(Mixture):
         self.tuned = tuned_gaussian(data, settings.k or 1, settings.covariance)
         self._is_matrix = settings.covariance in ("full", "tied")
         variances = data.moments[1]
-        self._live = variances > 1e-290  # A constant column has no density, so it is left out.
-        self._variances = variances * self._live
+        self.live = variances > 1e-290  # A constant column has no density, so it is left out.
+        self._variances = variances * self.live
         if settings.covariance == "spherical":
             self._variances = self._pooled(self._variances)
         # Many pixels hardly vary, so in images each gets a floor from all pixels together.
-        scale = variances.mean() * self._live if data.image_shape else self._variances
-        self._floor = settings.floor * scale
+        scale = variances.mean() * self.live if data.image_shape else self._variances
+        self.floors = settings.floor * scale
 
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:
@@ -166,7 +159,7 @@ class Gaussian(Mixture):
     def initial(self, centres: Floats) -> Normals:
         k = len(centres)
         self._check_memory(k)
-        spread = self._diagonal(self._variances + self._floor)
+        spread = self._diagonal(self._variances + self.floors)
         return Normals(centres, np.full(k, 1 / k), np.array([spread] * k))
 
     def given(self, parameters: Normals, ids: Sequence[int], weights: Any, variances: Any) -> Any:
@@ -174,13 +167,13 @@ class Gaussian(Mixture):
         parameters = super().given(parameters, ids, weights, variances)
         if variances is None:
             return parameters
-        if len(variances) == 1 == len(self._live):  # With one column, "1, 2" can only be "1; 2".
+        if len(variances) == 1 == len(self.live):  # With one column, "1, 2" can only be "1; 2".
             variances = [[value] for value in variances[0]] or variances
         check_variance_rows(variances, len(ids))
         spreads, unit = parameters.covariances.copy(), self.data.unit
         rows = {j: row for j, row in enumerate(variances) if len(row)}
         for j, row in rows.items():
-            spreads[j] = given_covariance(row, ids[j], unit, self._live, self._is_matrix)
+            spreads[j] = given_covariance(row, ids[j], unit, self.live, self._is_matrix)
         if self.settings.covariance == "tied" and len(rows) == 1:
             spreads[:] = spreads[list(rows)]
         return replace(parameters, covariances=spreads)
@@ -210,7 +203,7 @@ class Gaussian(Mixture):
         return (m_step if self._is_matrix else m_step_diagonal)(self.data.x, responsibilities)[1:]
 
     def fitted(self, weights: Floats, means: Floats, covariances: Floats) -> Update:
-        live = self._live
+        live = self.live
         spreads = covariances * (np.outer(live, live) if self._is_matrix else live)
         if self._is_matrix:  # Rounding must not leave the two halves of a matrix unequal.
             spreads = (spreads + spreads.transpose(0, 2, 1)) / 2
@@ -219,7 +212,7 @@ class Gaussian(Mixture):
         elif self.settings.covariance == "spherical":
             spreads = self._pooled(spreads)
         means = np.where(live, means, self.data.moments[0])
-        floored = spreads + self._diagonal(self._floor)
+        floored = spreads + self._diagonal(self.floors)
         return Update(Normals(means, weights, floored), self._collapses(spreads))
 
     def mean_log_densities(self, parameters: Normals, totals: Totals) -> Floats:
@@ -233,33 +226,15 @@ class Gaussian(Mixture):
         return np.asarray((np.linalg.slogdet(own)[1] + traces) / -2)
 
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
-        """Find components whose variance, in some direction, only the floor keeps above 0."""
-        floor, live = self.settings.floor, self._live
-        if "variances" in self.fixed or not live.any():
+        floor = self.settings.floor
+        # In images that would be every component: some pixel is blank in all its rows.
+        is_usual = self.data.image_shape and floor > 1e-12
+        if is_usual or "variances" in self.fixed or not self.live.any():
             return ()
-        if self.data.image_shape and floor > 1e-12:
-            return ()  # In images that is every component: some pixel is blank in all its rows.
-        if self._is_matrix:
-            unit = np.sqrt(self._variances[live])
-            relative = self._of_live(spreads) / np.outer(unit, unit)
-            narrowest = np.linalg.eigvalsh(relative)[:, 0]
-        else:
-            narrowest = (spreads[:, live] / self._variances[live]).min(axis=1)
-        if (narrowest + floor).min() < 1e-13:
-            raise InputError(
-                N_(
-                    "A component collapsed to no width, where its density is infinite. "
-                    "Raise the floor (it is {floor:g}) to go on."
-                ),
-                floor=floor,
-            )
-        collapsed = tuple(np.flatnonzero(narrowest < COLLAPSED).tolist())
-        return (
-            (Notice("collapsed", {"clusters": collapsed}, COLLAPSED_NOTICE),) if collapsed else ()
-        )
+        return collapses(self._of_live(spreads), self._variances[self.live], floor)
 
     def counted_parameters(self, k: int) -> dict[str, int]:
-        d = int(self._live.sum())
+        d = int(self.live.sum())
         matrix = d * (d + 1) // 2
         spread = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
         return {"weights": k - 1, "centres": k * d, "variances": spread[self.settings.covariance]}
@@ -271,7 +246,7 @@ class Gaussian(Mixture):
         spread = self._varying(rows, parameters)[2][cluster]
         noise = rng.normal(size=(count, len(spread)))
         is_matrix = self._is_matrix
-        rows[:, self._live] += (
+        rows[:, self.live] += (
             noise @ np.linalg.cholesky(spread).T if is_matrix else noise * spread**0.5
         )
         return rows
@@ -292,18 +267,18 @@ class Gaussian(Mixture):
         """For a full covariance, those of its diagonal."""
         spreads = parameters.covariances
         variances = np.diagonal(spreads, axis1=1, axis2=2) if self._is_matrix else spreads
-        variances = np.where(self._live, variances, 1)
+        variances = np.where(self.live, variances, 1)
         return np.asarray(((x - parameters.centres) ** 2 / variances + np.log(variances)) / 2)
 
     def _varying(self, x: Rows, parameters: Normals) -> tuple[Rows, Floats, Floats]:
         """The rows, the means and the covariances, without the constant columns."""
-        live, means, spreads = self._live, parameters.centres, parameters.covariances
+        live, means, spreads = self.live, parameters.centres, parameters.covariances
         if live.all():
             return x, means, spreads
         return x[:, live], means[:, live], self._of_live(spreads)
 
     def _of_live(self, spreads: Floats) -> Floats:
-        if (live := self._live).all():
+        if (live := self.live).all():
             return spreads
         return spreads[:, live][:, :, live] if self._is_matrix else spreads[:, live]
 
@@ -324,5 +299,5 @@ class Gaussian(Mixture):
 
     def _pooled(self, variances: Floats) -> Floats:
         """Every column that varies gets the mean of their variances."""
-        mean = variances.sum(axis=-1, keepdims=True) / max(self._live.sum(), 1)
-        return np.asarray(self._live * mean)
+        mean = variances.sum(axis=-1, keepdims=True) / max(self.live.sum(), 1)
+        return np.asarray(self.live * mean)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from centroidlab.algorithms import Dataset
 from centroidlab.algorithms.base.language import _
 from centroidlab.resources.data.builtin import BUILTINS, builtin
+from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment import choices
 from centroidlab.resources.experiment.experiment import Experiment
@@ -40,7 +41,7 @@ def experiment_of(source: Source | Dataset | Experiment | ArrayLike) -> Experime
 
 
 def open_source(source: Source, options: ReadOptions | None = None) -> Experiment:
-    """Data, a replay, a saved experiment or a lesson."""
+    """Data, an exercise, a replay, a saved experiment or a lesson."""
     lesson = course().get(source, source) if isinstance(source, str) else source
     if isinstance(lesson, Pasted) or Path(lesson).suffix.lower() != ".lesson":
         return open_data(source, options, course())
@@ -56,6 +57,7 @@ def catalogue() -> dict[str, dict[str, str]]:
 
     return {
         _("Data"): {name: _(each.summary) for name, each in BUILTINS.items()},
+        _("Exercises"): {name: f"{_(e.title)} ({_(e.source)})" for name, e in EXERCISES.items()},
         _("Replays"): {name: _(each.title) for name, each in REPLAYS.items()},
         _("Lessons"): {name: _(builtin_lesson(name).script.title) for name in course()},
     }

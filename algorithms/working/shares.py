@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from centroidlab.algorithms.core.forms import Explanation, Sum
 from centroidlab.algorithms.working.digits import adding_up
 
 
-def explain_shares(
-    weights: Floats, logs: Floats, shares: Floats, shown: Iterable[int]
-) -> Explanation:
-    """From each cluster's weight, its log-density at the row, and its responsibility."""
+def explain_shares(mixture: Any, parameters: Any, x: Floats, shown: Iterable[int]) -> Explanation:
+    """For one (d,) point."""
+    weights, logs = parameters.weights, mixture.log_densities(parameters, x[None])[0]
+    shares = mixture.e_step(parameters, x[None])[0]
     if shares.any() and -25 < logs.max() < 25:  # Other densities have too many zeros to write.
         densities = np.exp(logs)
         products, whole = _as_printed(weights * densities, shares)
@@ -26,6 +27,9 @@ def explain_shares(
         workings = {j: _log_sum(float(weights[j]), float(logs[j])) for j in shown}
         how = _("log weight + log density → responsibility")
         footnote = _("Each share is in proportion to e raised to its sum.")
+    if mixture.hard:
+        shares = mixture.shares(parameters, x[None])[0]
+        footnote = _("The largest product takes the whole {row}.").format(**mixture.data.nouns)
     if not shares.any():
         how, footnote = _("Impossible under every cluster"), ""
     sums = (Sum(j, text, numbers.percent(shares[j]), shares[j]) for j, text in workings.items())

@@ -21,6 +21,7 @@ from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import dimmable_icon, icon
 from centroidlab.gui.style.widgets import literal
 from centroidlab.gui.tabs.tabs import TABS
+from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.language import LANGUAGES
@@ -47,7 +48,7 @@ class Menus(QObject):
         self._run_menu(self.bar.addMenu(_("Run")))
         self._view_menu(self.bar.addMenu(_("View")))
         self._lessons_menu(self.bar.addMenu(_("Lessons")))
-        self._replays_menu(self.bar.addMenu(_("Replays")))
+        self._exercises_menu(self.bar.addMenu(_("Exercises")))
         add = partial(self._add, self.bar.addMenu(_("Help")))
         add(
             "shortcuts",
@@ -265,11 +266,14 @@ class Menus(QObject):
         else:
             self._controller.step()
 
-    def _replays_menu(self, menu: QMenu) -> None:
+    def _exercises_menu(self, menu: QMenu) -> None:
+        opening = self._parts.opening
+        for name, exercise in EXERCISES.items():
+            self._add(menu, name, _(exercise.title), "", partial(opening.open_named, name))
+        menu.addSeparator()
+        replays = menu.addMenu(_("Replays"))
         for name, replay in REPLAYS.items():
-            self._add(
-                menu, name, _(replay.title), "", partial(self._parts.opening.open_named, name)
-            )
+            self._add(replays, name, _(replay.title), "", partial(opening.open_named, name))
 
     def _toggle_motion(self) -> None:
         appearance = self._parts.appearance

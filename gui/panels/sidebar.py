@@ -20,6 +20,7 @@ from centroidlab.gui.style.widgets import (
     scrolling,
 )
 from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import from_data_menu, scale_hog
 from centroidlab.resources.experiment.comparison import chosen_pane
@@ -42,6 +43,7 @@ class Sidebar(QWidget):
         self._subject: tuple[object, ...] = ()
         self._data = Choice(_("Data"), "data", self._choose_data)
         self._summary = label(role="small", name="data_summary", wrap=True)
+        self._task = label(name="exercise_task", wrap=True)
         self._notes = label(role="note", name="data_notes", wrap=True)
         self._standardise = button(
             _("Standardise the columns"), "standardise", self._choose_standard, "flat"
@@ -57,6 +59,7 @@ class Sidebar(QWidget):
             label(_("Data"), "title"),
             self._data,
             self._summary,
+            self._task,
             self._check,
             self._notes,
             self._standardise,
@@ -86,7 +89,10 @@ class Sidebar(QWidget):
             summary += "\n" + _("Replay · {title}").format(
                 title=_(REPLAYS[experiment.replay].title)
             )
+        if exercise := EXERCISES.get(experiment.dataset.name):
+            summary += f"\n{_(exercise.source)}"
         self._summary.setText(summary)
+        say(self._task, _(exercise.task) if exercise else "")
         notes = [sentences.notice_text(notice, frame.data) for notice in frame.data.notices]
         if also := tuple(n for n in frame.settings.complete or () if n not in frame.data.columns):
             text = _("To match other runs, a row also needs a value in: {columns}.")

@@ -11,6 +11,7 @@ from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, r
 from centroidlab.algorithms.base.problems import N_, unknown
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
@@ -88,7 +89,7 @@ def _data(lesson: Lesson, scope: Scope) -> Experiment:
         return as_typed(open_data(typed_points(scope.points)))
     if not scope.data:
         raise InputError(N_("Give the lesson or the page its `data` or its `points`."))
-    if scope.data in BUILTINS or scope.data in REPLAYS:
+    if scope.data in (*BUILTINS, *EXERCISES, *REPLAYS):
         return open_data(scope.data)
     path = file_within(lesson.path.parent, scope.data)
     if not os.path.lexists(path) and not set(scope.data) & set("./\\"):

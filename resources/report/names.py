@@ -19,6 +19,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.resources.data.builtin import BUILTINS
+from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.reading import PASTED
 from centroidlab.resources.reading.typed import TYPED
 
@@ -119,6 +120,8 @@ def choices_of(setting: str, algorithm: str = "") -> Mapping[str, Term]:
 def title_of(dataset: Dataset, source: str) -> str:
     if source:
         return _(BUILTINS[source].title)
+    if dataset.name in EXERCISES:
+        return _(EXERCISES[dataset.name].title)
     return _(dataset.name) if dataset.name in (PASTED, TYPED) else dataset.name
 
 

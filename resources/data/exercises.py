@@ -1,0 +1,92 @@
+"""Hand exercises from textbooks. The numbers are the books'; the words are ours.
+
+To add one, add an entry here, and its right values to `tests/resources/data/test_exercises.py`.
+"""
+
+from typing import Any, NamedTuple
+
+from centroidlab.algorithms.base.problems import N_
+
+
+class Exercise(NamedTuple):
+    title: str
+    task: str
+    source: str
+    points: str
+    """As File → Type points takes them, with a semicolon for each new line."""
+    settings: dict[str, Any]
+
+    @property
+    def lines(self) -> str:
+        return self.points.replace("; ", "\n")
+
+
+_HAN = "Han, Kamber & Pei, Data Mining"
+_ZAKI = "Zaki & Meira, Data Mining and Machine Learning"
+_COMMON = N_("A common exam problem")
+_EIGHT = "name x y; A1 2 10; A2 2 5; A3 8 4; A4 5 8; A5 7 5; A6 6 4; A7 1 2; A8 4 9"
+_ELEVEN = "x; 1.0; 1.3; 2.2; 2.6; 2.8; 5.0; 7.3; 7.4; 7.5; 7.7; 7.9"
+_TWO_BELLS = {"algorithm": "gaussian", "start_centres": [[6.63], [7.57]], "start_variances": [1, 1]}
+
+EXERCISES: dict[str, Exercise] = {
+    "exercise-nine-numbers": Exercise(
+        N_("K-means: nine numbers"),
+        N_("Start the two means at 3 and 4. Where do they end?"),
+        _COMMON,
+        "x; 2; 3; 4; 10; 11; 12; 20; 25; 30",
+        {"start_centres": [[3], [4]]},
+    ),
+    "exercise-two-coins": Exercise(
+        N_("EM: two coins"),
+        N_(
+            "Five times, one of two coins was picked at random and tossed ten times. From guesses "
+            "of 0.6 and 0.5, find each coin's chance of heads."
+        ),
+        "Do & Batzoglou, What is the expectation maximization algorithm?",
+        "heads; 5; 9; 8; 4; 7",
+        {
+            "algorithm": "binomial",
+            "trials": 10,
+            "start_centres": [[0.6], [0.5]],
+            "fixed": "weights",
+        },
+    ),
+    "exercise-three-coins": Exercise(
+        N_("EM: three coins"),
+        N_(
+            "A hidden coin picks which of two others is tossed. From weights of 0.4 and 0.6, and "
+            "chances of 0.6 and 0.7, take one iteration. Why does a second change nothing?"
+        ),
+        "Li Hang, Statistical Learning Methods",
+        "heads; 1; 1; 0; 1; 0; 0; 1; 0; 1; 1",
+        {"algorithm": "bernoulli", "start_centres": [[0.6], [0.7]], "start_weights": [0.4, 0.6]},
+    ),
+    "exercise-seven-numbers": Exercise(
+        N_("EM: seven numbers, three Gaussians"),
+        N_(
+            "Start with means of −4, 0 and 8, and variances of 1, 0.2 and 3. Take one iteration. "
+            "How far does the log-likelihood rise?"
+        ),
+        "Deisenroth, Faisal & Ong, Mathematics for Machine Learning",
+        "x; -3; -2.5; -1; 0; 2; 4; 5",
+        {
+            "algorithm": "gaussian",
+            "start_centres": [[-4], [0], [8]],
+            "start_variances": [1, 0.2, 3],
+        },
+    ),
+    "exercise-eleven-numbers": Exercise(
+        N_("EM: eleven numbers, two Gaussians"),
+        N_("Both means start on the right. Where are they after one iteration, and after five?"),
+        _ZAKI,
+        _ELEVEN,
+        _TWO_BELLS,
+    ),
+    "exercise-means-only": Exercise(
+        N_("EM: the same eleven, fitting only the means"),
+        N_("Hold the weights and the variances. Where are the means after five iterations?"),
+        _ZAKI,
+        _ELEVEN,
+        _TWO_BELLS | {"fixed": "weights, variances"},
+    ),
+}
