@@ -29,6 +29,8 @@ from centroidlab.resources.report import sentences
 from centroidlab.resources.report.names import column_list, title_of
 
 WIDTH = 228
+PLAIN_ROLES = ("label-by-name", "label-by-values", "naming-column")
+"""Notices that even a clean file gets, so they are not coloured as warnings."""
 
 
 class Sidebar(QWidget):
@@ -44,6 +46,7 @@ class Sidebar(QWidget):
         self._data = Choice(_("Data"), "data", self._choose_data)
         self._summary = label(role="small", name="data_summary", wrap=True)
         self._task = label(name="exercise_task", wrap=True)
+        self._roles = label(role="small", name="data_roles", wrap=True)
         self._notes = label(role="note", name="data_notes", wrap=True)
         self._standardise = button(
             _("Standardise the columns"), "standardise", self._choose_standard, "flat"
@@ -61,6 +64,7 @@ class Sidebar(QWidget):
             self._summary,
             self._task,
             self._check,
+            self._roles,
             self._notes,
             self._standardise,
         )
@@ -93,7 +97,12 @@ class Sidebar(QWidget):
             summary += f"\n{_(exercise.source)}"
         self._summary.setText(summary)
         say(self._task, _(exercise.task) if exercise else "")
-        notes = [sentences.notice_text(notice, frame.data) for notice in frame.data.notices]
+        roles: list[str] = []
+        notes: list[str] = []
+        for notice in frame.data.notices:
+            told = roles if notice.code in PLAIN_ROLES else notes
+            told.append(sentences.notice_text(notice, frame.data))
+        say(self._roles, "\n".join(roles))
         if also := tuple(n for n in frame.settings.complete or () if n not in frame.data.columns):
             text = _("To match other runs, a row also needs a value in: {columns}.")
             notes.append(text.format(columns=column_list(also)))

@@ -27,7 +27,7 @@ def start(launch, monkeypatch):
         monkeypatch.setattr("centroidlab.gui.launch.LONGEST_WAIT", wait)
         before = set(gui._windows)
         gui.run_window(read, None)
-        return launch.adopt(*gui._windows - before)
+        return launch.adopt(*gui._windows.keys() - before)
 
     return start
 
@@ -35,7 +35,9 @@ def start(launch, monkeypatch):
 def held_up(free, source, ended=None):
     def read():
         try:
-            while not free.wait(0.01):
+            for _wait in range(6000):  # Bounded, so that a failed test cannot hang the exit.
+                if free.wait(0.01):
+                    break
                 checkpoint(0.5)
             return open_source(source)
         finally:

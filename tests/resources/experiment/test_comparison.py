@@ -10,7 +10,7 @@ import pytest
 from centroidlab.algorithms import Dataset, Run, Settings
 from centroidlab.resources.experiment import comparison
 from centroidlab.resources.experiment.choices import overridden
-from centroidlab.resources.experiment.experiment import Experiment, Rival
+from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.saved import save
 from centroidlab.resources.lessons.figures import Figures
 from centroidlab.resources.sources import open_source
@@ -61,7 +61,9 @@ def test_a_file_whose_runs_drew_different_points_opens_on_the_first_ones(tmp_pat
 
 def test_a_lesson_does_not_call_the_largest_k_the_best():
     def silhouette(k_max):
-        return Figures([open_source("blobs").run()], {}, k_max).in_text("{silhouette}", {})
+        return Figures([open_source("blobs").run()], {}, View(k_max=k_max)).in_text(
+            "{silhouette}", {}
+        )
 
     assert silhouette(4) == {"silhouette": "4 or more (it found no best k)"}
     assert silhouette(6) == {"silhouette": "5"}
