@@ -35,6 +35,7 @@ def measure() -> list[Row]:
         rows = [("Launch", peer, *launches(*(job_command(each, "launch") for each in both)), 1)]
         for work, (job, words) in jobs().items():
             commands = [job_command(each, job, *words.split()) for each in both]
+            printed(*commands[0])  # Untimed, as the first use compiles the tuned path.
             times: list[list[float]] = []
             while len(times) < REPEATS and sum(map(sum, times)) < PATIENCE:
                 times.append([float(printed(*command)) for command in commands])

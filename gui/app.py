@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -94,18 +94,20 @@ def _started(needs_screen: bool) -> "QApplication":
 @contextmanager
 def _borrowed_collector() -> Iterator[None]:
     """Collect cycles on the GUI thread only: on a worker, destroying a Qt object can deadlock."""
+    was_on, interval = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()  # Already, as collecting during the import would add a tenth to the launch.
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    was_on, interval = gc.isenabled(), sys.getswitchinterval()
     was_frozen = gc.get_freeze_count() > 1000  # Python 3.12 itself freezes a few hundred objects.
-    collector = GarbageCollector(interval=1.0)  # It turns Python's own collector off.
+    collector = GarbageCollector(interval=1.0)
     sys.setswitchinterval(0.001)  # The GUI thread gets its turn from a busy worker sooner.
     if not was_frozen:
         gc.freeze()  # The modules last. Leaving them out of collections keeps the pauses short.
     try:
         yield
     finally:
-        collector.timer.stop()
+        with suppress(RuntimeError):  # A script may end with a window open, and Qt gone.
+            collector.timer.stop()
         gc.collect()  # Here and now, or a worker of the caller's would find Qt's garbage.
         if not was_frozen:
             gc.unfreeze()
