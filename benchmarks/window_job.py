@@ -30,10 +30,11 @@ class FirstPaint(QObject):
 
 def wait_for_rest(window):
     """Until no worker has been busy at three looks in a row."""
-    loop, timer, looks = QEventLoop(), QTimer(interval=10), []
+    loop, timer, looks, workers = QEventLoop(), QTimer(interval=10), [], []
 
     def look():
-        workers = window.findChildren(type(window.controller.worker))
+        if not any(worker.is_busy for worker in workers):  # Searching is slow enough to disturb.
+            workers[:] = window.findChildren(type(window.controller.worker))
         looks.append(any(worker.is_busy for worker in workers))
         if looks[-3:] == [False] * 3:
             loop.quit()

@@ -9,7 +9,7 @@ import numpy as np
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import is_masked
 from centroidlab.algorithms.base.lists import NumberTable
-from centroidlab.algorithms.base.options import all_options
+from centroidlab.algorithms.base.options import OPTIONS, all_options
 from centroidlab.algorithms.base.problems import (
     N_,
     InputError,
@@ -54,7 +54,10 @@ class Settings:
     """The methods' options that are set, by name. Each reads as an attribute: `settings.floor`."""
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or (option := all_options(self.algorithm).get(name)) is None:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        own = (each for each in OPTIONS.get(self.algorithm, ()) if each.name == name)
+        if (option := next(own, None) or all_options().get(name)) is None:
             raise AttributeError(name)
         return dict(self.options).get(name, option.default)
 

@@ -164,6 +164,8 @@ def _batch(results: Iterator[Result]) -> tuple[list[Result], bool]:
     """The results of the next moment, and whether they were the last."""
     began, batch = perf_counter(), []
     for result in results:
+        if result.scores:  # Worked out when first read, which may load SciPy: let that be here.
+            _read = result.scores.accuracy, result.scores.f_value
         batch.append(result)
         if perf_counter() - began > BATCH_SECONDS:
             return batch, False

@@ -126,9 +126,9 @@ def _draw_bars(
     stacked = np.vstack([np.zeros(len(xs) - 1), bars.cumsum(axis=0)])
     ys = (stacked - mapping.top) * mapping.y_scale
     painter.setPen(Qt.PenStyle.NoPen)
-    for colour, bottoms, tops in zip(colours, ys, ys[1:], strict=False):
-        painter.setBrush(look.tint(rgb(colour), 0.5))
-        for i in np.flatnonzero(bottoms - tops > 0.2):
-            painter.drawRect(QRectF(xs[i], tops[i], xs[i + 1] - xs[i] - 1, bottoms[i] - tops[i]))
+    heights = -np.diff(ys, axis=0)[: len(colours)]
+    for j, i in np.argwhere(heights > 0.2).tolist():
+        painter.setBrush(look.tint(rgb(colours[j]), 0.5))
+        painter.drawRect(QRectF(xs[i], ys[j + 1, i], xs[i + 1] - xs[i] - 1, heights[j, i]))
     painter.setPen(look.pen(look.faint))
     painter.drawLine(QLineF(0, ys[0, 0], mapping.width, ys[0, 0]))

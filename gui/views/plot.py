@@ -111,7 +111,8 @@ class Plot:
         view, centres = frame.view, self.centres()
         at = mapping.pixels(centres)
         self._in_view = int(((at > 0) & (at < (mapping.width, mapping.height))).all(axis=1).sum())
-        is_bare = self.is_crowded and self.size < 1  # A small plot has room for dots alone.
+        # A small plot, or one of several, shows a crowd as dots alone.
+        is_bare = self.is_crowded and (self.size < 1 or view.tab == "compare")
         shows_clusters = not self.by_class and not is_bare
         colours = [QColor(*colour) for colour in frame.colours.tolist()] if shows_clusters else []
         if frame.data.dataset.photo:  # On grey, its darkest and its lightest colours both show.
@@ -145,7 +146,7 @@ class Plot:
             box = QRectF(0, 0, mapping.width - 5, mapping.height - 3)
             painter.drawText(box, corner, _("unequal scales"))
         if is_bare and not self.by_class:
-            painter.setPen(look.pen(look.ink, 1))
+            painter.setPen(look.pen(look.ink, 1 if self.size < 1 else 3))
             painter.drawPoints(polyline(at))
         if not shows_clusters:
             return
@@ -191,10 +192,16 @@ class Plot:
         focused = (
             [] if frame.focused_cluster is None or frame.state.is_soft else [frame.focused_cluster]
         )
-        for j in range(len(at)) if frame.view.links else focused:
-            rows = row_pixels(self.plane.ground, mapping, np.flatnonzero(labels == j).tolist())
+        if not (linked := range(len(at)) if frame.view.links else focused):
+            return
+        rows, ends = row_pixels(self.plane.ground, mapping, slice(None)).tolist(), at.tolist()
+        lines: dict[int, list[QLineF]] = {}
+        for (x, y), j in zip(rows, labels.tolist(), strict=True):
+            if j in linked and abs(x + y) < 2e4:
+                lines.setdefault(j, []).append(QLineF(x, y, *ends[j]))
+        for j, own in lines.items():
             painter.setPen(theme().pen(theme().tint(colours[j], 0.6), 0.9))
-            painter.drawLines([QLineF(x, y, *at[j]) for x, y in rows.tolist() if abs(x + y) < 2e4])
+            painter.drawLines(own)
 
     def _draw_ellipses(
         self,
