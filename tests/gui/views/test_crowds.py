@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from centroidlab.algorithms.data.geometry import voronoi_cells
 from centroidlab.gui.dialogs.base import ask
 from centroidlab.gui.style import text_table
-from centroidlab.gui.views import plot
+from centroidlab.gui.views import markers
 from centroidlab.resources.experiment.choices import from_data_menu
 
 
@@ -38,8 +38,8 @@ def test_a_crowd_is_drawn_with_few_lines(launch, monkeypatch, columns, algorithm
     user = launch(x, k=1000, algorithm=algorithm, start="points")
     user.controller.set_view(picture=picture)
     user.click("step", "step")
-    lines, make = [], plot.polyline
-    monkeypatch.setattr(plot, "polyline", lambda points: lines.append(1) or make(points))
+    lines, make = [], markers.create_qpolygonf
+    monkeypatch.setattr(markers, "create_qpolygonf", lambda size: lines.append(1) or make(size))
     user.find("stage").grab()
     assert 0 < len(lines) <= most
 
