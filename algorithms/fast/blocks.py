@@ -51,7 +51,10 @@ class Blocks(Family):
 
     def m_step(self, chunk: slice, shares: Floats) -> Fit:
         x, sizes, shares = self._blocks(chunk), shares.sum(axis=1), _in_blocks(shares)
-        means = np.ascontiguousarray(over(_sums(x, shares), sizes))
+        means, squares = (np.ascontiguousarray(over(sums, sizes)) for sums in _sums(x, shares))
+        variances = squares - means**2  # That spares a second pass, unless it cancels.
+        if not self._is_matrix and (means**2 / MOST_CANCELLING <= variances).all():
+            return Fit(sizes, means, variances)
         return Fit(sizes, means, self._covariances(x, shares, sizes, means))
 
     def _covariances(self, x: Rows, shares: Floats, sizes: Floats, means: Floats) -> Floats:
@@ -189,37 +192,35 @@ def _full_logs(x: Rows, peaks: Floats, means: Floats, whiteners: Floats) -> Floa
 
 
 @kernel(fastmath=IN_STRANDS)
-def _sums(x: Rows, shares: Floats) -> Floats:
-    """(k, d) Σ r x"""
+def _sums(x: Rows, shares: Floats) -> tuple[Floats, Floats]:
+    """(k, d) Σ r x, and Σ r x²"""
     k, d = len(shares), x.shape[1]
-    sums, column = np.zeros((k, d)), _lines(1)[0]
+    sums, squares, column = np.zeros((k, d)), np.zeros((k, d)), _lines(1)[0]
     for block in range(len(x)):
         for a in range(d):
             if _read(x, block, a, column):
                 for j in range(k):
-                    total = 0.0
+                    total = square = 0.0
                     for i in range(BLOCK):
                         total += shares[j, block, i] * column[i]
+                        square += shares[j, block, i] * column[i] * column[i]
                     sums[j, a] += total
-    return sums
+                    squares[j, a] += square
+    return sums, squares
 
 
 @kernel(fastmath=IN_STRANDS)
 def _diagonal_scatter(x: Rows, shares: Floats, means: Floats) -> Floats:
     """(k, d) Σ r (x - μ)²"""
     k, d = means.shape
-    scatter, sizes, column = np.zeros((k, d)), np.empty(k), _lines(1)[0]
+    scatter = np.zeros((k, d))
     for block in range(len(x)):
-        for j in range(k):
-            sizes[j] = shares[j, block].sum()
         for a in range(d):
-            has_ink = _read(x, block, a, column)
             for j in range(k):
                 mean, total = means[j, a], 0.0
-                if has_ink:
-                    for i in range(BLOCK):
-                        total += shares[j, block, i] * (column[i] - mean) ** 2
-                scatter[j, a] += total if has_ink else sizes[j] * mean**2
+                for i in range(BLOCK):
+                    total += shares[j, block, i] * (x[block, a, i] - mean) ** 2
+                scatter[j, a] += total
     return scatter
 
 

@@ -117,7 +117,7 @@ class Sweeper:
             logs -= top[:, None]  # Log-sum-exp.
             if hard:
                 logs[labels[:, None] != clusters] = -np.inf
-            totals = _exp(logs).sum(axis=1)
+            totals = _exp(logs, flush=covariances is not None).sum(axis=1)
             logs *= (counts / (totals + (totals == 0)))[:, None]
             return logs, labels, top + np.log(totals)
 
@@ -134,10 +134,17 @@ def sweep_all(runs: Sequence[tuple[Any, ...]], hard: bool = False) -> list[Sweep
     return sweeper.sweeps(np.array(weights), np.concatenate(means), spreads, hard)
 
 
-def _exp(logs: Floats) -> Floats:
-    """In place. Below -700 exp is ten times slower, so there it is exp(x / 2) squared."""
+def _exp(logs: Floats, flush: bool) -> Floats:
+    """In place. Below -700 exp is ten times slower, and so is multiplying by its result.
+
+    A Gaussian cannot tell such a share from 0, so it is flushed to 0. A chance can, because one
+    of exactly 0 stays 0 for good, so there it is exp(x / 2) squared.
+    """
     if logs.min() > -700:
         return np.exp(logs, out=logs)
+    if flush:
+        counts = logs > -700
+        return np.multiply(np.exp(logs.clip(-700, 0, out=logs), out=logs), counts, out=logs)
     logs *= 0.5
     return np.square(np.exp(logs.clip(-500, 0, out=logs), out=logs), out=logs)
 
