@@ -1,7 +1,7 @@
 """Small data that a study runs on many times. Matrix products then repay their setting up."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import numpy as np
@@ -39,6 +39,8 @@ class Distances:
         # Float32 holds bytes, and sums of up to 65,000 of them, exactly.
         self._quick: Rows = self._exact.astype(np.float32 if self._is_bytes else np.float64)
         self._error = 2 * (len(self._exact) + 8) * float(np.finfo(self._quick.dtype).eps)
+        self._latest: dict[int, tuple[Any, Any]] = {}
+        """By k, the last members and their sums, which then change only by the rows that move."""
         self._kept = lru_cache(2**22 // len(data))(self._from_row)
 
     def partition(self, centres: Floats) -> tuple[Ints, Sums | None]:
@@ -58,8 +60,12 @@ class Distances:
                 labels[tied[rows]] = squared_distances(self._x[tied[rows], None], centres).argmin(1)
         if not self._is_bytes:  # Their sums would round otherwise than the plain update's.
             return labels, None
-        members = labels == np.arange(len(centres))[:, None]
-        return labels, Sums(members.sum(axis=1), (members @ self._quick.T).astype(np.float64))
+        members = (labels == np.arange(len(centres))[:, None]).astype(np.float32)
+        old, sums = self._latest.get(len(centres), (0, 0.0))
+        moved = np.flatnonzero((change := members - old).any(axis=0))
+        sums = sums + (change[:, moved] @ self._x[moved].astype(np.float32)).astype(np.float64)
+        self._latest = {len(centres): (members, sums)}
+        return labels, Sums(members.sum(axis=1, dtype=np.intp), sums)
 
     def squared_error(self, centres: Floats, labels: Ints, totals: Sums) -> float:
         pulls = 2 * totals.sums - totals.sizes[:, None] * centres
