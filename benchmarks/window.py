@@ -39,6 +39,7 @@ def printed(*command: str, platform: str = "offscreen") -> str:
         command = ("xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", *command)
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"QT_QPA_PLATFORM": platform, "XDG_CONFIG_HOME": folder}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # A user's libraries are compiled.
         environment["PYTHONPATH"] = str(CHECKOUT)
         done = subprocess.run(
             command, cwd=folder, env=environment, capture_output=True, text=True, check=False
