@@ -33,6 +33,7 @@ from centroidlab.algorithms.em import (
     normalise,
 )
 from centroidlab.algorithms.fast.choice import tuned_bernoulli
+from centroidlab.algorithms.fast.families import Plain
 
 
 def log_densities(x: Rows, chances: Floats) -> Floats:
@@ -101,7 +102,9 @@ class Bernoulli(Mixture):
         if settings.floor >= 0.5:
             raise InputError(N_("In Bernoulli EM the floor is a probability, below 0.5."))
         self._lowest = SMALLEST_LOG if settings.underflow else -np.inf
-        self.tuned = tuned_bernoulli(data, settings.k or 1, self._lowest)
+        self.tuned = tuned_bernoulli(
+            data, settings.k or 1, self._lowest, Plain(log_densities, m_step)
+        )
 
     @classmethod
     def defaults(cls, data: Sample) -> dict[str, Any]:

@@ -83,6 +83,14 @@ class CentroidMethod(Method):
         labels = self.by_chunks(parameters, lambda costs, _rows: costs.argmin(axis=1)).astype(LABEL)
         return Assignment(labels, self.objective(parameters, labels))
 
+    def assign_all(self, runs: Sequence[tuple[Any, Any]]) -> list[Assignment]:
+        """For a study: up to `runs_at_once` methods like this one, each with its parameters."""
+        return [method.assign(parameters) for method, parameters in runs]
+
+    @property
+    def runs_at_once(self) -> int:
+        return 1
+
     def objective(self, parameters: Any, labels: Ints, totals: Any = None) -> float:
         """The sum of each row's cost in its own cluster."""
         own = self.by_chunks(parameters, lambda costs, at: costs[range(len(costs)), labels[at]])

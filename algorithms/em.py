@@ -24,11 +24,12 @@ from centroidlab.algorithms.core.mixture_options import TOLERANCE, given_weights
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
 from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.mixtures import Sweeper
+from centroidlab.algorithms.fast.mixtures import Sweeper, sweep_all
 from centroidlab.algorithms.working.e_step import e_step_table
 from centroidlab.algorithms.working.m_step import explain_component, m_step_table
 from centroidlab.algorithms.working.mixture_cards import count_marks, mixture_cards
 from centroidlab.algorithms.working.mixture_notices import notice, twins
+from centroidlab.algorithms.working.rewording import reworded
 from centroidlab.algorithms.working.shares import explain_shares
 
 
@@ -84,8 +85,6 @@ E_STEP = Phase(
     assigns=True,
     keeps_objective=True,
 )
-HARD_E_STEP = Phase(N_("E-step"), N_("Each {row} went wholly to its likeliest cluster."), True)
-M_STEP = Phase(N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}."))
 STOP_LINE = Line("stop", N_("Stop if the log-likelihood has settled"))
 
 
@@ -96,7 +95,12 @@ class Components(Parameters):
 
 
 class Mixture(CentroidMethod):
-    phases: ClassVar = {"assign": E_STEP, "update": M_STEP}
+    phases: ClassVar = {
+        "assign": E_STEP,
+        "update": Phase(
+            N_("M-step"), N_("Each cluster was fitted again to its share of the {rows}.")
+        ),
+    }
     objective_name = N_("Log-likelihood")
     objective_help = N_(
         "The logarithm of the probability (or density) that the mixture gives to all rows "
@@ -114,14 +118,7 @@ class Mixture(CentroidMethod):
         super().__init__(data, settings)
         self.hard: bool = settings.hard
         self.fixed: tuple[str, ...] = settings.fixed
-        if self.fixed or self.hard:
-            self.phases = {"assign": HARD_E_STEP if self.hard else E_STEP, "update": M_STEP}  # type: ignore[misc]
-        if self.hard:
-            self.objective_name = N_("Classification log-likelihood")  # type: ignore[misc]
-            self.objective_help = N_(  # type: ignore[misc]
-                "The sum of log(weight × density), with each row in its own cluster alone. "
-                "Hard EM raises it."
-            )
+        vars(self).update(reworded(self))
 
     @abstractmethod
     def log_densities(self, parameters: Any, x: Rows) -> Floats:
@@ -191,23 +188,27 @@ class Mixture(CentroidMethod):
         return replace(parameters, weights=given_weights(weights, len(ids)))
 
     def assign(self, parameters: Components) -> Assignment:
-        totals: list[Any]
         if self.tuned:
-            labels, objective, lost, *totals = self.tuned.sweep(
-                *_spelled_out(parameters), self.hard
-            )
-        else:
-            x, counts = self.data.x, self.data.weights
-            logs, shares = -self.costs(parameters, x), self.shares(parameters, x)
-            labels = logs.argmax(axis=1).astype(LABEL)
-            each = logs.max(axis=1) if self.hard else log_sum_exp(logs)
-            lost = int((each == -np.inf).sum())
-            objective = (each if counts is None else each * counts)[each > -np.inf].sum()
-            shares = shares if counts is None else shares * counts[:, None]
-            with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
-                totals = [shares.sum(axis=0), *self.m_step(shares)]
-        notices = (notice("impossible", count=lost),) if lost else ()
-        return Assignment(labels, float(objective), notices, Totals(*totals))
+            return _assignment(*self.tuned.sweep(*_spelled_out(parameters), self.hard))
+        x, counts = self.data.x, self.data.weights
+        logs, shares = -self.costs(parameters, x), self.shares(parameters, x)
+        labels = logs.argmax(axis=1).astype(LABEL)
+        each = logs.max(axis=1) if self.hard else log_sum_exp(logs)
+        lost = int((each == -np.inf).sum())
+        objective = (each if counts is None else each * counts)[each > -np.inf].sum()
+        shares = shares if counts is None else shares * counts[:, None]
+        with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
+            return _assignment(labels, objective, lost, shares.sum(axis=0), *self.m_step(shares))
+
+    def assign_all(self, runs: Sequence[tuple[Any, Any]]) -> list[Assignment]:
+        if not self.tuned:
+            return super().assign_all(runs)
+        sweeps = sweep_all([(method.tuned, *_spelled_out(now)) for method, now in runs], self.hard)
+        return [_assignment(*sweep) for sweep in sweeps]
+
+    @property
+    def runs_at_once(self) -> int:
+        return self.tuned.runs_at_once(self.settings.k or 1) if self.tuned else 1
 
     def update(self, now: Snapshot) -> Update:
         old, totals = now.parameters, now.work.totals
@@ -347,6 +348,11 @@ class Mixture(CentroidMethod):
 
     def worksheet(self, now: Snapshot) -> tuple[Table, ...]:
         return e_step_table(self, now), m_step_table(self, now)
+
+
+def _assignment(labels: Ints, objective: float, lost: int, *totals: Any) -> Assignment:
+    notices = (notice("impossible", count=lost),) if lost else ()
+    return Assignment(labels, float(objective), notices, Totals(*totals))
 
 
 def _spelled_out(parameters: Components) -> tuple[Floats, Floats, Floats | None]:

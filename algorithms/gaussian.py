@@ -41,6 +41,7 @@ from centroidlab.algorithms.em import (
     normalise,
 )
 from centroidlab.algorithms.fast.choice import tuned_gaussian
+from centroidlab.algorithms.fast.families import Plain
 from centroidlab.algorithms.working.mixture_cards import kmeans_card
 from centroidlab.algorithms.working.mixture_notices import collapses
 
@@ -140,8 +141,13 @@ class Gaussian(Mixture):
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
-        self.tuned = tuned_gaussian(data, settings.k or 1, settings.covariance)
         self._is_matrix = settings.covariance in ("full", "tied")
+        plain = (
+            (log_densities, m_step)
+            if self._is_matrix
+            else (log_densities_diagonal, m_step_diagonal)
+        )
+        self.tuned = tuned_gaussian(data, settings.k or 1, settings.covariance, Plain(*plain))
         variances = data.moments[1]
         self.live = variances > 1e-290  # A constant column has no density, so it is left out.
         self._variances = variances * self.live

@@ -5,12 +5,18 @@ compiled modules are imported only here, when they are chosen, so small work nev
 """
 
 from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 from centroidlab.algorithms.base.arrays import Floats, Ints, Rows
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.mixtures import Sweeper, bernoulli_sweeper, gaussian_sweeper
+from centroidlab.algorithms.fast.families import Chances, Family, Plain, Terms
+from centroidlab.algorithms.fast.mixtures import Sweeper
+from centroidlab.algorithms.fast.repeats import STUDIED, Distances
+
+MOST_TERMS = 2**21
+"""Up to this many values, EM by matrix products ends sooner than Numba could load and run it."""
 
 
 def is_large(data: Sample, k: int) -> bool:
@@ -25,20 +31,58 @@ def tuned_kmeans(data: Sample, k: int, assign: Callable[[Rows, Floats], Ints]) -
         from centroidlab.algorithms.fast.kmeans import Partitioner
 
         return Partitioner(data, assign)
-    return None
+    return _for_study(data, k)
 
 
 def tuned_distances(data: Sample, k: int) -> Any:
-    if is_large(data, k) and find_spec("numba"):
+    """The start alone does not repay loading Numba for a photo, whose EM needs none."""
+    if is_large(data, k) and data.x.size * k > 5_000_000 and find_spec("numba"):
         from centroidlab.algorithms.fast.candidates import Candidates
 
         return Candidates(data.x)
+    return _for_study(data, k)
+
+
+def tuned_gaussian(data: Sample, k: int, covariance: str, plain: Plain) -> Sweeper | None:
+    if is_large(data, k) or data in STUDIED:
+        return Sweeper(data.derived(_gaussians(covariance, plain)))
     return None
 
 
-def tuned_gaussian(data: Sample, k: int, covariance: str) -> Sweeper | None:
-    return gaussian_sweeper(data, covariance) if is_large(data, k) else None
+def tuned_bernoulli(data: Sample, k: int, lowest: float, plain: Plain) -> Sweeper | None:
+    if is_large(data, k) or data in STUDIED:
+        return Sweeper(data.derived(_bernoullis(plain)), lowest)
+    return None
 
 
-def tuned_bernoulli(data: Sample, k: int, lowest: float) -> Sweeper | None:
-    return bernoulli_sweeper(data, lowest) if is_large(data, k) else None
+@cache
+def _gaussians(covariance: str, plain: Plain) -> Callable[[Sample], Family]:
+    def family(data: Sample) -> Family:
+        is_matrix, (n, d) = covariance in ("full", "tied"), data.x.shape
+        if n * (d * (d + 3) // 2 if is_matrix else 2 * d) <= MOST_TERMS:
+            return Terms(data, plain, is_matrix)
+        if not find_spec("numba"):
+            return Family(data, plain, is_matrix)
+        from centroidlab.algorithms.fast.blocks import Blocks, TiedBlocks
+
+        return (TiedBlocks if covariance == "tied" else Blocks)(data, plain, is_matrix)
+
+    return family
+
+
+@cache
+def _bernoullis(plain: Plain) -> Callable[[Sample], Family]:
+    def family(data: Sample) -> Family:
+        if data.x.size <= MOST_TERMS:
+            return Chances(data, plain)
+        if not find_spec("numba"):
+            return Family(data, plain)
+        from centroidlab.algorithms.fast.bits import BitChances
+
+        return BitChances(data, plain)
+
+    return family
+
+
+def _for_study(data: Sample, k: int) -> Distances | None:
+    return data.derived(Distances) if data in STUDIED and not is_large(data, k) else None

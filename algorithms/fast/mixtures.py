@@ -5,22 +5,16 @@ Arrays are (k, m) here, not (m, k), because NumPy is quickest along long lines.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints
 from centroidlab.algorithms.base.chunks import CHUNK_CELLS, for_each, in_order, one_blas_thread
-from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast import directly
-from centroidlab.algorithms.fast.families import Chances, Family, Fit, Terms
+from centroidlab.algorithms.fast.families import Family, Fit
 
 TIE = 1e-9
 """Log joints this close, for their size, are compared again by the plain functions."""
-MOST_TERMS = 2**21
-"""Up to this many values, matrix products finish a run sooner than Numba loads and does it."""
 
 
 class Sweep(NamedTuple):
@@ -147,37 +141,3 @@ def _exp(logs: Floats, flush: bool) -> Floats:
         return np.multiply(np.exp(logs.clip(-700, 0, out=logs), out=logs), counts, out=logs)
     logs *= 0.5
     return np.square(np.exp(logs.clip(-500, 0, out=logs), out=logs), out=logs)
-
-
-def gaussian_sweeper(data: Sample, covariance: str) -> Sweeper:
-    return Sweeper(data.derived(_gaussians(covariance)))
-
-
-def bernoulli_sweeper(data: Sample, lowest: float) -> Sweeper:
-    return Sweeper(data.derived(_bernoullis), lowest)
-
-
-@cache
-def _gaussians(covariance: str) -> Callable[[Sample], Family]:
-    def family(data: Sample) -> Family:
-        is_matrix, (n, d) = covariance in ("full", "tied"), data.x.shape
-        plain = directly.FULL if is_matrix else directly.DIAGONAL
-        if n * (d * (d + 3) // 2 if is_matrix else 2 * d) <= MOST_TERMS:
-            return Terms(data, plain, is_matrix)
-        if not find_spec("numba"):
-            return Family(data, plain, is_matrix)
-        from centroidlab.algorithms.fast.blocks import Blocks, TiedBlocks
-
-        return (TiedBlocks if covariance == "tied" else Blocks)(data, plain, is_matrix)
-
-    return family
-
-
-def _bernoullis(data: Sample) -> Family:
-    if data.x.size <= MOST_TERMS:
-        return Chances(data, directly.BERNOULLI)
-    if not find_spec("numba"):
-        return Family(data, directly.BERNOULLI)
-    from centroidlab.algorithms.fast.bits import BitChances
-
-    return BitChances(data, directly.BERNOULLI)

@@ -37,7 +37,8 @@ def endings(jobs: Iterable[tuple[Dataset | Sample, Settings]]) -> Iterator[Resul
     while begun:
         for_each(_iterate, [going[batch] for batch in slices(len(going), together)])
         if going := [attempt for attempt in going if attempt.result is None]:
-            batches = batches_at_once(going[0].method.data)
+            together = going[0].method.runs_at_once
+            batches = batches_at_once(going[0].method.data) if together > 1 else 1
         while begun and (result := begun[0].result):
             begun.popleft()
             yield result
@@ -47,14 +48,14 @@ def endings(jobs: Iterable[tuple[Dataset | Sample, Settings]]) -> Iterator[Resul
 
 
 def _iterate(batch: list["_Attempt"]) -> None:
-    """An update and an assign for each run."""
+    """Each run makes its own update, and then one assign serves them all."""
     for attempt in batch:
         try:
             attempt.update()
         except InputError as error:
             attempt.result = Result(attempt.settings, error=error)
     if going := [attempt for attempt in batch if attempt.result is None]:
-        found = [run.method.assign(run.now.parameters) for run in going]
+        found = going[0].method.assign_all([(run.method, run.now.parameters) for run in going])
         for attempt, assignment in zip(going, found, strict=True):
             attempt.take(assignment)
 

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from centroidlab.algorithms import METHODS, InputError, Settings
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.options import Option
+from centroidlab.algorithms.base.options import OneOf, Option, Term
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
-from centroidlab.gui.panels.options import OptionFields
+from centroidlab.gui.panels.fields import OptionField
+from centroidlab.gui.panels.options import OptionFields, add_line, form_grid
 from centroidlab.gui.style.widgets import Choice, Count, button, column, label, panel, row, say
 from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.experiment.choices import (
@@ -52,7 +55,8 @@ class TypingDialog(Dialog):
         self._k = Count(_("Clusters"), "typed_k", 0, limits.CLUSTERS, lambda _k: None)
         self._k.setSpecialValueText(_("From the start"))
         self._k.display(0 if settings.given_k else settings.k or 0)
-        self._k_line = panel(row(label(_(SETTINGS["k"].name), "muted"), self._k))
+        self._k_line = QWidget()
+        add_line(form_grid(self._k_line), self._k, SETTINGS["k"], wide=False)
         self._options, self._starts = (OptionFields(self._keep, self._slide) for _each in range(2))
         self._kind = Choice(_("Start"), "typed_kind", self._choose_kind)
         self._start = QLineEdit(_start_text(settings))
@@ -93,11 +97,11 @@ class TypingDialog(Dialog):
                 shown = shown.changed(**{option: value})
         self._values[name] = dict(shown.options)
         self._method.offer([(key, _(t.name)) for key, t in choices_of("algorithm").items()], name)
-        self._options.display([o for o in kind.options if not _is_of_start(o)], shown)
+        self._options.display([_offered(o) for o in kind.options if not _is_of_start(o)], shown)
         self._starts.display([o for o in kind.options if _is_of_start(o)], shown)
         self._k_line.setVisible("k" in kind.reads)
         self._start_lines.setVisible("start" in kind.reads)
-        for field in self.findChildren(QComboBox):  # An option that is left to the data.
+        for field in self.findChildren(OptionField):  # Left empty, the data decides.
             field.setPlaceholderText(_("Usual"))
 
     def _keep(self, **values: Any) -> None:
@@ -158,6 +162,15 @@ class TypingDialog(Dialog):
     def _arrived(self) -> None:
         if self._is_waiting:
             self.close()
+
+
+@cache
+def _offered(option: Option) -> Option:
+    """A choice that is left to the data cannot be named before the data has been read."""
+    if isinstance(option, OneOf) and option.default is None:
+        usual: dict[Any, Term] = {None: Term(N_("Usual"))}
+        return replace(option, choices=usual | dict(option.choices))
+    return option
 
 
 def _is_of_start(option: Option) -> bool:

@@ -1,5 +1,7 @@
 """Every tuned way of doing EM gives what the plain functions give."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -10,8 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from centroidlab.algorithms import METHODS, Dataset, Run, feature_pairs, restarts
 from centroidlab.algorithms.base import chunks
 from centroidlab.algorithms.base.chunks import Cancelled, watched
-from centroidlab.algorithms.bernoulli import SMALLEST_LOG
-from centroidlab.algorithms.fast import mixtures
+from centroidlab.algorithms.fast import choice
 from centroidlab.algorithms.studies.runs import applies
 from centroidlab.resources import load
 
@@ -26,21 +27,18 @@ def tuned(request, monkeypatch):
     """Gives a run's method the tuned path of one kind, with chunks so small that there are many."""
     monkeypatch.setattr(chunks, "CHUNK_CELLS", 2**11)
     if request.param != "products":
-        monkeypatch.setattr(mixtures, "MOST_TERMS", -1)
+        monkeypatch.setattr(choice, "MOST_TERMS", -1)
     if request.param == "plain chunks":
-        monkeypatch.setattr(mixtures, "find_spec", lambda name: None)
+        monkeypatch.setattr(choice, "find_spec", lambda name: None)
     if request.param == "compiled":
         monkeypatch.setattr("centroidlab.algorithms.fast.blocks.CHUNK_CELLS", 2**11)
         monkeypatch.setattr("centroidlab.algorithms.fast.bits.CHUNK_ROWS", 400)
 
     def method_of(run):
-        data, settings = replace(run.data), run.settings
-        method = type(run.method)(data, settings)
-        if settings.algorithm == "gaussian":
-            method.tuned = mixtures.gaussian_sweeper(data, settings.covariance)
-        else:
-            lowest = SMALLEST_LOG if settings.underflow else -np.inf
-            method.tuned = mixtures.bernoulli_sweeper(data, lowest)
+        with monkeypatch.context() as patch:
+            patch.setattr(choice, "is_large", lambda data, k: True)
+            method = type(run.method)(replace(run.data), run.settings)
+        assert method.tuned
         return method
 
     return method_of
@@ -231,7 +229,7 @@ def test_every_method_ends_its_restarts_as_single_runs_do(algorithm):
 @needs_numba
 @pytest.mark.parametrize("covariance", ["full", "tied", "diag"])
 def test_restarts_on_large_data_end_as_single_runs_do(covariance, monkeypatch):
-    monkeypatch.setattr(mixtures, "MOST_TERMS", -1)
+    monkeypatch.setattr(choice, "MOST_TERMS", -1)
     x = blobs(20_001, 2, 3, 3)
     data = Dataset.of(x, x[:, 0] > 0)
     settings = {"algorithm": "gaussian", "covariance": covariance, "k": 2, "iterations": 5}
@@ -251,3 +249,16 @@ def test_pairs_side_by_side_end_as_single_runs_do(constant, covariance):
     assert any(result.collapsed for result in results)
     for result in results:
         assert_is_the_run(result, iris)
+
+
+def test_studies_of_small_data_and_em_on_a_photo_never_load_numba():
+    code = """
+import sys
+from centroidlab.algorithms import Run, restarts
+from centroidlab.resources import load
+for algorithm in ("kmeans", "gaussian", "bernoulli"):
+    list(restarts(load("mnist"), algorithm=algorithm, runs=2, iterations=3))
+Run(load("coffee"), algorithm="gaussian", iterations=2).finish()
+sys.exit("numba" in sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
