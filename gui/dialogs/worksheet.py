@@ -48,7 +48,7 @@ class WorksheetDialog(Dialog):
         self._worker.submit(Job(work_out, partial(self._show, scene.main), self._controller.tell))
 
     def _show(self, frame: Frame, tables: Sequence[Table]) -> None:
-        self._tables = tables
+        is_first, self._tables = not self._tables, tables
         self._title.setText(sentences.heading(frame.method, frame.state))
         scaled = _("Values are in the scaled units.") * (frame.settings.scale != "none")
         self._note.setText(
@@ -57,7 +57,7 @@ class WorksheetDialog(Dialog):
         for place in range(len(self._parts), len(tables)):
             self._parts.append((label(role="title"), TextTable(f"worksheet_{place}", "")))
             self._body.addWidget(self._parts[place][0])
-            self._body.addWidget(self._parts[place][1], 2 if place else 5)
+            self._body.addWidget(self._parts[place][1])
         for place, (title, lines) in enumerate(self._parts):
             title.setVisible(0 < place < len(tables))
             lines.setVisible(place < len(tables))
@@ -65,6 +65,12 @@ class WorksheetDialog(Dialog):
             title.setText(table.title)
             lines.setAccessibleName(table.title)
             lines.show_lines(table.header, table.length, table.line)
+            self._body.setStretchFactor(lines, min(table.length, 12) + 2)
+        needed = max(lines.horizontalHeader().length() for _title, lines in self._parts) + 56
+        if is_first and needed > self.width() + 30:  # After that, the size is the user's.
+            screen = self.screen().availableGeometry()
+            self.resize(min(needed, screen.width() - 40), self.height())
+            self.move(screen.center().x() - self.width() // 2, self.y())
 
     def _copy(self) -> None:
         if any(table.length > MOST_COPIED for table in self._tables):
