@@ -29,6 +29,8 @@ class Choose(NamedTuple):
     settings: Mapping[str, Any]
     stay: bool = False
     """It is shown at the same step, or at its end if this run is at its end."""
+    finish: bool = False
+    """With `stay`, it is shown at its end in any case."""
 
 
 class Inspect(NamedTuple):
@@ -114,6 +116,14 @@ class Trace(NamedTuple):
     """For the key under the chart."""
 
 
+class Level(NamedTuple):
+    """A line across a chart, which can be dragged up and down."""
+
+    value: float
+    text: str
+    dragged: Callable[[float], Request]
+
+
 @dataclass(frozen=True, eq=False)
 class Graph(Content):
     """A small chart."""
@@ -130,6 +140,7 @@ class Graph(Content):
     click: Callable[[float, float], Request] | None = None
     hint: str = ""
     """What it shows, or what a click does. The tooltip, or with no traces, all that shows."""
+    level: Level | None = None
 
     def words(self) -> str:
         names = (trace.name for trace in self.traces)

@@ -1,8 +1,11 @@
 """What a method asks a plot to draw beside its rows and centres, in the scaled units."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
-from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.data.sample import Sample
 
 
 class Regions(NamedTuple):
@@ -33,6 +36,8 @@ class Discs(NamedTuple):
 
     centres: Floats
     radius: float
+    note: str = ""
+    """Written beside the first, on any axes."""
 
 
 class Segments(NamedTuple):
@@ -40,4 +45,37 @@ class Segments(NamedTuple):
     """(m, 2, d)"""
 
 
-Mark = Regions | Gaussians | Masses | Discs | Segments
+class Links(NamedTuple):
+    """A graph, drawn faintly under the rows."""
+
+    pairs: Ints
+    """(m, 2) rows"""
+
+
+class Role(IntEnum):
+    CORE, BORDER, NOISE, WAITING = range(4)
+
+
+ROLE_NAMES = {
+    Role.CORE: N_("core"),
+    Role.BORDER: N_("border"),
+    Role.NOISE: N_("noise"),
+    Role.WAITING: N_("not yet visited"),
+}
+
+
+class Roles(NamedTuple):
+    """Each row is drawn by its `Role`: full, hollow, as a cross, or small."""
+
+    roles: Ints
+
+
+class Embedding(NamedTuple):
+    """The rows stand in another space at this step. The plot glides there, and back."""
+
+    rows: Sample
+    centres: Floats
+    """(k, columns of `rows`)"""
+
+
+Mark = Links | Roles | Embedding | Regions | Gaussians | Masses | Discs | Segments

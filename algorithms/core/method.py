@@ -69,6 +69,11 @@ class Method(ABC):
         """Refuse, before any work is done, data that the method cannot take."""
         check_rows(data, cls.distance_in(settings))
 
+    @classmethod
+    def completed(cls, data: Sample, settings: Settings) -> Settings:
+        """After `check`: with any default that depends on the other settings."""
+        return settings
+
     # The steps
 
     @abstractmethod

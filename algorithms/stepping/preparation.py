@@ -105,7 +105,7 @@ def resolved(data: Sample, settings: Settings) -> Settings:
     settings = replace(_with_threshold(data.dataset, settings), options=())
     settings = settings.changed(**own, **data.filled_in, k=k)
     kind.check(data, settings)
-    return settings
+    return kind.completed(data, settings)
 
 
 def cluster_count(data: Sample, settings: Settings) -> int:

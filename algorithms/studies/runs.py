@@ -68,6 +68,7 @@ def sweep_k(
     if k_max > USUAL_K_MAX:  # Within the usual range, a tiny table just fails its last few.
         sample.check_clusters(k_max)
     settings = resolved(sample, replace(with_free_k(settings), k=k_min))
+    runs = runs if applies("restarts", settings.algorithm) else 1
     return _sweep(sample, settings, range(k_min, k_max + 1), runs)
 
 

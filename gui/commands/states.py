@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.studies.runs import applies
 from centroidlab.gui.commands.parts import Parts
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.toggles import TOGGLES
@@ -48,6 +49,10 @@ class CommandStates(QObject):
         for name, toggle in TOGGLES.items():
             actions[name].setVisible(toggle.applies(frame))
         for name, is_enabled in {
+            **{
+                f"tab_{tab}": applies(tab, scene.main.settings.algorithm)
+                for tab in ("restarts", "k")
+            },
             "undo": self._controller.can_undo,
             "redo": self._controller.can_redo,
             "show_classes": bool(frame.data.classes),

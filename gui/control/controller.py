@@ -152,11 +152,13 @@ class Controller(QObject):
                 _("This is no longer the replay, so it uses the default arithmetic.")
             )
 
-    def slide(self, settings: Mapping[str, Any], is_final: bool = True) -> None:
+    def slide(
+        self, settings: Mapping[str, Any], is_final: bool = True, finish: bool = False
+    ) -> None:
         """A new run, shown at the same step or else at its end. A whole drag is one Undo."""
         if not self.is_previewing:
             is_at_end = self.scene.is_at_end and self.scene.experiment == self.experiment
-            self._slides_at = END if is_at_end else self.experiment.position
+            self._slides_at = END if is_at_end or finish else self.experiment.position
         position = self._slides_at
 
         def change(now: Experiment) -> Experiment:

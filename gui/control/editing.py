@@ -150,9 +150,9 @@ class Editing(QObject):
         match request:
             case Inspect(row, cluster):
                 self._focus(None if request == Inspect() else Focus(row, cluster))
-            case Choose(settings, stay=True):
+            case Choose(settings, stay=True, finish=finish):
                 self._player.pause()
-                self._controller.slide(settings, is_final)
+                self._controller.slide(settings, is_final, finish)
             case Choose(settings):
                 self._controller.choose(**settings)
             case Edit() as edit if is_final:

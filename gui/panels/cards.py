@@ -82,6 +82,7 @@ class Cards(QWidget):
     def show_scene(self, scene: Scene) -> None:
         frame, cards = scene.main, self._cards
         view, has_classes = frame.view, bool(frame.data.classes)
+        self._top.setVisible(has_classes or bool(frame.method.objective_name))
         self._readouts.show_frame(frame)
         self._more.show_frame(frame, shows_majority_scores(scene.experiment))
         say(self._no_class, unscored_note(frame.data, frame.state) * frame.shows_classes)

@@ -60,7 +60,7 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     return {name for name, does_apply in applies.items() if not does_apply}
 
 
-def _suits(data: Sample, setting: str, value: str) -> bool:
+def suits(data: Sample, setting: str, value: str) -> bool:
     """Whether a list should offer a value."""
     if setting == "algorithm" and data.dataset.distances is not None:
         return METHODS[value].takes_matrix
@@ -145,7 +145,7 @@ class SettingsForm(QWidget):
             offered = [
                 (key, _(term.name), _(term.meaning))
                 for key, term in choices_of(name).items()
-                if key == getattr(settings, name) or _suits(data, name, key)
+                if key == getattr(settings, name) or suits(data, name, key)
             ]
             self._choices[name].offer(offered, getattr(settings, name))
         for name, count in self._counts.items():

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.core.forms import Explanation, Sum
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.scene.palette import UNASSIGNED
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Canvas, column, label, say
@@ -67,7 +68,8 @@ class Working(Canvas):
         painter.scale(look.scale, look.scale)
         self._draw_pictures(painter, frame, explanation)
         for line, box in zip(explanation.sums, self._boxes, strict=True):
-            top, colour = box.top(), rgb(frame.colours[line.cluster])
+            top = box.top()
+            colour = rgb(UNASSIGNED if line.cluster < 0 else frame.colours[line.cluster])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(5, top + 8), 4.5, 4.5)

@@ -111,7 +111,7 @@ class Sidebar(QWidget):
             notes.append(
                 _("“{column}” has so wide a scale that it drowns the rest.").format(column=hog)
             )
-        if (k := len(frame.numbers)) != frame.settings.k:
+        if frame.edited and (k := len(frame.numbers)) != frame.settings.k:
             notes.append(_("After your edits, k is {k}.").format(k=k))
         say(self._notes, sentences.without_flags("\n".join(notes)))
         was_read = experiment.origin is not None and not experiment.saved_file

@@ -57,6 +57,7 @@ class ClassTable(Canvas):
         if (
             last
             and (last.scores, last.view.focus) == (frame.scores, frame.view.focus)
+            and last.numbers == frame.numbers
             and frame.continues(last)
         ):
             return

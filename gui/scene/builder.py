@@ -16,14 +16,16 @@ from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.evaluation.scores import best_matching
 from centroidlab.algorithms.starts import PICKERS, Pick, picks
 from centroidlab.algorithms.stepping.preparation import sample_for, sample_key
+from centroidlab.algorithms.studies.runs import applies
 from centroidlab.gui.scene.cards import cards_of
+from centroidlab.gui.scene.embedding import embedded_plane
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.scene.members import members_of
 from centroidlab.gui.scene.palette import cluster_colours
 from centroidlab.gui.scene.photos import photo_pair
 from centroidlab.gui.scene.planes import Grounds, plane_of
-from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull
+from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull, with_marks
 from centroidlab.resources.experiment.comparison import rivals_of
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.lessons.answering import without_hints
@@ -67,6 +69,8 @@ class SceneBuilder:
     @one_blas_thread
     def build(self, experiment: Experiment, patience: float | None = None) -> Scene:
         """The scene at the experiment's position, or as near as `patience` seconds get."""
+        if not applies(experiment.view.tab, experiment.settings.algorithm):
+            experiment = experiment.viewed(tab="run")
         is_asking = experiment.open_question is not None
         view = without_hints(experiment.view) if is_asking else experiment.view
         own = Rival(experiment.settings, experiment.edits)
@@ -158,6 +162,9 @@ def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     for line in run.method.recipe if view.recipe else ():
         typeset(line.formula)
     frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)
+    has_no_tiles = frame.picture == "tiles" and not state.ids and not view.picture
+    if (embedded := embedded_plane(state)) or has_no_tiles:
+        frame = replace(frame, picture="scatter")
     if frame.picture == "tiles":
         method, change = run.method, _last_change(run, state) if view.changes else None
         tiles = state.typical / run.data.ink
@@ -166,9 +173,13 @@ def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
         return replace(frame, members=members_of(state, view), tiles=tiles, change=change)
     if frame.picture == "photo":
         frame = replace(frame, photo=photo_pair(state, marked))
-    points = points_of(run, state, view, frame.colours, marked)
+    points = with_marks(
+        points_of(run, state, view, frame.colours, marked), state, marked is not None
+    )
     if picked is not None and picked < len(live.picks):
         points = sized_by_pull(points, live.picks[picked])
+    if embedded:
+        return replace(frame, points=points, planes=(embedded,))
     grounds = live.grounds.for_view(view, frame.picture)
     planes = tuple(plane_of(run, state, view, ground) for ground in grounds)
     return replace(frame, points=points, planes=planes)
@@ -213,6 +224,8 @@ def _numbered_after(first: State, other: State) -> tuple[int, ...]:
     assert first.labels is not None
     assert other.labels is not None
     shape = len(other.ids), len(first.ids)
+    if shape[0] * shape[1] > 10**6:  # Too many to match quickly, or to tell apart by colour.
+        return other.ids
     cells = (other.labels + 1) * (shape[1] + 1) + first.labels + 1  # Noise comes first.
     counts = np.bincount(cells, first.method.data.weights, (shape[0] + 1) * (shape[1] + 1))
     shared = counts.reshape(shape[0] + 1, -1)[1:, 1:]

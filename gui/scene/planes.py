@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.core.marks import Discs, Gaussians, Mark, Masses, Regions, Segments
+from centroidlab.algorithms.core.marks import Gaussians, Mark, Masses, Regions, Segments
 from centroidlab.algorithms.data.geometry import (
     MANY_CENTRES,
     density_contours,
@@ -147,7 +147,7 @@ class Plane:
     spreads: Floats | None = None
     """(k, axes, axes) the covariance of a Gaussian around each centre."""
     lines: tuple[Floats, ...] = ()
-    """Each (m, 2): contours, rims of discs, and segments."""
+    """Each (m, 2): contours and segments."""
 
     # With one column:
     counts: Floats | None = None
@@ -288,10 +288,6 @@ def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
         case Masses(counts, masses) if ground.is_histogram:
             counts = ground.place(counts[:, None])[:, 0]
             return replace(plane, counts=counts, masses=masses * ground.sizes[0])
-        case Discs(centres, radius) if ground.is_whole and not ground.is_histogram:
-            turns = np.linspace(0, 2 * np.pi, 65)
-            rim = radius * np.column_stack([np.cos(turns), np.sin(turns)]) / ground.sizes
-            lines += [centre + rim for centre in ground.place(centres)]
         case Segments(ends):
             lines += [ground.place(pair) for pair in ends]
     return replace(plane, lines=tuple(lines))

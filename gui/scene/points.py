@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.centroids import CentroidMethod
+from centroidlab.algorithms.core.marks import Mark, Role, Roles
 from centroidlab.algorithms.core.steps import NOISE
 from centroidlab.algorithms.starts import Pick
 from centroidlab.algorithms.stepping.state import moved_rows
@@ -36,6 +37,12 @@ class Points:
     wrong: Ints = field(default_factory=_NO_ROWS.copy)
     sizes: Floats | None = None
     """(n,) each marker's size, as a multiple of the usual."""
+    marks: tuple[Mark, ...] = ()
+    """The method's. Some kinds are drawn with the rows."""
+    roles: Ints | None = None
+
+    def bare(self) -> "Points":
+        return Points(self.by_cluster, self.by_class, roles=self.roles)
 
 
 def as_paint(colours: Colours) -> Paint:
@@ -75,6 +82,21 @@ def points_of(run: Run, state: State, view: View, colours: Colours, marked: Ints
     if chosen is not None:
         paint *= np.where(chosen, 1, FADED).astype(np.float32)[:, None]
     return Points(paint, by_class, changed, wrong, None if doubt is None else 0.6 + 1.1 * doubt)
+
+
+def with_marks(points: Points, state: State, keeps_changed: bool) -> Points:
+    """Where rows have roles, a ring for a change of cluster would hide them."""
+    marks = tuple(state.method.marks(state.snapshot))
+    roles = next((mark.roles for mark in marks if isinstance(mark, Roles)), None)
+    points = replace(points, marks=marks, roles=roles)
+    if roles is None:
+        return points
+    paint = points.by_cluster
+    if len(roles) > MARKER_ROWS:  # Dots have no shapes, so they differ in strength.
+        strengths = np.ones((len(Role), 4), np.float32)
+        strengths[[Role.BORDER, Role.WAITING]], strengths[Role.NOISE, :3] = 0.3, 0.3
+        paint = paint * strengths.take(roles, axis=0)
+    return replace(points, by_cluster=paint, changed=points.changed if keeps_changed else _NO_ROWS)
 
 
 def sized_by_pull(points: Points, upcoming: Pick | None) -> Points:

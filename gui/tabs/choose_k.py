@@ -70,7 +70,8 @@ class ChooseKPage(StudyPage):
             words = _("no best k up to {k}") if name in at_limit else words
             marks = [Mark(k, values[k], words.format(k=k))] if (k := picks.get(name)) else []
             chart.plot([Series(points, theme().accent)], marks)
-            self._holders[name].setVisible(name in ("elbow", "silhouette") or bool(points))
+            is_due = name == "silhouette" or (name == "elbow" and frame.method.objective_name)
+            self._holders[name].setVisible(bool(is_due or points))
         chosen = frame.view.silhouette_k or picks.get("silhouette", 2)
         self._chosen.display(chosen)
         self.silhouettes.show_result(

@@ -144,8 +144,9 @@ class ComparePage(Page):
         )
         menu = QMenu()
         presets = MenuButton(_("Ready-made"), "presets", menu)
+        self._presets = {}
         for name, title in comparison.PRESETS.items():
-            menu.addAction(
+            self._presets[name] = menu.addAction(
                 _(title), partial(controller.commit, partial(comparison.with_preset, preset=name))
             )
         self._mark = checkbox(
@@ -174,6 +175,7 @@ class ComparePage(Page):
         for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
             pane.notice.setVisible(has_notices)
             pane.show_frame(frame, titles[place], place == chosen, len(frames) == 1)
+        self._presets["seed"].setVisible("seed" in frames[0].method.reads)
         self._copy.setEnabled(len(frames) < comparison.MOST_RUNS)
         tick(self._mark, scene.experiment.view.disagreement)
         marked = frames[0].marked

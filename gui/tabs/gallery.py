@@ -45,6 +45,7 @@ class RunCell(QPushButton):
             self._detail.setAlignment(Qt.AlignmentFlag.AlignTop)
             self._detail.setFixedHeight(34)
         holder.setLayout(self._pictures)
+        self._holder = holder
         for part in (self._title, self._detail, holder):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -62,6 +63,7 @@ class RunCell(QPushButton):
         self.setAccessibleName(f"{exhibit.title}: {exhibit.detail}")
         self.setToolTip(tip(f"{exhibit.title}\n{exhibit.detail}\n{_('Click to open it.')}"))
         frame = exhibit.frame
+        self._holder.setVisible(frame is not None)
         if frame is None or (last is not None and last.frame is frame):
             return
         if frame.photo is not None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedLayout, QTabBar, Q
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
+from centroidlab.algorithms.studies.runs import applies
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.editing import Editing
 from centroidlab.gui.control.player import Player
@@ -163,9 +164,12 @@ class Workspace(QWidget):
             if not had_focus:  # Not on the page's first button, where Space would press it.
                 shown.setFocus()
         with QSignalBlocker(self._tabs):
-            self._tabs.setTabVisible(
-                list(TABS).index("draw"), tab == "draw" or bool(scene.experiment.drawing)
-            )
+            for place, name in enumerate(TABS):
+                is_offered = name != "draw" or tab == "draw" or bool(scene.experiment.drawing)
+                is_offered &= applies(name, scene.main.settings.algorithm)
+                if is_offered != self._tabs.isTabVisible(place):
+                    self._tabs.setTabVisible(place, is_offered)
+                    self._tabs.updateGeometry()
             self._tabs.resize(self._tabs.sizeHint())  # Or it would scroll to reach a new tab.
             self._tabs.setCurrentIndex(list(TABS).index(tab))
         if (progress := scene.experiment.lesson) is not None:
@@ -179,9 +183,9 @@ class Workspace(QWidget):
         self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
         parts = (
             (self._lesson, progress is not None),
-            (self.sidebar, at_desk and tab != "draw" and progress is None),
+            (self.sidebar, at_desk and tab not in ("draw", "methods") and progress is None),
             (self._tab_row, at_desk),
-            (self.transport, at_desk and tab != "draw"),
+            (self.transport, at_desk and tab not in ("draw", "methods")),
             (self._picture, len(pictures) > 1 and tab in ("run", "compare")),
             (self._toolbar, at_desk and tab in ("run", "compare")),
             (self.cards, at_desk and tab == "run"),

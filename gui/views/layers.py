@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.core.marks import Discs, Links, Role
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.palette import UNASSIGNED
 from centroidlab.gui.scene.planes import Ground, Plane
@@ -12,6 +13,7 @@ from centroidlab.gui.scene.points import MARKER_ROWS, Paint
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.views.dots import Dots, dot_style
 from centroidlab.gui.views.markers import CROSS, RING, Mapping, blank, draw_marks, is_vector, packed
+from centroidlab.gui.views.neighbourhoods import MOST_ROLES, draw_notes, draw_roles, draw_under_rows
 
 STACK = 14
 """Pixels between equal rows on a number line."""
@@ -61,12 +63,43 @@ class RowLayer:
     def _image(
         self, frame: Frame, plane: Plane, mapping: Mapping, size: float, ratio: float
     ) -> QImage:
+        assert frame.points is not None
+        dots = None
         if len(frame.data) > MARKER_ROWS and not plane.ground.is_histogram:
-            return self._dots_of(plane.ground, mapping, size, ratio).image(self._paint_of(frame))
-        image = blank(QSize(mapping.width, mapping.height), ratio)
+            dots = self._dots_of(plane.ground, mapping, size, ratio).image(self._paint_of(frame))
+            has_marks = any(isinstance(mark, Discs | Links) for mark in frame.points.marks)
+            if not has_marks and frame.points.roles is None:
+                return dots
+        image = blank(
+            QSize(mapping.width, mapping.height), ratio if dots is None else max(ratio, 1)
+        )
         with QPainter(image) as painter:
-            self._draw_rows(painter, frame, plane, mapping, size)
+            if dots is None:
+                self._draw_rows(painter, frame, plane, mapping, size)
+            else:
+                self._draw_with_dots(painter, dots, frame, plane.ground, mapping, size)
         return image
+
+    def _draw_with_dots(
+        self,
+        painter: QPainter,
+        dots: QImage,
+        frame: Frame,
+        ground: Ground,
+        mapping: Mapping,
+        size: float,
+    ) -> None:
+        assert frame.points is not None
+        at = row_pixels(ground, mapping, slice(None))
+        draw_under_rows(painter, frame, ground, mapping, at, size)
+        _lay_on(painter, dots)
+        if (roles := frame.points.roles) is not None and not self._by_class:
+            rows = np.flatnonzero((roles == Role.BORDER) | (roles == Role.NOISE))
+            rows = rows[((at[rows] > 0) & (at[rows] < (mapping.width, mapping.height))).all(axis=1)]
+            if len(rows) <= MOST_ROLES:
+                colours = packed(self._paint_of(frame)[rows]) | 0xFF000000
+                draw_roles(painter, at[rows], roles[rows], 0, 2.6 * size, colours)
+        draw_notes(painter, frame.points.marks, ground, mapping, size)
 
     def _dots_of(self, ground: Ground, mapping: Mapping, size: float, ratio: float) -> Dots:
         key = ground, mapping, size, ratio
@@ -92,7 +125,12 @@ class RowLayer:
         radii = radius if points.sizes is None else radius * points.sizes[rows]
         shapes = data.truth[rows] if frame.shows_classes else 0
         colours = packed(self._paint_of(frame)[rows], 12 if frame.state.is_soft else 1)
-        draw_marks(painter, at[rows], shapes, radii, colours, edge)
+        draw_under_rows(painter, frame, plane.ground, mapping, at, size)
+        if points.roles is None or self._by_class:
+            draw_marks(painter, at[rows], shapes, radii, colours, edge)
+        else:
+            draw_roles(painter, at[rows], points.roles[rows], shapes, radius, colours)
+        draw_notes(painter, points.marks, plane.ground, mapping, size)
         if self._by_class or data.dataset.photo:
             return
         ink = QColor(look.ink)

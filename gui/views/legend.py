@@ -4,16 +4,21 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.core.marks import ROLE_NAMES, Role
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.palette import class_colours
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Canvas
-from centroidlab.gui.views.markers import CROSS, RING, draw_shape
+from centroidlab.gui.views.markers import CROSS, HOLLOW, RING, draw_shape
 from centroidlab.resources.report.printable import marked
 
 Entry = tuple[int | None, QColor, str]
 """A shape, or None for words alone."""
+
+SMALL = -4
+"""Stands for a dot at half the size."""
+ROLE_SHAPES = {Role.CORE: 0, Role.BORDER: HOLLOW, Role.NOISE: CROSS, Role.WAITING: SMALL}
 
 
 def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
@@ -29,6 +34,8 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
                 (number * has_shapes, rgb(colour) if by_class else QColor(look.muted), name)
             )
     marks: list[Entry] = []
+    if points is not None and points.roles is not None and not by_class:
+        marks += [(ROLE_SHAPES[role], QColor(look.ink), _(ROLE_NAMES[role])) for role in Role]
     if points is not None and not by_class and not data.dataset.photo:
         if len(points.changed):
             meaning = _("changed cluster") if frame.marked is None else _("the runs disagree")
@@ -42,6 +49,8 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
             text = _("larger: less sure") if has_shapes else _("stronger: less sure")
             marks.append((None, QColor(), text))
     plane = frame.planes[0]
+    if plane.ground.data is not data:
+        marks.append((None, QColor(), _("in the embedding")))
     if plane.ground.is_histogram and not by_class:
         has_components = plane.has_components and frame.view.ellipses
         notes = (
@@ -97,7 +106,8 @@ class Legend(Canvas):
                     break
                 if number is not None:
                     at, paper = QPointF(x + gap * 0.4, self.height() / 2), QColor(look.surface)
-                    radius = (6.2 if number < 0 else 4.6) * look.scale
+                    radius = {RING: 6.2, CROSS: 6.2, HOLLOW: 4, SMALL: 2.4}.get(number, 4.6)
+                    number, radius = number * (number != SMALL), radius * look.scale
                     draw_shape(painter, at, number, radius, colour.rgba(), paper.rgba())
                 colour = QColor(look.ink if entries is classes else look.muted)
                 self._write(painter, x + gap * 1.1 * (number is not None), text, colour)

@@ -15,6 +15,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import theme
+from centroidlab.gui.views.flight import Flight
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks, polyline
 from centroidlab.gui.views.number_line import draw_components, draw_stems, draw_values
@@ -37,6 +38,8 @@ class Plot:
         self._index, self._in_view = index, 0
         self._frames: list[tuple[Frame, Plane]] = []
         self._rows = RowLayer(by_class)
+        self._flight: Flight | None = None
+        self._painted: Mapping | None = None
 
     @property
     def frame(self) -> Frame:
@@ -62,6 +65,13 @@ class Plot:
     def show(self, frame: Frame) -> None:
         plane, last = frame.planes[self._index], self._frames[:1]
         glides = last and frame.continues(last[0][0]) and plane.ground is last[0][1].ground
+        if last and self._painted and (before := last[0][1].ground).data is not plane.ground.data:
+            self._flight = None
+            if frame.continues(last[0][0]):  # The rows have moved to another space.
+                start = row_pixels(before, self._painted, slice(None))
+                self._flight = Flight(frame, start, self.by_class)
+        elif not last or frame.state.position != last[0][0].state.position or not glides:
+            self._flight = None
         self._frames, self.fade = [(frame, plane), *(last if glides else [])], 1.0
 
     def centres(self) -> Floats:
@@ -108,6 +118,11 @@ class Plot:
     ) -> None:
         """`grid` gives the pixels of the lines across and up."""
         frame, plane, look = self.frame, self.plane, theme()
+        self._painted = mapping
+        if self._flight is not None and self.fade < 0.995:
+            end = row_pixels(plane.ground, mapping, self._flight.rows.tolist())
+            self._flight.draw(painter, end, self.fade, self.size * look.scale)
+            return
         view, centres = frame.view, self.centres()
         at = mapping.pixels(centres)
         self._in_view = int(((at > 0) & (at < (mapping.width, mapping.height))).all(axis=1).sum())
@@ -291,7 +306,7 @@ class Plot:
         else:
             return
         painter.setPen(look.pen(look.muted, 1.2, dashed=True))
-        painter.drawLines([QLineF(*point, *at[j]) for j in ends if j < len(at)])
+        painter.drawLines([QLineF(*point, *at[j]) for j in ends if 0 <= j < len(at)])
         for colour, width in ((look.surface, 6), (look.link, 2.8)):  # A halo sets it off.
             painter.setPen(look.pen(colour, width))
             painter.drawEllipse(QPointF(*point), radius * look.scale, radius * look.scale)

@@ -202,6 +202,8 @@ class Touch(QObject):
 
     def _centroid_at(self, at: QPointF) -> int | None:
         plot = self._pane.plot
+        if plot.frame.state.centres is None:  # Those in an embedding are only to be looked at.
+            return None
         gaps = np.hypot(*(plot.badges(self._pane.mapping()) - at.toTuple()).T)
         # Of centroids on top of each other, the last is the one that shows.
         hits = np.flatnonzero(gaps <= plot.badge_radius())

@@ -89,4 +89,11 @@ EXERCISES: dict[str, Exercise] = {
         _ELEVEN,
         _TWO_BELLS | {"fixed": "weights, variances"},
     ),
+    "exercise-dbscan": Exercise(
+        N_("DBSCAN: eight points"),
+        N_("With eps 2 and two points for a core, which are noise? What changes at √10, or 3.17?"),
+        _HAN,
+        _EIGHT,
+        {"algorithm": "dbscan", "eps": 2, "min_points": 2},
+    ),
 }

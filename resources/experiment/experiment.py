@@ -35,7 +35,7 @@ class Focus:
 class View:
     """How a run is shown. Changing any of this never restarts it."""
 
-    tab: Literal["run", "compare", "restarts", "k", "pairs", "draw"] = "run"
+    tab: Literal["run", "compare", "restarts", "k", "pairs", "methods", "draw"] = "run"
     picture: Literal["", "scatter", "matrix", "tiles", "photo"] = ""
     """Empty for the data's own kind of picture."""
     across: str | int | None = None
@@ -71,6 +71,8 @@ class View:
     silhouette_k: int | None = None
     paired: tuple[str, ...] | None = None
     """The columns of the Feature pairs tab."""
+    methods_on: Literal["", "shapes", "own"] = ""
+    """What the Methods tab clusters. Empty for the user's own data if there is any."""
     notes: bool = False
     folded: tuple[str, ...] = ()
     """The names of the method's cards that the user has folded."""

@@ -138,6 +138,7 @@ class View(Struct):
     k_restarts: int = 5
     silhouette_k: int | None = None
     paired: tuple[Words, ...] | None = None
+    methods_on: Words = ""
     notes: bool = False
     folded: tuple[Words, ...] = ()
     unfolded: tuple[Words, ...] = ()

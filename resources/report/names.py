@@ -181,7 +181,8 @@ def titles(settings: Sequence[Settings], edited: Sequence[bool]) -> list[str]:
     names = list(filter(differs, setting_names()))
     found = []
     for each, is_edited in zip(settings, edited, strict=True):
-        foreign = foreign_options(each.algorithm)
+        foreign = foreign_options(each.algorithm) | {"iterations" * (each.iterations is None)}
+        foreign |= {"k", "start", "seed"} - set(METHODS[each.algorithm].reads)
         parts = [describe(each, name) for name in names if name not in foreign]
         parts += [_("Edited by hand")] * (is_edited and not all(edited))
         found.append(" · ".join(filter(None, parts)) or describe(each, "algorithm"))

@@ -11,7 +11,7 @@ from centroidlab.algorithms import Method, Sample, Settings, State, Step
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _, in_english, ngettext
 from centroidlab.algorithms.base.settings import setting_names
-from centroidlab.algorithms.evaluation.scores import Scores
+from centroidlab.algorithms.evaluation.scores import Scores, score_named
 from centroidlab.resources.report import sentences
 from centroidlab.resources.report.names import SCORES, describe, term_of, written
 from centroidlab.resources.report.printable import escaped, one_line
@@ -177,7 +177,7 @@ def _trace_text(method: Method, steps: Sequence[Step], scores: Sequence[str]) ->
                 f"{step.iteration}{'*' * (step.phase == 'edit')}",
                 numbers.number(step.objective, 6),
                 f"{step.changed:,}",
-                *(numbers.score(name, getattr(step.scores, name)) for name in scores),
+                *(numbers.score(name, score_named(step.scores, name)) for name in scores),
                 numbers.duration(step.seconds),
             ])  # fmt: skip
     return aligned(rows if method.objective_name else [[row[0], *row[2:]] for row in rows])

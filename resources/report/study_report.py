@@ -13,6 +13,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.evaluation.scores import score_named
 from centroidlab.algorithms.studies.results import picks_at_limit
+from centroidlab.algorithms.studies.runs import applies
 from centroidlab.resources.experiment.study import Study
 from centroidlab.resources.files import written
 from centroidlab.resources.report.csv_export import inert
@@ -109,7 +110,8 @@ def k_summary(results: Sequence[Result], runs: int, rows: int) -> str:
         (no_pick if name in at_limit else pick).format(criterion=_(CRITERIA[name].name), k=k)
         for name, k in criterion_picks(results).items()
     ]
-    parts = [*picks, _("Each k is the best of {runs} restarts.").format(runs=runs)]
+    restarts = any(applies("restarts", result.settings.algorithm) for result in results)
+    parts = picks + [_("Each k is the best of {runs} restarts.").format(runs=runs)] * restarts
     used = max(
         (len(r.silhouette_rows) for r in results if r.silhouette_rows is not None), default=rows
     )
@@ -143,7 +145,7 @@ def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> l
         ]
         line += [numbers.score(n, score_named(result.scores, n)) for n in scores]
         lines.append([*line, str(result.iterations or numbers.DASH)])
-    return lines
+    return lines if objective else [[line[0], *line[2:]] for line in lines]
 
 
 def study_text(study: Study, results: Sequence[Result], data: Sample) -> str:

@@ -67,7 +67,7 @@ def test_the_sidebar_offers_just_what_each_method_reads(user):
     user.type("radius", "1,5")
     user.click("iterate")
     assert (user.frame.settings.radius, user.state.phase) == (1.5, "gather")
-    assert len(user.pane.plot.plane.lines) == 1  # Its disc.
+    assert [disc.radius for disc in user.frame.points.marks] == [1.5]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPen
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import Flags, Floats
-from centroidlab.algorithms.core.cards import Graph, Trace
+from centroidlab.algorithms.core.cards import Graph, Level, Trace
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
@@ -49,9 +49,13 @@ def _clipped(line: Floats, box: QRectF) -> list[Floats]:
 
 class GraphView(CardView[Graph]):
     stretches = True
+    _held: Level | None = None
+    """The line that is being dragged. The scale holds still meanwhile."""
 
     def show_content(self, frame: Frame, content: Graph) -> None:
-        if content.extent is not None:
+        if self._held is not None:
+            pass
+        elif content.extent is not None:
             self.low, self.high = np.array(content.extent, float).reshape(2, 2).T
         elif content.traces:
             points = np.concatenate([trace.points for trace in content.traces])
@@ -60,10 +64,12 @@ class GraphView(CardView[Graph]):
             self.low, self.high = low - 0.06 * span, high + 0.06 * span
         self.setToolTip(tip(content.hint))
         self.setCursor(Qt.CursorShape.CrossCursor if content.click else Qt.CursorShape.ArrowCursor)
+        if content.level:
+            self.setCursor(Qt.CursorShape.SizeVerCursor)
         super().show_content(frame, content)
 
     def needed_height(self, width: float) -> float:
-        return 120 if self.content.shading is None else 170
+        return 120 if self.content.shading is None and self.content.level is None else 170
 
     def _y_ticks(self) -> list[tuple[float, str]]:
         return round_ticks(self.low[1], self.high[1], (self.room.height() - 40) / 22)
@@ -101,6 +107,22 @@ class GraphView(CardView[Graph]):
         self._paint_foot(painter, box)
         for trace in self.content.traces:
             self._paint_trace(painter, trace, box)
+        if self.content.level:
+            self._paint_level(painter, self.content.level, box)
+
+    def _paint_level(self, painter: QPainter, level: Level, box: QRectF) -> None:
+        y = max(self.pixels(np.array([self.low[0], level.value]), box)[1], box.top())
+        painter.setPen(QPen(self.colour("link"), 1.6))
+        painter.setBrush(self.colour("surface"))
+        painter.drawLine(QLineF(box.left(), y, box.right(), y))
+        painter.setFont(theme().fixed_font(12, bold=True))
+        text = f"↕ {level.text}"
+        grip = QRectF(
+            box.left() + 8, y - 10, painter.fontMetrics().horizontalAdvance(text) + 14, 20
+        )
+        grip.moveTop(max(grip.top(), 1))
+        painter.drawRoundedRect(grip, 10, 10)
+        painter.drawText(grip, Align.AlignCenter, text)
 
     def _paint_shading(self, painter: QPainter, shading: Floats, box: QRectF) -> None:
         levels = np.ascontiguousarray((255 * shading[::-1]).astype(np.uint8))
@@ -172,3 +194,18 @@ class GraphView(CardView[Graph]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.content.click and self.box().contains(self.pointer(event)):
             self.ask(partial(self.content.click, *self.place(self.pointer(event))))
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._held = self.content.level if self.box().contains(self.pointer(event)) else None
+
+    @guarded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._drag(event, is_final=False)
+
+    @guarded
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag(event, is_final=True)
+
+    def _drag(self, event: QMouseEvent, is_final: bool) -> None:
+        if (level := self._held) is not None:
+            self._held = None if is_final else level
+            self.ask(partial(level.dragged, self.place(self.pointer(event))[1]), is_final)

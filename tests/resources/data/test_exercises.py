@@ -13,6 +13,7 @@ from centroidlab.resources.data.exercises import EXERCISES
 from ...algorithms.runs import bits
 
 RIGHT = [  # The exercise, the number of updates, and what a state then holds.
+    ("dbscan", None, {"labels": [-1, -1, 0, 1, 0, 0, -1, 1]}),
     ("nine-numbers", None, {"centres": [7, 25]}),
     ("two-coins", 1, {"centres": [0.7130, 0.5813], "weights": [0.5, 0.5]}),
     ("two-coins", 10, {"centres": [0.7967, 0.5197]}),

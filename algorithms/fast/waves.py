@@ -1,0 +1,96 @@
+"""DBSCAN on many rows: each cluster spreads from its first core row, a whole wave at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from centroidlab.algorithms.base.arrays import Flags, Ints
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.fast.neighbours import Search
+
+
+class Waves(NamedTuple):
+    is_core: Flags
+    labels: Ints
+    """-1 for noise."""
+    depths: Ints
+    """How many hops each row is from its cluster's first core row."""
+
+
+def waves(search: Search, eps: float, min_points: int) -> Waves:
+    if (listed := search.pairs(eps)) is None:
+        return _wave_by_wave(search, eps, min_points)
+    order, pairs = listed
+    is_core, labels, depths = _from_pairs(order, pairs, search.weights[order], min_points)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return Waves(is_core[places], labels[places], depths[places])
+
+
+def _wave_by_wave(search: Search, eps: float, min_points: int) -> Waves:
+    """A breadth-first search that never lists the pairs, so any `eps` fits in the memory."""
+    n = len(search)
+    is_core = search.reach(np.arange(n), min_points) <= eps
+    labels, depths, is_free = np.full(n, -1), np.zeros(n, int), np.ones(n, bool)
+    cluster = 0
+    for first in np.flatnonzero(is_core).tolist():
+        if is_free[first]:
+            wave, depth = np.array([first]), 0
+            while len(wave):
+                labels[wave], depths[wave], is_free[wave] = cluster, depth, False
+                cores, depth = wave[is_core[wave]], depth + 1
+                wave = search.reached(cores, eps, is_free) if len(cores) else cores
+            cluster += 1
+    return Waves(is_core, labels, depths)
+
+
+def _from_pairs(order: Ints, pairs: Ints, weights: Ints, min_points: int) -> Waves:
+    """The same result, for all clusters at once, from the graph of near pairs."""
+    from scipy.sparse import coo_array, csr_array
+    from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+    n, (a, b) = len(weights), pairs.T.astype(np.int32, order="C")
+    is_plain = weights.max() == 1
+    counts = weights + np.bincount(a, None if is_plain else weights[b], n)
+    is_core = counts + np.bincount(b, None if is_plain else weights[a], n) >= min_points
+    core_a, core_b = is_core[a], is_core[b]
+    inner = core_a & core_b
+    checkpoint()
+
+    # An extra node, n, will link to each cluster's first row, so that one search covers them all.
+    # Which rows those are is not known yet, so it has no links for now.
+    links = coo_array((np.ones(np.count_nonzero(inner)), (a[inner], b[inner])), (n + 1, n + 1))
+    links.has_canonical_format = True  # No pair repeats, so they need not be sorted to find out.
+    graph = links.tocsr()
+    pieces = connected_components(graph, directed=False)[1][:n]
+    cores = np.flatnonzero(is_core)
+    lowest = np.full(n, n)
+    np.minimum.at(lowest, pieces[cores], order[cores])
+    firsts = cores[order[cores] == lowest[pieces[cores]]]
+    firsts = firsts[order[firsts].argsort()]
+    numbers = np.full(n, -1)
+    numbers[pieces[firsts]] = np.arange(len(firsts))
+    labels = numbers[pieces]
+    checkpoint()
+    ends, starts = np.append(graph.indices, firsts).astype(np.int32), graph.indptr
+    starts[-1] = len(ends)
+    graph = csr_array((np.ones(len(ends)), ends, starts), shape=graph.shape)
+    depths = _depths(breadth_first_order(graph, n, directed=False)[1])[:n] - 1
+
+    # A border row goes to the lowest cluster that reaches it, in the first wave that does.
+    outer = np.flatnonzero(core_a != core_b)
+    a, b, core_a = a[outer], b[outer], core_a[outer]
+    core, border = np.where(core_a, a, b), np.where(core_a, b, a)
+    claims = np.full(n, n * n)
+    np.minimum.at(claims, border, labels[core] * n + depths[core] + 1)
+    labels[border], depths[border] = np.divmod(claims[border], n)
+    return Waves(is_core, labels, np.maximum(depths, 0))
+
+
+def _depths(parents: Ints) -> Ints:
+    """Of each node in a forest, by pointer jumping: each round doubles how far a node looks."""
+    depths = (parents >= 0).astype(int)
+    above = np.where(parents >= 0, parents, np.arange(len(parents)))
+    while (more := depths[above]).any():
+        depths, above = depths + more, above[above]
+    return depths
