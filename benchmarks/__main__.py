@@ -13,6 +13,7 @@ SEEDED = ("kmeans", "shapes", "starts")
 SECTIONS = (
     *SEEDED,
     "em",
+    "em_variants",
     "photo",
     "studies",
     "budgets",
