@@ -4,12 +4,13 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from centroidlab.algorithms import Dataset
+from centroidlab.algorithms import Dataset, Run
 from centroidlab.gui.app import application, qt_in_use
 from centroidlab.gui.launch import LONGEST_WAIT, Launch
 from centroidlab.gui.scene.builder import SceneBuilder
@@ -23,7 +24,7 @@ from centroidlab.resources.sources import experiment_of, with_flags
 if TYPE_CHECKING:
     from centroidlab.gui.window import MainWindow
 
-__all__ = ["open_window"]
+__all__ = ["open_window", "show"]
 
 _windows: dict["MainWindow", ExitStack] = {}
 """Keeps each window alive until it is closed, even if the caller lets go of it."""
@@ -39,6 +40,32 @@ def open_window(
     experiment = from_data_menu("iris") if source is None else experiment_of(source)
     experiment, builder = _prepared(with_flags(experiment, **settings)), SceneBuilder()
     return _shown(builder, builder.build(experiment, LONGEST_WAIT), experiment.position)
+
+
+class NotebookPage:
+    def __init__(self, html: str) -> None:
+        self.html = html
+        """The whole page, as `--export` writes it."""
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the page and the notebook leave each other alone."""
+        look = 'style="width: 100%; height: 740px; border: 0"'
+        rights = 'sandbox="allow-scripts" title="Centroid Lab"'
+        return f'<iframe {rights} {look} srcdoc="{escape(self.html)}"></iframe>'
+
+
+def show(run: Run | Source | Dataset | Experiment | ArrayLike, **settings: Any) -> NotebookPage:
+    """The web page of a run, for a notebook's cell to end with. It needs no display.
+
+    It also takes whatever `open_window` takes, such as the name of a lesson.
+    """
+    from centroidlab.gui.headless import web_page
+
+    if isinstance(run, Run):
+        run = Experiment(run.data.dataset, run.settings, edits=run.edits)
+    experiment = with_flags(experiment_of(run), **settings)
+    with qt_in_use(needs_screen=False):
+        return NotebookPage(web_page(SceneBuilder(), experiment))
 
 
 def run_window(read: Callable[[], Experiment], figures: Path | None) -> int:

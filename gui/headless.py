@@ -14,15 +14,27 @@ from centroidlab.resources.report.exports import has_steps
 from centroidlab.resources.report.terminal import Computed, Output
 
 
+def web_page(builder: SceneBuilder, experiment: Experiment) -> str:
+    from centroidlab.gui.export.web_page import WebPage, shots
+
+    page = WebPage()
+    try:
+        for shot in shots(builder, experiment):
+            page.add(shot)
+        return page.html()
+    finally:
+        page.discard()
+
+
 def save_pictures(experiment: Experiment, output: Output, study: Study | None = None) -> Computed:
     """Draws a study, or else the experiment's tab. Each run is computed once, for all the files."""
     application(needs_screen=False)  # First, as it explains why Qt cannot be imported.
     from centroidlab.gui.export.figure_folder import FigureFolder
-    from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, every_step, still
+    from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, every_step, still, write_bytes
     from centroidlab.gui.export.tab_slide import slide_for
 
     builder, size = SceneBuilder(), output.size or USUAL_SIZE
-    experiment = replace(experiment, lesson=None)
+    whole, experiment = experiment, replace(experiment, lesson=None)
     scene = builder.build(experiment)
     run, *rivals = builder.runs
     if study is None and output.files:
@@ -33,7 +45,9 @@ def save_pictures(experiment: Experiment, output: Output, study: Study | None = 
         results = list(study.results()) if study else []
     finished = (study, results) if study else None
     for path in output.files:
-        if (kind := FILMS.get(path.suffix.lower())) and has_steps(experiment):
+        if path.suffix.lower() == ".html":
+            write_bytes(path, web_page(builder, whole).encode())
+        elif (kind := FILMS.get(path.suffix.lower())) and has_steps(experiment):
             film = kind(path, slide_for(scene, finished))
             try:
                 with ThreadPoolExecutor(1) as thread:  # It encodes a step while the next is drawn.

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -29,6 +29,9 @@ from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.report import exports
 from centroidlab.resources.report.study_report import write_study
 
+if TYPE_CHECKING:
+    from centroidlab.gui.export.web_page import WebPage
+
 T = TypeVar("T")
 Size = tuple[int, int]
 
@@ -41,7 +44,7 @@ class Exporting(QObject):
         self._window, self._controller, self._workspace = window, controller, workspace
         self.worker = Worker(self)
         self.figures: FigureFolder | None = None
-        self._film: Film | None = None
+        self._film: Film | WebPage | None = None
         self._queue: deque[Callable[[], None]] = deque()
         self._builder = SceneBuilder()
         """Keeps the runs of the last film, so that the next need not compute them again."""
@@ -97,6 +100,10 @@ class Exporting(QObject):
         scene, kind, finished = self._scene, path.suffix.lower(), self._finished()
         experiment, main = scene.experiment, scene.main
         write: Callable[[], None]
+        if kind == ".html":
+            from centroidlab.gui.export.web_page import WebPage, shots  # It needs Pillow.
+
+            return lambda: self._roll(WebPage(path), shots(self._builder, experiment))
         if kind in FILMS and exports.has_steps(experiment):
             scenes = every_step(self._builder, experiment)
             return lambda: self._roll(FILMS[kind](path, slide_for(scene, finished)), scenes)
@@ -217,16 +224,19 @@ class Exporting(QObject):
         self.worker.submit(Job(write, done, self._fail))
 
     def _roll(
-        self, film: Film, scenes: Iterator[Scene], chore: Callable[[], None] = lambda: None
+        self,
+        film: "Film | WebPage",
+        scenes: Iterator[Any],
+        chore: Callable[[], None] = lambda: None,
     ) -> None:
         """The worker computes each step and the GUI thread draws it, turn by turn."""
         self._film = film
 
-        def next_scene() -> Scene | None:
+        def next_scene() -> Any:
             chore()
             return next(scenes, None)
 
-        def draw(scene: Scene | None) -> None:
+        def draw(scene: Any) -> None:
             try:
                 if scene is None:
                     self._write(film.end(), [film.path])

@@ -49,6 +49,7 @@ class Menus(QObject):
         self._view_menu(self.bar.addMenu(_("View")))
         self._lessons_menu(self.bar.addMenu(_("Lessons")))
         self._exercises_menu(self.bar.addMenu(_("Exercises")))
+        self._homework_menu(self.bar.addMenu(_("Homework")))
         add = partial(self._add, self.bar.addMenu(_("Help")))
         add(
             "shortcuts",
@@ -274,6 +275,10 @@ class Menus(QObject):
         replays = menu.addMenu(_("Replays"))
         for name, replay in REPLAYS.items():
             self._add(replays, name, _(replay.title), "", partial(opening.open_named, name))
+
+    def _homework_menu(self, menu: QMenu) -> None:
+        parts, add = self._parts, partial(self._add, menu)
+        add("web_page", _("Export a web page…"), "", partial(parts.exporting.choose_file, ".html"))
 
     def _toggle_motion(self) -> None:
         appearance = self._parts.appearance

@@ -13,7 +13,7 @@ from centroidlab.gui.style.widgets import Choice, button, column, label, panel, 
 from centroidlab.resources.report.exports import KINDS, STILLS, typed_size
 from centroidlab.resources.report.sentences import error_text
 
-_STILL = {".gif": "", ".pdf": N_("One page (PDF)")}
+_STILL = {".gif": "", ".html": "", ".pdf": N_("One page (PDF)")}
 _STUDY = {".csv": N_("A line for each run (CSV)")}
 IN_TAB = {
     "restarts": _STILL | _STUDY,

@@ -19,6 +19,7 @@ KINDS = {
     ".svg": N_("Scalable picture (SVG)"),
     ".gif": N_("Animation of the run (GIF)"),
     ".pdf": N_("A page for each step (PDF)"),
+    ".html": N_("Web page that plays the steps (HTML)"),
     ".csv": N_("Rows with their clusters, the trace and the centres (CSV)"),
     ".clab": N_("The whole experiment (.clab)"),
 }

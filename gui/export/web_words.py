@@ -1,0 +1,105 @@
+"""All the words and numbers of a web page. Its script has none of its own."""
+
+from typing import Any
+
+from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base.language import _
+from centroidlab.gui.panels.readouts import reading
+from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.resources.experiment.comparison import LETTERS
+from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.experiment.lesson import Progress
+from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.report import names, sentences
+from centroidlab.resources.report.printout import no_class_note
+
+Record = dict[str, Any]
+
+
+def fixed_words() -> dict[str, str]:
+    return {
+        "reset": _("Reset"),
+        "back": _("Back"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "finish": _("Finish"),
+        "timeline": _("Timeline"),
+        "previous": _("Previous"),
+        "next": _("Next"),
+        "show_me": _("Show me"),
+        "right": _("Right."),
+        "wrong": _("Not quite."),
+        "prediction": _("Your prediction"),
+        "needs": _("This page needs JavaScript, and a browser from 2023 or later."),
+    }
+
+
+def title_of(scene: Scene) -> str:
+    experiment = scene.experiment
+    if experiment.lesson:
+        return _(experiment.lesson.lesson.script.title)
+    methods = dict.fromkeys(_(frame.method.title) for frame in scene.frames)
+    return " · ".join(filter(None, [experiment.dataset.name, *methods]))
+
+
+def lesson_words(progress: Progress) -> Record:
+    def words(text: str) -> str:
+        return filled(_(text), progress.figures).replace(" = ", "\xa0=\xa0") if text else ""
+
+    page, question = progress.page, progress.question
+    return {
+        **{name: words(getattr(page, name)) for name in ("title", "text", "question", "then")},
+        "count": f"{progress.number + 1} / {progress.page_count}",
+        "choices": [words(text) for text in question.choices] if question else [],
+        "right": question.right if question else [],
+    }
+
+
+def next_step(scene: Scene, following: int) -> str:
+    """The name of the main button, which leads to the position `following`."""
+    if scene.is_at_end:
+        return _("Converged") if scene.longest.state.stop == "converged" else _("Stopped")
+    upcoming = {
+        sentences.phase_name(frame.method, frame.timeline.phase_at(following))
+        for frame in scene.frames
+        if not frame.is_at_end
+    }
+    is_plain = len(upcoming) == 1 and following == scene.experiment.position + 1
+    return upcoming.pop() if is_plain else _("Step")
+
+
+def pane_titles(experiment: Experiment, frames: tuple[Frame, ...]) -> list[str]:
+    if len(frames) == 1:
+        return [""]
+    titles = names.titles([each.settings for each in frames], [bool(f.edited) for f in frames])
+    if experiment.view.tab != "compare":
+        return titles
+    return [f"{letter} · {title}" for letter, title in zip(LETTERS, titles, strict=False)]
+
+
+def frame_words(frame: Frame) -> Record:
+    method, state, steps = frame.method, frame.state, frame.steps
+    remarks = sentences.remarks(method, steps, state.position, frame.shows_classes)
+    return {
+        "heading": sentences.heading(method, state),
+        "stop": sentences.stop_text(method, state),
+        "sentence": method.sentence(steps, state.snapshot),
+        "remarks": "\n".join(remarks),
+        "note": no_class_note(frame.data) * frame.shows_classes,
+        "readouts": _readouts(frame),
+    }
+
+
+def _readouts(frame: Frame) -> list[tuple[str, str, str]]:
+    """The name, the value and the change of each."""
+    method, steps, position = frame.method, frame.steps, frame.state.position
+    before = sentences.previous_iteration(steps, position)
+    scores = ("accuracy", "f_value") * frame.shows_classes
+    wanted = [(name, names.SCORES[name].name, before) for name in scores]
+    if method.objective_name:
+        before = sentences.before_objective(method, steps, position)
+        wanted.append(("objective", method.objective_name, before))
+    return [
+        (_(title), now := reading(frame.state, name), numbers.change(now, reading(then, name)))
+        for name, title, then in wanted
+    ]
