@@ -119,17 +119,20 @@ class TreeSearch(Search):
     def reached(self, rows: Ints, radius: float, is_free: Flags) -> Ints:
         """Where discs overlap, one of twice the radius finds the candidates for them all."""
         length, own = self._length(radius), type(self._tree)(self._x[rows])
-        is_covered, parts = np.zeros(len(rows), bool), []
-        while not is_covered[first := is_covered.argmin()]:
+        is_covered, parts, budget = np.zeros(len(rows), bool), [], np.count_nonzero(is_free)
+        # With more columns discs overlap less, and it is soon quicker to try every free row.
+        while budget > 0 and not is_covered[first := is_covered.argmin()]:
             checkpoint()
             centre = self._x[rows[first]]
             is_covered[self._ball(own, centre, length)] = True
             near = self._ball(self._tree, centre, 2 * length)
             parts.append(near[is_free[near]])
-        near = np.unique(np.concatenate(parts))
+            budget -= 10 + len(near) // 4
+        near = np.unique(np.concatenate(parts)) if budget > 0 else np.flatnonzero(is_free)
+        bound = 1.001 * length
 
         def gaps(at: slice) -> Any:
-            return own.query(self._x[near[at]], p=self._norm, distance_upper_bound=2 * length)[0]
+            return own.query(self._x[near[at]], p=self._norm, distance_upper_bound=bound)[0]
 
         found = np.concatenate([[], *in_order(gaps, slices(len(near), 4096))])
         return np.asarray(near[found <= length])
@@ -223,8 +226,10 @@ def _maker(distance: str) -> Callable[[Sample], Neighbours]:
 
 
 def check_size(data: Sample, distance: str, most: int) -> None:
-    """`most` rows of few columns. With many, every pair must be measured, so fewer are taken."""
-    if (columns := len(data.columns)) > TREE_COLUMNS:
+    """`most` rows of few columns. With more, neighbours are harder to find, so fewer are taken."""
+    if (columns := len(data.columns)) > 4:
+        most = min(most, 100_000)
+    if columns > TREE_COLUMNS:
         most = min(most, 50_000 if columns <= 50 else 5_000 if distance == "manhattan" else 20_000)
     if len(data) > most:
         raise InputError(
