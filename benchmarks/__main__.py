@@ -14,6 +14,7 @@ SECTIONS = (
     *SEEDED,
     "em",
     "em_variants",
+    "density",
     "photo",
     "studies",
     "budgets",
