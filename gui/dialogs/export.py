@@ -19,6 +19,7 @@ IN_TAB = {
     "restarts": _STILL | _STUDY,
     "k": _STILL | _STUDY,
     "pairs": _STUDY,
+    "methods": _STILL | {".csv": ""},
     "draw": _STILL | {".csv": ""},
 }
 """The kinds that hold something else in a tab. One with no title is not offered there."""
