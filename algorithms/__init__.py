@@ -20,9 +20,10 @@ from centroidlab.algorithms.studies.results import (
 )
 from centroidlab.algorithms.studies.runs import feature_pairs, pair_settings, restarts, sweep_k
 
-# Every file in this folder is imported, so a new method needs no line here. Lists of methods
-# begin with these three.
-for _name in ("kmeans", "gaussian", "bernoulli", *(m.name for m in pkgutil.iter_modules(__path__))):
+# Every file in this folder is imported, so a new method needs no line here. These go first,
+# which sets the order of the families, and of the methods in each.
+_FIRST = ("kmeans", "gaussian", "bernoulli", "kmedians", "kmedoids", "fuzzy")
+for _name in (*_FIRST, *(module.name for module in pkgutil.iter_modules(__path__))):
     import_module(f"{__name__}.{_name}")
 
 __all__ = [

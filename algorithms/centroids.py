@@ -36,7 +36,8 @@ class Parameters:
 
     def __post_init__(self) -> None:
         for array in vars(self).values():
-            frozen(array)
+            if array is not None:
+                frozen(array)
 
 
 class Assignment(NamedTuple):
@@ -56,6 +57,7 @@ ASSIGN = Phase(N_("Assign"), N_("Each {row} joined its nearest centroid."), assi
 
 
 class CentroidMethod(Method):
+    family = N_("The K-means family")
     phases: ClassVar = {
         "assign": ASSIGN,
         "update": Phase(
@@ -98,9 +100,13 @@ class CentroidMethod(Method):
 
     def by_chunks(self, parameters: Any, use: Callable[[Floats, slice], Rows]) -> Rows:
         """(n,) `use(costs, rows)` for a chunk of rows at a time, which bounds the memory."""
-        x, chunks = self.data.x, self.data.chunks(max(parameters.centres.shape))
-        parts = in_order(lambda rows: use(self.costs(parameters, x[rows]), rows), chunks)
+        chunks = self.data.chunks(max(parameters.centres.shape))
+        parts = in_order(lambda rows: use(self.row_costs(parameters, rows), rows), chunks)
         return np.concatenate(list(parts))
+
+    def row_costs(self, parameters: Any, rows: slice) -> Floats:
+        """(m, k) the `costs` of some of the data's own rows."""
+        return self.costs(parameters, self.data.x[rows])
 
     # The steps
 
@@ -215,8 +221,12 @@ class CentroidMethod(Method):
 
     def worksheet(self, now: Snapshot) -> tuple[Table, ...]:
         """Every row's costs, and then each centre before and after the update."""
+        digits = Digits(self.data)
+        return self.rows_table(now, digits), self._new_centres(now, digits)
+
+    def rows_table(self, now: Snapshot, digits: Digits) -> Table:
         data, parameters = self.data, now.assigned_by or now.parameters
-        digits, names = Digits(data), self.worksheet_columns()
+        names = self.worksheet_columns()
 
         def line(row: int) -> list[str]:
             x = data.x[row : row + 1]
@@ -226,7 +236,7 @@ class CentroidMethod(Method):
 
         measures = [name.format(number=number) for name in names for number in now.ids]
         header = [_("Row"), *digits.columns, *measures, _("Cluster")]
-        return Table(_("Rows"), header, len(data), line), self._new_centres(now, digits)
+        return Table(_("Rows"), header, len(data), line)
 
     def worksheet_columns(self) -> list[str]:
         """Each is repeated for every cluster's `{number}`."""

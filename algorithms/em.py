@@ -95,6 +95,7 @@ class Components(Parameters):
 
 
 class Mixture(CentroidMethod):
+    family = N_("Mixtures")
     phases: ClassVar = {
         "assign": E_STEP,
         "update": Phase(

@@ -3,6 +3,7 @@
 `x` is (n, d), a row for each point, and `centres` is (k, d), a row for each cluster.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -10,20 +11,18 @@ import numpy as np
 
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, Rows
 from centroidlab.algorithms.base.chunks import in_order, plain_chunks
-from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.options import OneOf, Term
 from centroidlab.algorithms.base.problems import N_, Notice
-from centroidlab.algorithms.centroids import ASSIGN, Assignment, CentroidMethod, Parameters, Update
+from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.centroids import ASSIGN, Assignment, Parameters
 from centroidlab.algorithms.core.forms import Explanation, Line
-from centroidlab.algorithms.core.marks import Mark, Regions
 from centroidlab.algorithms.core.method import register
-from centroidlab.algorithms.core.steps import Phase, Snapshot
-from centroidlab.algorithms.data.distances import distances_to
+from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
+from centroidlab.algorithms.data.distances import DISTANCE, distances_to
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.choice import tuned_kmeans
-from centroidlab.algorithms.working.digits import Digits
-from centroidlab.algorithms.working.distances import WRITTEN_COLUMNS, differences
+from centroidlab.algorithms.nearest import EMPTY, NearestMethod
 from centroidlab.algorithms.working.means import explain_mean
+from centroidlab.algorithms.working.measures import WORKINGS
 
 
 def squared_distances(x: Rows, centres: Floats) -> Floats:
@@ -67,62 +66,53 @@ def means_of(data: Sample, labels: Ints, centres: Floats) -> Floats:
     return update(means, clusters, centres, sizes)
 
 
-EMPTY = OneOf(
-    "empty",
-    N_("If empty"),
-    N_("What K-means does with a cluster that has no members."),
-    default="relocate",
-    choices={
-        "relocate": Term(N_("Relocate"), N_("It moves onto the row farthest from any centroid.")),
-        "keep": Term(N_("Keep"), N_("It stays where it is.")),
-    },
-    rare=True,
+RISES = N_(
+    "The mean makes squared Euclidean distance least, but not this one. So an update can raise "
+    "the total, and the run need not settle. K-medoids always does."
 )
-EMPTY_NOTICES = {
-    "relocate": N_("{clusters}: empty, so moved onto the {row} farthest from any centroid."),
-    "keep": N_("{clusters}: empty, so left in place."),
-}
 
 
 @register("kmeans")
-class KMeans(CentroidMethod):
+class KMeans(NearestMethod):
+    """Another distance changes the assign alone, and `NearestMethod` then takes that step."""
+
     title = N_("K-means")
-    options = (EMPTY,)
+    options = (DISTANCE, EMPTY)
     phases: ClassVar = {
         "assign": ASSIGN,
         "update": Phase(N_("Move centroids"), N_("Each centroid moved to the mean of its {rows}.")),
     }
-    objective_name = N_("Squared error")
-    objective_help = N_(
-        "The sum of squared distances from each row to its cluster's centroid. "
-        "Neither half-step can raise it."
-    )
-    cost_name = N_("Squared distance to each centroid")
-    recipe = (
-        Line("start", N_("Choose k centroids"), r"\mu_1, \ldots, \mu_k"),
-        Line(
-            "assign",
-            N_("Give each point to its nearest centroid"),
-            r"c_i = \underset{j}{\mathrm{argmin}}\; \|x_i - \mu_j\|^2",
-        ),
-        Line("stop", N_("Stop if no point changed cluster")),
-        Line(
-            "update",
-            N_("Move each centroid to the mean of its points, and repeat"),
-            r"\mu_j = \frac{1}{n_j} \sum_{i:\, c_i = j} x_i",
-        ),
-    )
+
+    def __init__(self, data: Sample, settings: Settings) -> None:
+        super().__init__(data, settings)
+        self.recipe = (
+            Line("start", N_("Choose k centroids"), r"\mu_1, \ldots, \mu_k"),
+            Line(
+                "assign",
+                N_("Give each point to its nearest centroid"),
+                r"c_i = \underset{j}{\mathrm{argmin}}\; " + WORKINGS[self.measure].latex(r"\mu_j"),
+            ),
+            Line("stop", N_("Stop if no point changed cluster")),
+            Line(
+                "update",
+                N_("Move each centroid to the mean of its points, and repeat"),
+                r"\mu_j = \frac{1}{n_j} \sum_{i:\, c_i = j} x_i",
+            ),
+        )
+
+    @classmethod
+    def measure_in(cls, settings: Settings) -> str:
+        return "squared" if settings.distance == "euclidean" else str(settings.distance)
 
     @cached_property
     def tuned(self) -> Any:
         """For large data, a quicker way to the same result. None for small data."""
         return tuned_kmeans(self.data, self.settings.k or 1, assign)
 
-    def costs(self, parameters: Parameters, x: Rows) -> Floats:
-        return squared_distances(x, parameters.centres)
-
     def assign(self, parameters: Parameters) -> Assignment:
         x, centres = self.data.x, parameters.centres
+        if self.measure != "squared":
+            return super().assign(parameters)
         if self.tuned:
             labels, totals = self.tuned.partition(centres)
         else:
@@ -130,52 +120,21 @@ class KMeans(CentroidMethod):
             labels, totals = np.concatenate(list(parts), dtype=LABEL), None
         return Assignment(labels, self.objective(parameters, labels, totals), (), totals)
 
-    def update(self, now: Snapshot) -> Update:
+    def moved(self, now: Snapshot) -> Floats:
         old, labels, totals = now.parameters.centres, now.work.labels, now.work.totals
-        centres = totals.means(old) if totals else means_of(self.data, labels, old)
-        sizes = totals.sizes if totals else np.bincount(labels, minlength=len(old))
-        if not (empty := tuple(np.flatnonzero(sizes == 0).tolist())):
-            return Update(Parameters(centres))
-        if (rule := self.settings.empty) == "relocate":
-            self._relocate(centres, empty)
-        notice = Notice(f"empty-{rule}", {"clusters": empty}, EMPTY_NOTICES[rule])
-        return Update(Parameters(centres), (notice,))
-
-    def _relocate(self, centres: Floats, empty: tuple[int, ...]) -> None:
-        """Put each empty cluster on the row that is farthest from all the others."""
-        others = Parameters(np.delete(centres, empty, axis=0))
-        gaps = distances_to(self.data, others.centres, self.assign(others).labels)
-        for cluster in empty:
-            centres[cluster] = self.data.x[gaps.argmax()]
-            gaps = np.minimum(gaps, distances_to(self.data, centres[cluster]))
+        if not totals and self.measurer:
+            totals = self.measurer.totals(labels, len(old))
+        return np.asarray(totals.means(old) if totals else means_of(self.data, labels, old))
 
     def objective(self, parameters: Parameters, labels: Ints, totals: Any = None) -> float:
+        if self.measure != "squared":
+            return super().objective(parameters, labels)
         if totals:
             return float(self.tuned.squared_error(parameters.centres, labels, totals))
-        errors, counts = distances_to(self.data, parameters.centres, labels), self.data.weights
-        return float((errors if counts is None else errors * counts).sum())
+        return self.added_up(distances_to(self.data, parameters.centres, labels), slice(None))
 
-    def future_key(self, now: Snapshot) -> bytes | None:
-        """While no cluster is empty, the labels alone decide the update."""
-        labels = now.work.labels
-        return labels.tobytes() if np.bincount(labels, minlength=len(now.ids)).all() else None
-
-    def marks(self, now: Snapshot) -> list[Mark]:
-        return [Regions()]
-
-    def cost_working(self, x: Floats, centre: Floats, decimals: int) -> str:
-        is_short = len(x) <= WRITTEN_COLUMNS
-        return differences(x, centre, decimals, "({})²", np.square) if is_short else ""
-
-    def column_costs(self, parameters: Parameters, x: Floats) -> Floats:
-        return np.square(x - parameters.centres)
+    def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
+        return (Notice("cycle", {}, RISES),) if self.has_cycled(steps, now) else ()
 
     def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
         return explain_mean(self, now, cluster)
-
-    def worksheet_columns(self) -> list[str]:
-        return [_("Distance to {number}"), _("Squared, to {number}")]
-
-    def worksheet_cells(self, parameters: Parameters, x: Rows, digits: Digits) -> list[str]:
-        squares = self.costs(parameters, x)[0]
-        return digits.worked_out([*np.sqrt(squares), *squares])

@@ -1,4 +1,4 @@
-"""Starts: ways to choose k first centres. A seed gives the same start in every algorithm."""
+"""Starts: ways to choose k first centres. A seed and a distance decide each, in any method."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,10 +12,11 @@ from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints, places_of, t
 from centroidlab.algorithms.base.chunks import checkpoint, in_order
 from centroidlab.algorithms.base.problems import N_, InputError, unknown
 from centroidlab.algorithms.base.settings import Settings
+from centroidlab.algorithms.core.method import method_named
 from centroidlab.algorithms.core.steps import Start
-from centroidlab.algorithms.data.distances import distances_to
+from centroidlab.algorithms.data.distances import between_rows, distances_to
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.choice import tuned_distances
+from centroidlab.algorithms.fast.choice import tuned_distances, tuned_measurer
 
 
 class Pick(NamedTuple):
@@ -38,7 +39,20 @@ def choose_start(data: Sample, settings: Settings) -> Start:
 def picks(data: Sample, settings: Settings) -> Iterator[Pick]:
     """The k picks of a start in `PICKERS`."""
     assert settings.k is not None
-    return PICKERS[settings.start](data, settings.k, np.random.default_rng(settings.seed))
+    rng = np.random.default_rng(settings.seed)
+    distance = method_named(settings.algorithm).distance_in(settings)
+    return PICKERS[settings.start](data, settings.k, distance, rng)
+
+
+def _squares(data: Sample, k: int, distance: str) -> Callable[[Ints, slice], Floats]:
+    """Gives the (c, m) squared distances from a few rows to a chunk of them."""
+    if distance == "euclidean" and data.distances is None:
+        if tuned := tuned_distances(data, k):
+            return tuned.distances  # type: ignore[no-any-return]
+        return lambda rows, at: kmeans.squared_distances(data.x[at], data.x[rows]).T
+    if data.distances is None and (tuned := tuned_measurer(data, k, distance)):
+        return lambda rows, at: tuned.nearest(at, data.x[rows].astype(np.float64))[0].T ** 2
+    return lambda rows, at: between_rows(data, distance)(rows, at) ** 2
 
 
 def _at(data: Sample, rows: Ints | list[int]) -> Start:
@@ -54,11 +68,11 @@ def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     return places_of(rng.random(count), pull)
 
 
-def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
+def _plus_plus(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[Pick]:
     """Greedy k-means++: draw a few rows by their squared distance from the centres so far, and
     keep the one that lowers the error most.
     """
-    tuned, masses = tuned_distances(data, k), _masses(data)
+    squares, masses = _squares(data, k, distance), _masses(data)
     gaps, pull = np.full(len(data), np.inf), masses
     trials = 2 + int(np.log(k))
     outcomes = np.empty((trials, len(data)))
@@ -66,12 +80,8 @@ def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
 
     def errors_with(rows: Ints, at: slice) -> Floats:
         """The error left in a chunk of the data, if each of `rows` were the next centre."""
-        if tuned:
-            distances = tuned.distances(rows, at)
-        else:
-            distances = kmeans.squared_distances(data.x[at], data.x[rows]).T
         return np.asarray(
-            np.minimum(distances, gaps[at], out=outcomes[: len(rows), at]) @ masses[at]
+            np.minimum(squares(rows, at), gaps[at], out=outcomes[: len(rows), at]) @ masses[at]
         )
 
     for pick in range(k):
@@ -85,14 +95,19 @@ def _plus_plus(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
         pull = gaps if data.weights is None else gaps * masses
 
 
-def _farthest(data: Sample, k: int, rng: Generator) -> Iterator[Pick]:
+def _farthest(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[Pick]:
     masses = _masses(data)
     row = int(_draw(masses, 1, rng)[0])
     yield Pick(row, masses)
     gaps = np.full(len(data), np.inf)
     for pick in range(1, k):
         checkpoint(pick / k)
-        gaps = np.minimum(gaps, distances_to(data, data.x[row].astype(np.float64)))
+        if distance == "euclidean" and data.distances is None:
+            new = distances_to(data, data.x[row].astype(np.float64))
+        else:
+            squares = partial(_squares(data, k, distance), np.array([row]))
+            new = np.hstack(list(in_order(squares, data.chunks())))[0]
+        gaps = np.minimum(gaps, new)
         row = int(gaps.argmax())
         yield Pick(row, gaps)
 
@@ -175,7 +190,7 @@ def _means(data: Sample, labels: Ints, k: int) -> Floats:
     return kmeans.means_of(data, labels, np.zeros((k, data.x.shape[1])))
 
 
-PICKERS: dict[str, Callable[[Sample, int, Generator], Iterator[Pick]]] = {
+PICKERS: dict[str, Callable[[Sample, int, str, Generator], Iterator[Pick]]] = {
     "kmeans++": _plus_plus,
     "farthest": _farthest,
 }

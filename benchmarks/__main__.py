@@ -15,6 +15,7 @@ SECTIONS = (
     "em",
     "em_variants",
     "density",
+    "family",
     "photo",
     "studies",
     "budgets",
@@ -24,6 +25,7 @@ SECTIONS = (
     "jobs_window",
 )
 PEERS = ("scikit-learn", "scikit-learn-intelex", "faiss-cpu", "mlpack", "stepmix")
+PEERS += ("kmedoids", "scikit-fuzzy")
 LIBRARIES = ("numpy", "numba", "scipy", *PEERS)
 
 

@@ -115,7 +115,7 @@ def test_list_names_the_data_and_thirteen_replays(printed):
         ("run iris -k 150", "150 clusters need as many distinct rows, but there are only 149"),
         ("run iris -k three", "invalid int value"),
         ("run iris --algorithm bernoulli", "needs data of 0s and 1s"),
-        ("run iris --algorithm magic", "Choose from: kmeans, gaussian, bernoulli"),
+        ("run iris --algorithm magic", "Choose from: kmeans, kmedians, kmedoids"),
         ("run faithful --start class-means", "has no labels"),
         ("run irys", "Try: iris"),
         ("run nothing.csv", "no such file"),

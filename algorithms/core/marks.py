@@ -9,7 +9,7 @@ from centroidlab.algorithms.data.sample import Sample
 
 
 class Regions(NamedTuple):
-    """The Voronoi cells of the centres. They show only where the axes are all the columns."""
+    """The Voronoi cells of the centres, by the distance in force. They show only where exact."""
 
 
 class Gaussians(NamedTuple):

@@ -10,9 +10,9 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.options import OPTIONS, Option
+from centroidlab.algorithms.base.options import OPTIONS, Option, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.core.cards import Card, Moment
@@ -25,6 +25,8 @@ from centroidlab.algorithms.data.sample import Sample
 
 class Method(ABC):
     title: ClassVar[str]
+    family: ClassVar[str] = N_("Other methods")
+    """Its heading in lists of methods."""
     phases: ClassVar[Mapping[str, Phase]]
     """Its kinds of step, by name, in the order in which they take turns."""
     options: ClassVar[tuple[Option, ...]] = ()
@@ -34,12 +36,13 @@ class Method(ABC):
     """The start that the window chooses with it, unless the user has picked one."""
     needs_binary: ClassVar[bool] = False
     needs_counts: ClassVar[bool] = False
-    objective_name: ClassVar[str] = ""
-    """Empty if it has no objective."""
-    objective_help: ClassVar[str] = ""
+    centre_name: ClassVar[str] = N_("Centroid {number}")
+    objective_name: str = ""
+    """Empty if it has no objective. If it depends on the settings, write `objective_in`."""
+    objective_help: str = ""
     maximises: ClassVar[bool] = False
     edit_story: ClassVar[str] = N_("The centroids were set by hand.")
-    recipe: ClassVar[tuple[Line, ...]] = ()
+    recipe: tuple[Line, ...] = ()
     takes_matrix: ClassVar[bool] = False
     """It needs only distances, from `between_rows`, so a distance matrix will do as its data."""
     parameters_suffice: ClassVar[bool] = False
@@ -49,6 +52,7 @@ class Method(ABC):
         self.data = data
         self.settings = settings
         self.distance = self.distance_in(settings)
+        self.objective_name, self.objective_help = self.objective_in(settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """All else that a method holds can be made again, so a pickle leaves it out."""
@@ -63,6 +67,10 @@ class Method(ABC):
     def distance_in(cls, settings: Settings) -> str:
         """The distance in force, by name. The starts and the silhouette use it too."""
         return str(settings.distance if DISTANCE in cls.options else DISTANCE.default)
+
+    @classmethod
+    def objective_in(cls, settings: Settings) -> Term:
+        return Term(cls.objective_name, cls.objective_help)
 
     @classmethod
     def check(cls, data: Sample, settings: Settings) -> None:
@@ -87,6 +95,10 @@ class Method(ABC):
     @abstractmethod
     def has_converged(self, steps: Sequence[Step], now: Snapshot) -> bool:
         """Whether the run ends with `now`, which is the last of the steps."""
+
+    def has_cycled(self, steps: Sequence[Step], now: Snapshot) -> bool:
+        """Whether the run has come round to where it was before, and would go on so for ever."""
+        return False
 
     def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
         """What to say about the step that a run stopped on."""
@@ -114,6 +126,10 @@ class Method(ABC):
 
     def centres(self, now: Snapshot) -> Floats | None:
         """(k, d) in the scaled units, if it has any."""
+        return None
+
+    def centre_rows(self, now: Snapshot) -> Ints | None:
+        """(k,) if each centre is one of the rows, which."""
         return None
 
     def own_centres(self, places: Floats) -> Floats:
@@ -149,6 +165,11 @@ class Method(ABC):
     def slack(cls, settings: Settings, rows: int) -> float:
         """How far short of an optimum's objective a run may stop."""
         return 0.0
+
+    @classmethod
+    def precision(cls, settings: Settings) -> float:
+        """The same, as a share of the objective."""
+        return 1e-10
 
     def future_key(self, now: Snapshot) -> bytes | None:
         """If known, all that decides the later steps. Restarts that meet share their ending."""
@@ -198,7 +219,7 @@ class Method(ABC):
 
 
 METHODS: dict[str, type[Method]] = {}
-"""The window, the command line and the API offer whatever is in this table."""
+"""The window, the command line and the API offer whatever is in this table, family by family."""
 
 M = TypeVar("M", bound=type[Method])
 
@@ -208,6 +229,9 @@ def register(name: str) -> Callable[[M], M]:
 
     def added(kind: M) -> M:
         METHODS[name], OPTIONS[name] = kind, kind.options
+        families = [each.family for each in METHODS.values()]
+        for other in sorted(METHODS, key=lambda other: families.index(METHODS[other].family)):
+            METHODS[other] = METHODS.pop(other)
         return kind
 
     return added

@@ -9,7 +9,7 @@ from centroidlab.algorithms.evaluation.scores import Scores, Tally
 
 NOISE = -1
 """The label of a row that is in no cluster."""
-Stop = Literal["converged", "limit"]
+Stop = Literal["converged", "cycle", "limit"]
 
 
 class Phase(NamedTuple):

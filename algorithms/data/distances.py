@@ -1,6 +1,6 @@
 """Distances, in float64. These define what "nearest" and "farthest" mean.
 
-Each of the four takes (n, d) and (m, d) rows, and gives the (n, m) distances between them.
+Each takes (n, d) and (m, d) rows, and gives the (n, m) distances between them.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,7 +16,12 @@ from centroidlab.algorithms.data.sample import Sample
 
 def euclidean(x: Rows, y: Rows) -> Floats:
     """The length of the straight line."""
-    return np.sqrt(_sums(np.square, x, y))
+    return np.sqrt(squared(x, y))
+
+
+def squared(x: Rows, y: Rows) -> Floats:
+    """The square of that length, which is what a mean makes least."""
+    return _sums(np.square, x, y)
 
 
 def manhattan(x: Rows, y: Rows) -> Floats:
@@ -29,7 +34,7 @@ def cosine(x: Rows, y: Rows) -> Floats:
 
     For rows of length 1 that is half their squared distance, a form that keeps small angles exact.
     """
-    found = _sums(np.square, unit_length(x), unit_length(y)) / 2
+    found = squared(unit_length(x), unit_length(y)) / 2
     return np.where(found < 1e-28, 0.0, found)  # Parallel rows differ by rounding alone.
 
 
@@ -48,6 +53,11 @@ def centred(x: Rows) -> Floats:
     return np.asarray(x - x.mean(axis=1, keepdims=True))
 
 
+def directions(x: Rows, distance: str) -> Floats:
+    """The rows of length 1 whose angles give the cosine or the correlation distance."""
+    return unit_length(centred(x) if distance == "correlation" else x)
+
+
 def _sums(size: Callable[[Floats], Floats], x: Rows, y: Rows) -> Floats:
     """(n, m) Σ size(difference). The loop is over the fewer rows."""
     if len(x) < len(y):
@@ -61,6 +71,7 @@ DISTANCES: dict[str, Callable[[Rows, Rows], Floats]] = {
     "cosine": cosine,
     "correlation": correlation,
 }
+MEASURES = DISTANCES | {"squared": squared}
 DISTANCE = OneOf(
     "distance",
     N_("Distance"),
@@ -81,6 +92,7 @@ Between = Callable[[Some, Some], Floats]
 
 
 def between_rows(data: Sample, distance: str) -> Between:
+    """By the plain functions. For all the pairs of many rows, `fast/pairs.py` is quicker."""
     if (table := data.distances) is not None:
         return lambda these, those: table[these][:, those].copy()
     return lambda these, those: DISTANCES[distance](data.x[these], data.x[those])

@@ -1,6 +1,7 @@
 """Shapes in the plane of a plot: Voronoi cells, and the outlines of Gaussians."""
 
 import math
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -10,6 +11,22 @@ Point = tuple[float, float]
 
 MANY_CENTRES = 100
 """Above this, it is worth loading SciPy to find their cells."""
+
+
+MOST_MANHATTAN_CELLS = 24
+"""More would take too long to draw."""
+
+
+def regions(
+    distance: str, centres: Floats, low: Point, high: Point, zero: Floats
+) -> list[list[Point]]:
+    """Voronoi cells by any distance but correlation. `zero` is where both values are 0."""
+    if distance == "manhattan":
+        return manhattan_cells(centres, low, high)
+    if distance == "cosine":  # Centres at one length from zero are nearest where their angle is.
+        lengths = np.maximum(np.linalg.norm(centres - zero, axis=1, keepdims=True), 1e-300)
+        centres = zero + (centres - zero) / lengths
+    return voronoi_cells(centres, low, high)
 
 
 def voronoi_cells(centres: Floats, low: Point, high: Point) -> list[list[Point]]:
@@ -58,6 +75,52 @@ def _nearer_part(polygon: list[Point], centre: Point, other: Point) -> list[Poin
     dx, dy = other[0] - centre[0], other[1] - centre[1]
     mx, my = centre[0] + dx / 2, centre[1] + dy / 2
     beyond = [(x - mx) * dx + (y - my) * dy for x, y in polygon]
+    return _cut(polygon, beyond)
+
+
+def manhattan_cells(centres: Floats, low: Point, high: Point) -> list[list[Point]]:
+    """The same by Manhattan distance. Two centres can tie over an area, which goes to neither.
+
+    Lines across and up through the centres cut the plane into boxes. Within a box each distance
+    is linear, so a cell's part of it is convex. The parts' outer corners then outline the cell.
+    """
+    margin = np.subtract(high, low) / 100  # So that every centre is well inside
+    ends = np.minimum(low, centres.min(0) - margin), np.maximum(high, centres.max(0) + margin)
+    xs, ys = (np.unique(values).tolist() for values in np.vstack([*ends, centres]).T)
+    rounding, points = 1e-9 * max(xs[-1] - xs[0], ys[-1] - ys[0]), centres.tolist()
+    distinct = [j for j, point in enumerate(points) if point not in points[:j]]
+    corners: list[list[Point]] = [[] for _ in points]
+    for (left, right), (bottom, top) in product(pairwise(xs), pairwise(ys)):
+        box = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        gaps = {j: [_city_block(corner, points[j]) for corner in box] for j in distinct}
+        reach = min(map(max, gaps.values())) + rounding
+        rivals = [j for j in distinct if min(gaps[j]) <= reach]
+        for j in rivals:
+            part = box
+            for other in filter(j.__ne__, rivals):
+                lag = [_city_block(at, points[j]) - _city_block(at, points[other]) for at in part]
+                part = _cut(part, lag) if min(lag, default=0) < -rounding else []
+            corners[j] += part
+
+    def outline(j: int) -> list[Point]:
+        found = np.array(corners[j]).reshape(-1, 2)
+        gaps = abs(found[:, None] - centres[distinct]).sum(axis=2)
+        is_shared = (gaps <= gaps.min(axis=1, keepdims=True) + rounding).sum(axis=1) > 1
+        is_at_edge = (np.minimum(found - ends[0], ends[1] - found) <= rounding).any(axis=1)
+        found = found[is_shared | is_at_edge]
+        # All of a cell can be seen from its centre, so its corners go round by their angle.
+        across, up = (found - centres[j]).T
+        return [(x, y) for x, y in found[np.argsort(np.arctan2(up, across))].tolist()]
+
+    return [outline(j) for j in range(len(points))]
+
+
+def _city_block(a: Point, b: Point) -> float:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def _cut(polygon: list[Point], beyond: list[float]) -> list[Point]:
+    """The part of a convex polygon where a linear function, given at its corners, is at most 0."""
     if max(beyond, default=0) <= 0:
         return polygon
     kept = []

@@ -9,7 +9,7 @@ import numpy as np
 from centroidlab.algorithms.base.arrays import Floats, Ints, frozen
 from centroidlab.algorithms.base.chunks import in_order, slices
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.products import Centred
+from centroidlab.algorithms.fast.pairs import quick_between
 
 MOST_ROWS = 10_000
 """The work grows with the square of the rows, so beyond this a sample stands for them."""
@@ -25,7 +25,7 @@ class Silhouette(NamedTuple):
 class SilhouetteRows:
     """The rows on which silhouettes are measured: all of them, or a seeded sample."""
 
-    def __init__(self, data: Sample, seed: int) -> None:
+    def __init__(self, data: Sample, seed: int, distance: str = "euclidean") -> None:
         rows = np.arange(len(data))
         weights = np.ones(len(data)) if data.weights is None else data.weights
         if len(data) > MOST_ROWS:
@@ -36,7 +36,8 @@ class SilhouetteRows:
                 drawn = rng.choice(len(data), MOST_ROWS, p=weights / data.total)
             rows, weights = np.unique(drawn, return_counts=True)
         self.rows: Ints = frozen(rows)
-        self._points, self._weights = Centred(data.x[rows], data.origin), weights.astype(np.float64)
+        self._between = quick_between(data, distance, rows)
+        self._weights = weights.astype(np.float64)
 
     def measure(self, labellings: Sequence[Ints]) -> list[Silhouette | None]:
         """The silhouette under each set of (m,) labels, from one pass over the pairs of rows.
@@ -63,8 +64,7 @@ class SilhouetteRows:
 
         def both_ways(pair: tuple[slice, slice]) -> tuple[Floats, Floats]:
             these, those = pair
-            distances = self._points.distances(these, those)
-            np.sqrt(distances, out=distances)
+            distances = self._between(these, those)
             return distances @ members[those], distances.T @ members[these]
 
         sums = np.zeros_like(members)

@@ -55,6 +55,35 @@ def tuned_bernoulli(data: Sample, k: int, lowest: float, plain: Plain) -> Sweepe
     return None
 
 
+def tuned_measurer(data: Sample, k: int, measure: str) -> Any:
+    if is_large(data, k) and find_spec("numba"):
+        from centroidlab.algorithms.fast.measuring import Measurer
+
+        return Measurer(data, measure)
+    return None
+
+
+def tuned_middles(data: Sample, k: int) -> Callable[[Rows, Ints, Ints | None], Floats] | None:
+    is_countable = data.x.dtype == "uint8" and data.total < 2**31
+    if is_large(data, k) and (is_countable or data.weights is None) and find_spec("numba"):
+        from centroidlab.algorithms.fast.middles import middle_values
+
+        return middle_values
+    return None
+
+
+def has_many_pairs(n: int, d: int) -> bool:
+    return n * n * (d + 20) > 30_000_000
+
+
+def tuned_swaps(to_medoids: Floats, counts: Floats) -> Callable[[Floats], Floats] | None:
+    if to_medoids.size * len(counts) > 30_000_000 and find_spec("numba"):
+        from centroidlab.algorithms.fast.swaps import saver
+
+        return saver(to_medoids, counts)
+    return None
+
+
 @cache
 def _gaussians(covariance: str, plain: Plain) -> Callable[[Sample], Family]:
     def family(data: Sample) -> Family:

@@ -1,4 +1,4 @@
-"""Squared distances between rows from matrix products, for the silhouette."""
+"""Squared distances between rows from matrix products, for `pairs.py`."""
 
 import numpy as np
 

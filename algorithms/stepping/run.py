@@ -205,12 +205,15 @@ class Run:
 
 def for_kmeans_start(data: Sample, settings: Settings) -> Settings:
     """Of the run that the start `kmeans` stands for."""
-    return Settings(k=settings.k, seed=settings.seed, **data.chosen_by)
+    distance = method_named(settings.algorithm).distance_in(settings)
+    return Settings(k=settings.k, seed=settings.seed, **data.chosen_by).changed(distance=distance)
 
 
 def stop_at(method: Method, steps: Sequence[Step], now: Snapshot) -> Stop | None:
     """Why a run ends with `now`, which is the last of the steps, if it does."""
     if method.has_converged(steps, now):
         return "converged"
+    if method.has_cycled(steps, now):
+        return "cycle"
     limit, step = method.settings.iterations, steps[-1]
     return "limit" if limit and step.is_traced and step.iteration >= limit else None

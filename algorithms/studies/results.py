@@ -98,8 +98,8 @@ def distinct_optima(results: Iterable[Result]) -> list[Optimum]:
 def _resolution(result: Result) -> float:
     """The least difference of objectives that tells two optima apart."""
     rows = 0 if result.sizes is None else int(result.sizes.sum())
-    slack = method_named(result.settings.algorithm).slack(result.settings, rows)
-    return 1e-10 * abs(result.loss) + slack
+    kind = method_named(result.settings.algorithm)
+    return kind.precision(result.settings) * abs(result.loss) + kind.slack(result.settings, rows)
 
 
 def criterion_picks(results: Iterable[Result]) -> dict[str, int]:

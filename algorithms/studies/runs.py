@@ -161,7 +161,8 @@ def _with_progress(results: Iterator[Result], count: int) -> Iterator[Result]:
 
 def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator[Result]:
     with stage(0):
-        judge = SilhouetteRows(sample, settings.seed)
+        distance = method_named(settings.algorithm).distance_in(settings)
+        judge = SilhouetteRows(sample, settings.seed, distance)
     # Where the distances between rows are dear, several k wait and share one pass over them.
     together = 1 + len(judge.rows) ** 2 * len(sample.columns) // 10**10
     for batch in slices(len(ks), together):

@@ -30,18 +30,26 @@ def distance_sums(
 
 
 def differences(
-    x: Floats, centre: Floats, places: int, term: str, size: Callable[[float], float]
+    x: Floats,
+    centre: Floats,
+    places: int,
+    term: str,
+    size: Callable[[float], float],
+    then: Callable[[float], float] = float,
 ) -> str:
-    """Such as `(4.8 − 1.46)² + (1.8 − 0.25)²`, if `term` is "({})²" and `size` squares."""
+    """Such as `(4.8 − 1.46)² + (1.8 − 0.25)²`, if `term` is "({})²" and `size` squares.
+
+    It has the digits that its sum needs, or whatever `then` makes of that sum.
+    """
 
     def attempt(decimals: int) -> tuple[str, str]:
         own = [f"{a + 0.0:.12g}" if is_round(a) else numbers.plain(a, decimals) for a in x]
         pairs = list(zip(own, (numbers.plain(b, decimals) for b in centre), strict=True))
         terms = (f"{a} + {b[1:]}" if b[0] == "-" else f"{a} − {b}" for a, b in pairs)
         text = " + ".join(term.format("−" + each[1:] if each[0] == "-" else each) for each in terms)
-        return text, numbers.fixed(sum(size(float(a) - float(b)) for a, b in pairs), places)
+        return text, numbers.fixed(then(sum(size(float(a) - float(b)) for a, b in pairs)), places)
 
-    result = numbers.fixed(sum(map(size, x - centre)), places)
+    result = numbers.fixed(then(sum(map(size, x - centre))), places)
     return adding_up(result, attempt, (places + 1) // 2)
 
 

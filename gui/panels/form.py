@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
@@ -16,6 +17,7 @@ from centroidlab.algorithms.stepping.preparation import THRESHOLD
 from centroidlab.gui.panels.fields import ColumnList, CountChoice, SubsetButton
 from centroidlab.gui.panels.options import OptionFields, Slide, add_line, form_grid
 from centroidlab.gui.style.widgets import (
+    HEADING,
     Choice,
     Count,
     button,
@@ -72,6 +74,11 @@ def suits(data: Sample, setting: str, value: str) -> bool:
         offered = {"class-means": bool(data.classes), "centres": not data.image_shape}
         return offered.get(value, value in STARTS)
     return True
+
+
+def _under_families(methods: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    families = groupby(methods, lambda option: METHODS[option[0]].family)
+    return [line for family, lines in families for line in ((HEADING, _(family)), *lines)]
 
 
 class SettingsForm(QWidget):
@@ -142,11 +149,12 @@ class SettingsForm(QWidget):
         )
         self._start_heading.setVisible(not {"start", "seed"} <= irrelevant)
         for name in ("scale", "algorithm", "start"):
-            offered = [
+            offered: list[tuple[Any, ...]] = [
                 (key, _(term.name), _(term.meaning))
                 for key, term in choices_of(name).items()
                 if key == getattr(settings, name) or suits(data, name, key)
             ]
+            offered = _under_families(offered) if name == "algorithm" else offered
             self._choices[name].offer(offered, getattr(settings, name))
         for name, count in self._counts.items():
             count.display(getattr(settings, name) or 0)

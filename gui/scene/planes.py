@@ -13,6 +13,7 @@ from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.core.marks import Gaussians, Mark, Masses, Regions, Segments
 from centroidlab.algorithms.data.geometry import (
     MANY_CENTRES,
+    MOST_MANHATTAN_CELLS,
     density_contours,
     projected_covariances,
     weighted_densities,
@@ -116,6 +117,11 @@ class Ground:
                 placed[:, i] = sums / np.maximum(np.bincount(labels[known], None, len(centres)), 1)
         return np.clip(placed, -1e4, 1e4)
 
+    @cached_property
+    def zero(self) -> Floats:
+        """(2,) where every clustered value is 0."""
+        return np.asarray(self.place(np.zeros((1, len(self.data.columns))))[0])
+
     def spreads(self, covariances: Floats) -> Floats:
         """(k, axes, axes) covariances as the plot shows them."""
         directions = np.array([axis.direction for axis in self.axes])
@@ -140,6 +146,9 @@ class Plane:
     """(t,) cluster indices"""
     bars: Floats | None
     """(groups, bins) a histogram's counts, by cluster."""
+
+    distance: str = "euclidean"
+    """The distance in force, where these axes can show it."""
 
     # The method's marks, where these axes can show them truly:
     has_regions: bool = False
@@ -227,7 +236,8 @@ def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
     has_trails = view.trails and ground.is_clustered and len(centres) > 0
     trails = _trails(run, state, ground, state.position if has_trails else 0)
     bars = _bars(state, ground) if ground.is_histogram and not ground.is_few else None
-    plane = _with_marks(Plane(ground, centres, *trails, bars), state, view)
+    distance = _shown_distance(state.method.distance, ground)
+    plane = _with_marks(Plane(ground, centres, *trails, bars, distance), state, view)
     if not ground.is_histogram:
         return plane
     if plane.has_components and state.position and state.phase != "assign":
@@ -238,6 +248,23 @@ def plane_of(run: Run, state: State, view: View, ground: Ground) -> Plane:
     if ground.is_few:
         return _raised(plane, view)
     return replace(plane, height=ground.data.total * (ground.edges[1] - ground.edges[0]))
+
+
+def _shown_distance(distance: str, ground: Ground) -> str:
+    """Manhattan distance runs along the columns, so it cannot be drawn on principal components."""
+    if distance != "manhattan":
+        return distance
+    if ground.is_histogram:
+        return "euclidean"  # In one column they are the same.
+    return distance if all(isinstance(axis.key, str) for axis in ground.axes) else ""
+
+
+def _has_exact_regions(plane: Plane) -> bool:
+    ground = plane.ground
+    if plane.distance == "cosine":  # They fan out from zero, which must be within reach.
+        return not ground.is_histogram and bool(abs(ground.zero).max() < 1e4)
+    is_few = len(plane.centres) <= MOST_MANHATTAN_CELLS
+    return plane.distance == "euclidean" or (plane.distance == "manhattan" and is_few)
 
 
 def _raised(plane: Plane, view: View) -> Plane:
@@ -279,7 +306,7 @@ def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
         case Regions():
             if len(plane.centres) > MANY_CENTRES:
                 import_module("scipy.spatial")  # Here, so that the GUI thread need not wait.
-            return replace(plane, has_regions=ground.is_whole)
+            return replace(plane, has_regions=ground.is_whole and _has_exact_regions(plane))
         case Gaussians(weights, covariances):
             spreads = ground.spreads(covariances)
             plane = replace(plane, weights=weights, spreads=spreads)

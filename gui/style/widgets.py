@@ -2,10 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -163,6 +171,10 @@ def tick(box: QAbstractButton | QAction, checked: bool) -> None:
         box.setChecked(checked)
 
 
+HEADING = object()
+"""In place of a value, it makes a line of a `Choice` a heading."""
+
+
 class Choice(QComboBox):
     """A drop-down list of values. `chosen` reports the user's choices alone."""
 
@@ -178,7 +190,11 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: Sequence[tuple[Any, ...]] = ()
         self.chosen.connect(chosen)
-        self.currentIndexChanged.connect(lambda index: self.chosen.emit(self._options[index][0]))
+        self.currentIndexChanged.connect(self._picked)
+
+    def _picked(self, index: int) -> None:
+        if (value := self._options[index][0]) is not HEADING:
+            self.chosen.emit(value)
 
     def offer(self, options: Sequence[tuple[Any, ...]], current: object) -> None:
         """Each option is (value, text) or (value, text, tooltip)."""
@@ -186,9 +202,13 @@ class Choice(QComboBox):
             if options != self._options:
                 self._options = options
                 self.clear()
-                for index, (_value, text, *meaning) in enumerate(options):
+                for index, (value, text, *meaning) in enumerate(options):
                     self.addItem(marked(text))
                     self.setItemData(index, tip("".join(meaning)), Qt.ItemDataRole.ToolTipRole)
+                    if value is HEADING:
+                        item = cast(QStandardItemModel, self.model()).item(index)
+                        item.setEnabled(False)
+                        item.setFont(theme().font(11, bold=True))
             values = [option[0] for option in options]
             self.setCurrentIndex(values.index(current) if current in values else -1)
 

@@ -92,7 +92,9 @@ class Pane(QFrame):
             parts = [sentences.heading(method, state)]
         if state.stop:
             ending = (
-                _("stopped at {number}") if state.stop == "limit" else _("converged at {number}")
+                _("converged at {number}")
+                if state.stop == "converged"
+                else _("stopped at {number}")
             )
             parts.append(ending.format(number=state.iteration))
         self._numbers.display(" · ".join(parts))
@@ -250,4 +252,5 @@ def _measure(frame: Frame) -> object:
     """Equal for runs whose objectives measure the same thing on the same rows."""
     if any(notice.code == "impossible" for step in frame.steps for notice in step.notices):
         return frame  # Its likelihood leaves some rows out.
-    return frame.settings.algorithm, sample_key(frame.data.dataset, frame.settings)
+    settings, name = frame.settings, frame.method.objective_name
+    return settings.algorithm, name, sample_key(frame.data.dataset, settings)

@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.data.geometry import ellipses, voronoi_cells
+from centroidlab.algorithms.data.geometry import ellipses, regions
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import theme
+from centroidlab.gui.views.centre_rows import draw_centre_rows
 from centroidlab.gui.views.flight import Flight
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
 from centroidlab.gui.views.markers import CROSS, HOLLOW, Mapping, draw_badge, draw_marks, polyline
@@ -176,6 +177,7 @@ class Plot:
         self._draw_trails(painter, mapping, at, colours)
         self._draw_focus(painter, mapping, at)
         badges, radius = self.badges(mapping).tolist(), self.badge_radius()
+        draw_centre_rows(painter, frame, plane, mapping, radius, self.size >= 1)
         for (x, y), colour, number in zip(badges, colours, frame.numbers, strict=False):
             draw_badge(painter, QPointF(x, y), radius, colour, str(number))
 
@@ -186,7 +188,8 @@ class Plot:
         look, sizes = theme(), self.plane.ground.sizes / self.plane.ground.sizes.max()
         low = np.multiply(mapping.place(QPointF(-2, mapping.height + 2)), sizes)
         high = np.multiply(mapping.place(QPointF(mapping.width + 2, -2)), sizes)
-        cells = voronoi_cells(centres * sizes, (low[0], low[1]), (high[0], high[1]))
+        zero, distance = self.plane.ground.zero * sizes, self.plane.distance
+        cells = regions(distance, centres * sizes, (low[0], low[1]), (high[0], high[1]), zero)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(look.edge))  # Two pale tints alone are hard to tell apart.
         corners = np.array([corner for cell in cells for corner in cell]).reshape(-1, 2)
@@ -213,10 +216,17 @@ class Plot:
         lines: dict[int, list[QLineF]] = {}
         for (x, y), j in zip(rows, labels.tolist(), strict=True):
             if j in linked and abs(x + y) < 2e4:
-                lines.setdefault(j, []).append(QLineF(x, y, *ends[j]))
+                lines.setdefault(j, []).extend(self._way((x, y), ends[j]))
         for j, own in lines.items():
             painter.setPen(theme().pen(theme().tint(colours[j], 0.6), 0.9))
             painter.drawLines(own)
+
+    def _way(self, start: Any, end: Any) -> list[QLineF]:
+        """The path that the distance measures: by Manhattan distance, across and then up."""
+        (x, y), (to_x, to_y) = start, end
+        if self.plane.distance != "manhattan":
+            return [QLineF(x, y, to_x, to_y)]
+        return [QLineF(x, y, to_x, y), QLineF(to_x, y, to_x, to_y)]
 
     def _draw_ellipses(
         self,
@@ -306,7 +316,8 @@ class Plot:
         else:
             return
         painter.setPen(look.pen(look.muted, 1.2, dashed=True))
-        painter.drawLines([QLineF(*point, *at[j]) for j in ends if 0 <= j < len(at)])
+        shown = [j for j in ends if 0 <= j < len(at)]
+        painter.drawLines([line for j in shown for line in self._way(point, at[j])])
         for colour, width in ((look.surface, 6), (look.link, 2.8)):  # A halo sets it off.
             painter.setPen(look.pen(colour, width))
             painter.drawEllipse(QPointF(*point), radius * look.scale, radius * look.scale)

@@ -9,6 +9,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.tile_layout import CAPTION, TileLayout
+from centroidlab.resources.report.printable import marked
 
 
 class CaptionLine(NamedTuple):
@@ -25,8 +26,10 @@ def captions(frame: Frame, layout: TileLayout) -> list[CaptionLine]:
         pairs = zip(frame.numbers, sizes, strict=True)
         return [_fitted([f"{n}: {size}" if size else str(n) for n, size in pairs], layout, 11)]
     names = [_("Cluster {number}").format(number=number) for number in frame.numbers]
-    weights = blank if state.weights is None else [f"π {weight:.2f}" for weight in state.weights]
-    details = [" · ".join(filter(None, parts)) for parts in zip(sizes, weights, strict=True)]
+    extras = blank if state.weights is None else [f"π {weight:.2f}" for weight in state.weights]
+    if (rows := frame.method.centre_rows(state.snapshot)) is not None:
+        extras = [f"#{marked(frame.data.row_name(row)[:12])}" for row in rows.tolist()]
+    details = [" · ".join(filter(None, parts)) for parts in zip(sizes, extras, strict=True)]
     return [_fitted(names, layout, 12, bold=True), _fitted(details, layout, 12)]
 
 

@@ -36,6 +36,27 @@ EXERCISES: dict[str, Exercise] = {
         "x; 2; 3; 4; 10; 11; 12; 20; 25; 30",
         {"start_centres": [[3], [4]]},
     ),
+    "exercise-eight-points": Exercise(
+        N_("K-means: eight points, by Manhattan distance"),
+        N_("Start at A1, A4 and A7. Where are the centroids after one update, and after two?"),
+        _HAN,
+        _EIGHT,
+        {"distance": "manhattan", "start_rows": "A1, A4, A7"},
+    ),
+    "exercise-ten-points": Exercise(
+        N_("K-medoids: ten points"),
+        N_("Start at P2 and P8, with Manhattan distance. Which swaps lower the total?"),
+        _COMMON,
+        "name x y; P1 2 6; P2 3 4; P3 3 8; P4 4 7; P5 6 2; P6 6 4; P7 7 3; P8 7 4; P9 8 5; P10 7 6",
+        {"algorithm": "kmedoids", "distance": "manhattan", "start_rows": "P2, P8"},
+    ),
+    "exercise-six-points": Exercise(
+        N_("Fuzzy c-means: six points"),
+        N_("Start at a and b. Find each point's memberships, and then the new centroids."),
+        _HAN,
+        "name x y; a 3 3; b 4 10; c 9 6; d 14 8; e 18 11; f 21 7",
+        {"algorithm": "fuzzy", "start_rows": "a, b"},
+    ),
     "exercise-two-coins": Exercise(
         N_("EM: two coins"),
         N_(

@@ -9,6 +9,8 @@ from centroidlab.algorithms import METHODS, Dataset, InputError, Settings, pair_
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import GIVEN_STARTS
 from centroidlab.algorithms.core.mixture_options import COVARIANCE
+from centroidlab.algorithms.data.distances import DISTANCE, DISTANCES
+from centroidlab.algorithms.em import Mixture
 from centroidlab.resources.experiment.choices import (
     ROW_SETTINGS,
     columns_of,
@@ -22,6 +24,8 @@ LETTERS = "ABCD"
 MOST_RUNS = len(LETTERS)
 PRESETS = {
     "method": N_("K-means against EM"),
+    "family": N_("The K-means family"),
+    "distance": N_("The distances"),
     "seed": N_("Two seeds"),
     "scale": N_("Raw against standardised"),
     "covariance": N_("The four covariance types"),
@@ -122,10 +126,17 @@ def without_pane(experiment: Experiment, pane: int) -> Experiment:
 def with_preset(experiment: Experiment, preset: str) -> Experiment:
     settings, is_images = experiment.settings, experiment.dataset.image_shape
     em = "bernoulli" if is_images and settings.threshold is not None else "gaussian"
-    em = em if settings.algorithm == "kmeans" else settings.algorithm
+    kind = METHODS[settings.algorithm]
+    em = settings.algorithm if issubclass(kind, Mixture) else em
+    family = [name for name, each in METHODS.items() if each.family == METHODS["kmeans"].family]
+    measurer = settings.algorithm if DISTANCE in kind.options else "kmeans"
+    # Of two columns, every correlation is 1 or -1. Of one, so is every cosine.
+    distances = list(DISTANCES)[: len(columns_of(experiment.dataset, settings)) + 1]
     random = {"start": "points"} if settings.start in (*GIVEN_STARTS, "class-means") else {}
     presets: dict[str, list[dict[str, Any]]] = {
         "method": [{"algorithm": "kmeans"}, {"algorithm": em}],
+        "family": [{"algorithm": name} for name in family[:MOST_RUNS]],
+        "distance": [{"algorithm": measurer, "distance": name} for name in distances],
         "seed": [random, random | {"seed": settings.seed + 1}],
         "scale": [{"scale": "none"}, {"scale": "standard"}],
         "covariance": [

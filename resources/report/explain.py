@@ -23,7 +23,7 @@ def explain(state: State, view: View) -> Explanation | None:
     if focus.cluster not in state.ids:
         return None
     if focus.true_class is None:
-        title = _("Cluster {number}") if state.centres is None else _("Centroid {number}")
+        title = _("Cluster {number}") if state.centres is None else _(state.method.centre_name)
         found = state.method.explain_cluster(state.snapshot, state.ids.index(focus.cluster))
         return replace(found, title=title.format(number=focus.cluster))
     chosen = rows_in_focus(state, view)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from centroidlab.algorithms import METHODS
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import Switch, all_options
 from centroidlab.algorithms.base.settings import STARTS
@@ -32,7 +33,8 @@ def add_settings_flags(parser: ArgumentParser) -> None:
     add, options = parser.add_argument_group(_("settings")).add_argument, all_options()
     for name in (*SETTINGS, *options):
         flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
-        meaning = _(term_of(name).meaning).replace("%", "%%")  # argparse would read a % itself.
+        meanings = dict.fromkeys(_(term_of(name, algorithm).meaning) for algorithm in METHODS)
+        meaning = " ".join(meanings).replace("%", "%%")  # argparse would read a % itself.
         if isinstance(options.get(name), Switch):
             add(flag, action=BooleanOptionalAction, help=meaning)
         elif name in _READERS:

@@ -217,4 +217,7 @@ def _centres_text(state: State) -> str:
         [j, *map(numbers.plain, centre, decimals)]
         for j, centre in zip(state.ids, state.centres.tolist(), strict=True)
     ]
-    return aligned([[_("Centroid"), *data.columns], *rows])
+    if (places := state.method.centre_rows(state.snapshot)) is None:
+        return aligned([[_("Centroid"), *data.columns], *rows])
+    named = ([j, data.row_name(row), *rest] for (j, *rest), row in zip(rows, places, strict=True))
+    return aligned([[_("Cluster"), _("Row"), *data.columns], *named])

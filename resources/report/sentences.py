@@ -48,6 +48,8 @@ def heading(method: Method, step: Step) -> str:
 def stop_text(method: Method, step: Step) -> str:
     if step.stop == "limit":
         return _("Stopped at the limit: iteration {limit:,}.").format(limit=step.iteration)
+    if step.stop == "cycle":
+        return _("Stopped in a cycle: the centroids have been here before.")
     return method.convergence() if step.stop else ""
 
 

@@ -132,7 +132,7 @@ def study_table(results: Sequence[Result], kind: str, classes: bool = True) -> l
     ]
     scores = ["accuracy", "f_value"] * (classes and any(result.scores for result in results))
     first = {"restarts": _("Seed"), "k": "k", "pairs": _("Columns")}[kind]
-    objective = _(METHODS[results[0].settings.algorithm].objective_name)
+    objective = _(METHODS[results[0].settings.algorithm].objective_in(results[0].settings).name)
     names = [_((CRITERIA | SCORES)[name].name) for name in (*criteria, *scores)]
     lines = [[first, objective, *names, _("Iterations")]]
     for result in results:

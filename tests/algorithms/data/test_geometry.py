@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
+from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 from sklearn.decomposition import PCA
 
@@ -48,3 +49,26 @@ def test_principal_axes_agree_with_scikit_learn(columns):
     pca, axes = PCA(2, svd_solver="full").fit(x), principal_axes(Run(x).data)
     assert np.allclose([abs(axis.values) for axis in axes], abs(pca.transform(x).T), atol=1e-3)
     assert np.allclose([axis.explained for axis in axes], pca.explained_variance_ratio_)
+
+
+def holds(cell, points):
+    """The even-odd rule: a ray from a point inside crosses the outline an odd number of times."""
+    (x, y), inside = points.T, np.zeros(len(points), bool)
+    for (ax, ay), (bx, by) in zip(cell, [*cell[1:], *cell[:1]], strict=True):
+        if ay != by:
+            inside ^= ((ay > y) != (by > y)) & (x < ax + (y - ay) * (bx - ax) / (by - ay))
+    return inside
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(("distance", "metric"), [("manhattan", "cityblock"), ("cosine", "cosine")])
+def test_a_region_holds_just_the_points_nearest_its_centre(distance, metric, seed):
+    rng, zero = np.random.default_rng(seed), np.array([1.3, -0.4])
+    centres, points = rng.uniform(-5, 5, (1 + seed, 2)), rng.uniform(-4, 4, (3000, 2))
+    if seed % 2:  # On a grid, Manhattan distances tie over whole areas.
+        centres = np.unique(centres.round(), axis=0)
+    gaps = cdist(points - zero, centres - zero, metric)
+    is_nearest = gaps <= gaps.min(axis=1, keepdims=True) + 1e-12
+    cells = geometry.regions(distance, centres, (-4, -4), (4, 4), zero)
+    found = np.column_stack([holds(cell, points) for cell in cells])
+    assert np.array_equal(found, is_nearest & (is_nearest.sum(axis=1, keepdims=True) == 1))

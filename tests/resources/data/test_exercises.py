@@ -15,6 +15,11 @@ from ...algorithms.runs import bits
 RIGHT = [  # The exercise, the number of updates, and what a state then holds.
     ("dbscan", None, {"labels": [-1, -1, 0, 1, 0, 0, -1, 1]}),
     ("nine-numbers", None, {"centres": [7, 25]}),
+    ("eight-points", 1, {"centres": [2, 10, 6, 6, 1.5, 3.5]}),
+    ("eight-points", 2, {"centres": [3, 9.5, 6.5, 5.25, 1.5, 3.5]}),
+    ("ten-points", 0, {"objective": 20}),
+    ("ten-points", None, {"objective": 18, "iteration": 2}),
+    ("six-points", 1, {"centres": [8.4178, 5.0946, 10.4632, 8.9897]}),
     ("two-coins", 1, {"centres": [0.7130, 0.5813], "weights": [0.5, 0.5]}),
     ("two-coins", 10, {"centres": [0.7967, 0.5197]}),
     ("three-coins", 1, {"centres": [0.5368, 0.6432], "weights": [0.4064, 0.5936]}),
