@@ -17,6 +17,19 @@ MAGNITUDE = 1e140
 """Squares of larger values, summed over rows and columns, would overflow float64."""
 
 
+class TooManyRows(InputError):
+    """For a method. Its value `most` is a number of rows that would do."""
+
+
+def check_rows(rows: int, most: int) -> None:
+    if rows > most:
+        text = N_(
+            "This method takes up to {most:,} rows, and this data has {rows:,}. Take a sample: "
+            "set Rows to {most:,} or fewer (--rows {most})."
+        )
+        raise TooManyRows(text, most=most, rows=rows)
+
+
 def check_size(rows: int, columns: int) -> None:
     """Refuse a table or an image set that is past the limits."""
     if rows > ROWS or columns > COLUMNS or rows * columns > CELLS:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from centroidlab.algorithms.base.arrays import Floats
+from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.settings import Edit
 from centroidlab.algorithms.core.steps import Snapshot, Step
+from centroidlab.algorithms.data.tree import Tree
 
 
 class Moment(NamedTuple):
@@ -86,6 +88,8 @@ class Cell(NamedTuple):
     click: Request | None = None
     typed: Callable[[str], Request] | None = None
     """Makes it editable. It may refuse the text with an `InputError`."""
+    about: tuple[int, ...] = ()
+    """The indices of the clusters that light up, in every picture, when it is pointed at."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +164,22 @@ class Dial(Content):
 
     def words(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram(Content):
+    """A tree of merges, grown as far as k clusters."""
+
+    tree: Tree
+    k: int
+    upcoming: int | None = None
+    """The merge that is about to be made."""
+    is_cut: bool = False
+    """The rest of the tree shows too, over a cut that can be dragged to choose k."""
+
+    def words(self) -> str:
+        text = _("A tree of {rows:,} rows. Clusters: {k:,}. The last merge is at height {height}.")
+        return text.format(rows=self.tree.n, k=self.k, height=f"{self.tree.heights[-self.k]:.4g}")
 
 
 @dataclass(frozen=True, eq=False)

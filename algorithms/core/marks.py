@@ -22,6 +22,20 @@ class Gaussians(NamedTuple):
     """A hand edit must leave each a circle."""
 
 
+class Hulls(NamedTuple):
+    """An outline around each cluster's rows."""
+
+
+class Link(NamedTuple):
+    """The distance that decides a step, with its value."""
+
+    ends: Floats
+    """(m, 2, d)"""
+    text: str
+    joins_rows: bool = True
+    """If not, it joins two means, and is dashed."""
+
+
 class Masses(NamedTuple):
     """Distributions over whole numbers, drawn as bars where there is one column."""
 
@@ -78,4 +92,4 @@ class Embedding(NamedTuple):
     """(k, columns of `rows`)"""
 
 
-Mark = Links | Roles | Embedding | Regions | Gaussians | Masses | Discs | Segments
+Mark = Links | Roles | Embedding | Regions | Gaussians | Masses | Discs | Segments | Hulls | Link

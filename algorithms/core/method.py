@@ -43,6 +43,8 @@ class Method(ABC):
     maximises: ClassVar[bool] = False
     edit_story: ClassVar[str] = N_("The centroids were set by hand.")
     recipe: tuple[Line, ...] = ()
+    ending: ClassVar[str] = N_("Converged")
+    """On the main button, once `has_converged`."""
     takes_matrix: ClassVar[bool] = False
     """It needs only distances, from `between_rows`, so a distance matrix will do as its data."""
     parameters_suffice: ClassVar[bool] = False
@@ -121,6 +123,10 @@ class Method(ABC):
     def ends_stride(self, phase: str, position: int) -> bool:
         """Whether Iterate stops at such a step."""
         return self.phases[phase].assigns
+
+    def is_played(self, phase: str, position: int) -> bool:
+        """Whether Play, a GIF and a PDF show such a step, or stride over it."""
+        return True
 
     # What a snapshot holds
 

@@ -5,13 +5,14 @@ compiled modules are imported only here, when they are chosen, so small work nev
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any
 
 from centroidlab.algorithms.base.arrays import Floats, Ints, Rows
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.families import Chances, Family, Plain, Terms
+from centroidlab.algorithms.fast.linking import Merges, spanning_tree
 from centroidlab.algorithms.fast.mixtures import Sweeper
 from centroidlab.algorithms.fast.repeats import STUDIED, Distances
 
@@ -69,6 +70,25 @@ def tuned_middles(data: Sample, k: int) -> Callable[[Rows, Ints, Ints | None], F
         from centroidlab.algorithms.fast.middles import middle_values
 
         return middle_values
+    return None
+
+
+def has_large_tree(n: int) -> bool:
+    """The textbook's way takes n³ time."""
+    return n > 600
+
+
+def tuned_tree(data: Sample, linkage: str, distance: str) -> Callable[[Floats], Merges] | None:
+    """From the rows' counts, with no table of distances. With long rows, a table is quicker."""
+    if data.dataset.distances is not None or len(data.columns) > 32:
+        return None
+    if linkage == "ward" and len(data) > 2000 and find_spec("numba"):
+        from centroidlab.algorithms.fast.ward import ward_merges
+
+        return partial(ward_merges, data.x - data.origin)
+    if linkage == "single" and distance in ("euclidean", "manhattan"):
+        metric = "cityblock" if distance == "manhattan" else distance
+        return lambda _counts: spanning_tree(data.x.astype(float), metric)
     return None
 
 

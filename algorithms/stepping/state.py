@@ -102,6 +102,13 @@ class Timeline:
             phase = "edit" if later in self.edited else self.method.phase_after(phase, later - 1)
         return phase
 
+    def played_after(self, position: int) -> int:
+        """The position that Play goes to."""
+        position += 1
+        while not self.method.is_played(self.phase_at(position), position):
+            position += 1
+        return position
+
     def stride_from(self, position: int) -> int:
         """The position that Iterate goes to."""
         while True:

@@ -76,7 +76,7 @@ class CommandStates(QObject):
         if frame.picked is not None and frame.picked < len(frame.numbers):
             name = _("Pick centroid {number}").format(number=frame.picked)
         elif scene.is_at_end:
-            name = _("Converged") if frame.state.stop == "converged" else _("Stopped")
+            name = _(frame.method.ending) if frame.state.stop == "converged" else _("Stopped")
         else:
             name = _upcoming(scene)
         self._actions["step"].setIconText(name)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.limits import TooManyRows
 from centroidlab.algorithms.stepping.state import Timeline
 from centroidlab.gui.control.undo import Session
 from centroidlab.gui.control.worker import Job, Worker
@@ -37,6 +38,8 @@ class Controller(QObject):
     """The scene just shown is all that was asked for."""
     refused = Signal(str)
     """A change could not be made, and the scene stays as it was."""
+    offered = Signal(str, object)
+    """After a refusal, a way out: its words, and what to call."""
     remarked = Signal(str)
     crashed = Signal(Exception)
 
@@ -189,6 +192,12 @@ class Controller(QObject):
     def step(self) -> None:
         self.adjust(partial(self._moved, by=1))
 
+    def play_on(self) -> None:
+        """On to the next step that any run on screen plays."""
+        at, frames = self.scene.experiment.position, self.scene.frames
+        ahead = (frame.timeline.played_after(at) for frame in frames if not frame.is_at_end)
+        self.adjust(partial(self._moved, by=min(ahead, default=at + 1) - at))
+
     def back(self) -> None:
         self.adjust(partial(self._moved, by=-1))
 
@@ -265,8 +274,13 @@ class Controller(QObject):
             self._catch_up()
 
     def _fail(self, error: Exception) -> None:
+        wanted = self.experiment
         self._give_up()
         self.tell(error)
+        if isinstance(error, TooManyRows):
+            most = error.values["most"]
+            take = partial(self.commit, lambda _now: with_pane_choice(wanted, rows=most))
+            self.offered.emit(_("Use the first {most:,} rows").format(most=most), take)
 
     def show_again(self) -> None:
         """The controls go back to what is really in force."""

@@ -12,6 +12,8 @@ class Gestures(QObject):
     """A function that returns the `Edit` to make."""
     placed = Signal(object)
     """A (d,) starting centre, in the data's own units."""
+    pointed = Signal(object)
+    """The ids of the clusters under the mouse, for every picture to light."""
     hinted = Signal(str)
     requested = Signal(object, bool)
     """A function that returns a card's `Request`, and whether that is final or part of a drag."""

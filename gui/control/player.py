@@ -50,7 +50,7 @@ class Player(QObject):
         if scene.is_at_end:
             self._controller.seek(0)
         else:
-            self._controller.step()
+            self._controller.play_on()
 
     def pause(self) -> None:
         self._set_playing(False)
@@ -86,7 +86,7 @@ class Player(QObject):
             if scene.is_at_end:
                 self.pause()
             elif is_due:
-                self._controller.step()
+                self._controller.play_on()
         if self._is_gliding:
             self._move_views()
         elif not self.is_playing:

@@ -46,6 +46,7 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "encoding": (N_("Encoding"), {name: name for name in ENCODINGS}),
     "header": (N_("Header line (0: none)"), {}),
     "missing": (N_("Missing code"), {}),
+    "matrix": (N_("Rows hold"), {False: N_("Coordinates"), True: N_("Distances")}),
 }
 
 
@@ -94,7 +95,7 @@ class ReadingDialog(Dialog):
 
     def _set(self, name: str, value: object) -> None:
         changes: dict[str, Any] = {name: value}
-        if name in ("sheet", "separator", "header", "encoding"):
+        if name in ("sheet", "separator", "header", "encoding", "matrix"):
             changes["roles"] = ()  # They name columns that may no longer be there.
         try:
             self._origin = replace(self._origin, options=replace(self._origin.options, **changes))

@@ -67,7 +67,9 @@ class TypingDialog(Dialog):
         self._problem = label(role="notice", name="typing_problem", wrap=True)
 
         intro = label(
-            _("One point on each line: a name if you like, then its values."), "muted", wrap=True
+            _("One point on each line: a name if you like, then its values. Or a distance matrix."),
+            "muted",
+            wrap=True,
         )
         points = panel(column(label(_("Points"), "title"), intro, self._points))
         method = panel(
@@ -139,6 +141,8 @@ class TypingDialog(Dialog):
         kind, start = self._chosen_kind, self._start.text().strip() * ("start" in method.reads)
 
         def started(experiment: Experiment) -> Experiment:
+            if experiment.dataset.distances is not None and not method.takes_matrix:
+                return experiment  # A distance matrix brings a method of its own.
             given = {kind: _start_of(experiment, kind, start)} if start else {}
             cleared = replace(
                 experiment, settings=experiment.settings.changed(**dict.fromkeys(own))

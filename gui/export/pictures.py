@@ -107,8 +107,15 @@ class _Pages:
 def every_step(builder: SceneBuilder, experiment: Experiment) -> Iterator[Scene]:
     """The scenes of the open tab's runs, in order. Each knows how long the runs are."""
     whole = replace(experiment, lesson=None).viewed(pick=None)
-    length = builder.build(whole.at(END)).experiment.position + 1
-    for position in range(length):
+    end = builder.build(whole.at(END))
+    length = end.experiment.position + 1
+    played = {
+        step.position
+        for frame in end.frames
+        for step in frame.steps
+        if frame.method.is_played(step.phase, step.position)
+    }
+    for position in sorted(played | {0, length - 1}):
         checkpoint(position / length)
         yield builder.build(whole.at(position))
 
@@ -149,7 +156,8 @@ class Gif(Film):
 
     def _take(self, scene: Scene) -> Callable[[], None]:
         """A short run glides from step to step. A long one cuts, and hurries."""
-        state, length = scene.longest.state, len(scene.longest.steps)
+        state, method = scene.longest.state, scene.longest.method
+        length = sum(method.is_played(step.phase, step.position) for step in scene.longest.steps)
         image = image_of(self.slide, GIF_WIDTH)
         glides = state.position > 0 and length <= 60
         frames = [(pixels, GLIDE_MS) for pixels in (self._glide_to(image) if glides else ())]

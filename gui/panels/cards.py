@@ -144,7 +144,8 @@ class Cards(QWidget):
         for card in shown:
             is_needed = card is shown[0] or card in asked_for
             # A table too long for any window scrolls, under the curves rather than instead of them.
-            needed = card.body_height() if card.body_height() < 0.6 * self.height() else 0
+            scrolls = card.body_height() >= 0.6 * self.height() and not self._deck.cards
+            needed = 0 if scrolls else card.body_height()
             is_open = card.wish if card.wish is not None else is_needed or needed <= room
             room -= needed * (is_open and not card.wish)
             card.set_open(is_open)

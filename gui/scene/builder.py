@@ -21,8 +21,9 @@ from centroidlab.gui.scene.cards import cards_of
 from centroidlab.gui.scene.embedding import embedded_plane
 from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.scene.hulls import FEW
 from centroidlab.gui.scene.members import members_of
-from centroidlab.gui.scene.palette import cluster_colours
+from centroidlab.gui.scene.palette import UNASSIGNED, cluster_colours
 from centroidlab.gui.scene.photos import photo_pair
 from centroidlab.gui.scene.planes import Grounds, plane_of
 from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull, with_marks
@@ -150,6 +151,8 @@ def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ())
     is_photo = choices[0] == "photo"  # Its clusters have colours of their own, to match no other's.
     numbers = numbers if numbers and not is_photo else state.ids
     colours = palette_of(state) if is_photo else cluster_colours(numbers)
+    if len(numbers) > FEW and state.sizes is not None and state.centres is None:
+        colours[state.sizes == 1] = UNASSIGNED  # Or rows that are still alone would be confetti.
     edited = tuple(edit.position for edit in run.edits)
     return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours, edited)
 

@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 
 from centroidlab.algorithms import Run, Sample, State
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.core.marks import Gaussians, Mark, Masses, Regions, Segments
+from centroidlab.algorithms.core.marks import (
+    Gaussians,
+    Hulls,
+    Link,
+    Mark,
+    Masses,
+    Regions,
+    Segments,
+)
 from centroidlab.algorithms.data.geometry import (
     MANY_CENTRES,
     MOST_MANHATTAN_CELLS,
@@ -19,6 +27,7 @@ from centroidlab.algorithms.data.geometry import (
     weighted_densities,
 )
 from centroidlab.algorithms.data.projection import Axis, column_axis, principal_axes
+from centroidlab.gui.scene.hulls import corner_rows
 from centroidlab.resources.experiment.experiment import View
 
 MATRIX_COLUMNS = 6
@@ -158,6 +167,11 @@ class Plane:
     lines: tuple[Floats, ...] = ()
     """Each (m, 2): contours and segments."""
 
+    hulls: dict[int, Ints] | None = None
+    """By a cluster's index, the rows at the corners of its hull."""
+    link: Link | None = None
+    """With its ends on these axes."""
+
     # With one column:
     counts: Floats | None = None
     masses: Floats | None = None
@@ -296,6 +310,9 @@ def _peaks(plane: Plane) -> tuple[Floats, float]:
 
 def _with_marks(plane: Plane, state: State, view: View) -> Plane:
     for mark in state.method.marks(state.snapshot) if plane.ground.is_clustered else ():
+        if isinstance(mark, Hulls) and (labels := state.snapshot.labels) is not None:
+            hulls = {} if plane.bars is not None else corner_rows(plane.ground.xy, labels)
+            plane = replace(plane, hulls=hulls)
         plane = _with_mark(plane, mark, view)
     return plane
 
@@ -307,6 +324,8 @@ def _with_mark(plane: Plane, mark: Mark, view: View) -> Plane:
             if len(plane.centres) > MANY_CENTRES:
                 import_module("scipy.spatial")  # Here, so that the GUI thread need not wait.
             return replace(plane, has_regions=ground.is_whole and _has_exact_regions(plane))
+        case Link(ends):
+            return replace(plane, link=mark._replace(ends=np.array([*map(ground.place, ends)])))
         case Gaussians(weights, covariances):
             spreads = ground.spreads(covariances)
             plane = replace(plane, weights=weights, spreads=spreads)

@@ -122,7 +122,8 @@ def _changed(run: Run, state: State) -> Ints:
     if not state.is_traced or state.position == 0:
         return _NO_ROWS
     before = run.at(state.position - 1).snapshot
-    return _NO_ROWS if before.labels is None else moved_rows(before, state.snapshot)
+    have_merged = state.centres is None and len(before.ids) > len(state.ids)
+    return _NO_ROWS if before.labels is None or have_merged else moved_rows(before, state.snapshot)
 
 
 def _cluster_paint(state: State, palette: Paint, unsure: bool) -> tuple[Paint, Floats | None]:

@@ -177,7 +177,10 @@ class ComparePage(Page):
         for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
             pane.notice.setVisible(has_notices)
             pane.show_frame(frame, titles[place], place == chosen, len(frames) == 1)
-        self._presets["seed"].setVisible("seed" in frames[0].method.reads)
+        has_coordinates = scene.experiment.dataset.distances is None
+        for name, action in self._presets.items():
+            applies = name != "seed" or "seed" in frames[0].method.reads
+            action.setVisible(applies and (has_coordinates or name in ("linkage", "seed")))
         self._copy.setEnabled(len(frames) < comparison.MOST_RUNS)
         tick(self._mark, scene.experiment.view.disagreement)
         marked = frames[0].marked

@@ -99,6 +99,7 @@ class Workspace(QWidget):
         self.toast = Toast(self)
         controller.shown.connect(self.show_scene)
         controller.refused.connect(self.toast.problem)
+        controller.offered.connect(self.toast.offer)
         controller.opened.connect(self.toast.clear)
         controller.remarked.connect(self.toast.remark)
         editing.instructed.connect(self.toast.instruct)

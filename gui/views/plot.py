@@ -15,6 +15,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import theme
+from centroidlab.gui.views import hulls
 from centroidlab.gui.views.centre_rows import draw_centre_rows
 from centroidlab.gui.views.flight import Flight
 from centroidlab.gui.views.layers import RowLayer, marker_radius, row_pixels
@@ -36,6 +37,8 @@ class Plot:
         self.fade = 1.0
         self.held: tuple[int, tuple[float, float]] | None = None
         """A centroid that is being dragged, and where it is."""
+        self.lit: tuple[int, ...] = ()
+        """The ids of the clusters that are pointed at."""
         self._index, self._in_view = index, 0
         self._frames: list[tuple[Frame, Plane]] = []
         self._rows = RowLayer(by_class)
@@ -145,6 +148,8 @@ class Plot:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if shows_clusters:
             self._draw_links(painter, mapping, at, colours)
+        if shows_clusters:
+            self._draw_hulls(painter, mapping)
         shows_components = shows_clusters and view.ellipses and plane.has_components and len(at)
         if plane.ground.is_few:  # Under the rows. On a histogram, the curves go over the bars.
             draw_stems(painter, mapping, at, colours * shows_clusters)
@@ -152,9 +157,15 @@ class Plot:
                 self._draw_components(painter, mapping, centres, colours)
             elif plane.ground.is_whole and not plane.has_components:
                 draw_values(painter, mapping, frame, plane, at)
-        self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
-        if self.size >= 1:
-            draw_row_names(painter, frame, plane, mapping)
+        if self.size >= 1 and hulls.has_discs(frame, plane):
+            hulls.draw_link(painter, plane, mapping, self.size)
+            hulls.draw_discs(painter, frame, plane, mapping)
+        else:
+            self._rows.draw(painter, mapping, self.size * look.scale, self.fade, *self._frames)
+            if self.size >= 1:
+                draw_row_names(painter, frame, plane, mapping)
+            if shows_clusters:
+                hulls.draw_link(painter, plane, mapping, self.size)
         if not self.has_equal_scales and not plane.ground.is_histogram:
             painter.setPen(QColor(look.notice))
             painter.setFont(look.font(12 if self.size >= 1 else 9))
@@ -180,6 +191,17 @@ class Plot:
         draw_centre_rows(painter, frame, plane, mapping, radius, self.size >= 1)
         for (x, y), colour, number in zip(badges, colours, frame.numbers, strict=False):
             draw_badge(painter, QPointF(x, y), radius, colour, str(number))
+
+    def _draw_hulls(self, painter: QPainter, mapping: Mapping) -> None:
+        """Those of the step before fade out, if they were other clusters."""
+        is_new = self._frames[-1][0].state.ids != self.frame.state.ids
+        opacities = (self.fade, 1 - self.fade) if is_new and self.fade < 1 else (1,)
+        for (frame, plane), opacity in zip(self._frames, opacities, strict=False):
+            painter.setOpacity(opacity)
+            shapes = hulls.outlines(frame, plane, mapping, self.size)
+            hulls.draw_hulls(painter, frame, shapes, self.lit)
+        painter.setOpacity(1)
+        hulls.draw_lit_rows(painter, self.frame, self.plane, mapping, self.lit)
 
     def _draw_regions(
         self, painter: QPainter, mapping: Mapping, centres: Floats, colours: list[QColor]

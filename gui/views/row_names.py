@@ -21,7 +21,8 @@ LONGEST_NAME = 100
 
 def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mapping) -> None:
     data, look = frame.data, theme()
-    if not data.dataset.row_names or len(data) > NAMED_ROWS:
+    is_called_by_number = plane.hulls is not None and len(data) <= NAMED_ROWS // 2
+    if not (data.dataset.row_names or is_called_by_number) or len(data) > NAMED_ROWS:
         return
     painter.setPen(QColor(look.muted))
     painter.setFont(look.font(13))

@@ -18,6 +18,7 @@ from centroidlab.gui.scene.planes import Ground
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import tip
+from centroidlab.gui.views.hulls import outlines
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
 from centroidlab.gui.views.plot import Plot
@@ -76,9 +77,12 @@ class Touch(QObject):
         widget.setMouseTracking(True)
         widget.installEventFilter(self)
         gestures.dragging.connect(self._let_go)
+        gestures.pointed.connect(self._light)
 
     @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._gestures.pointed.emit(())
         if not isinstance(event, QMouseEvent | QContextMenuEvent):
             return False
         if self._pane.plot.is_empty:
@@ -124,8 +128,26 @@ class Touch(QObject):
             row = self._row_at(at, 7)
             shape = Qt.CursorShape.SizeAllCursor if self._edge_at(at) else shape
         self._widget.setCursor(shape)
+        self._gestures.pointed.emit(self._hull_at(at, row))
         text = "" if row is None else row_summary(self._pane.plot.frame, row)
         QToolTip.showText(event.globalPosition().toPoint(), tip(text), self._widget)
+
+    def _hull_at(self, at: QPointF, row: int | None) -> tuple[int, ...]:
+        """Where there are hulls: the id of the row's cluster, or of the smallest hull there."""
+        plot = self._pane.plot
+        labels, ids = plot.frame.state.snapshot.labels, plot.frame.state.ids
+        if plot.plane.hulls is None or labels is None:
+            return ()
+        if row is not None and labels[row] != NOISE:
+            return (ids[labels[row]],)
+        shapes = outlines(plot.frame, plot.plane, self._pane.mapping(), plot.size)
+        rule = Qt.FillRule.WindingFill
+        return tuple(ids[j] for j, shape in shapes.items() if shape.containsPoint(at, rule))[-1:]
+
+    def _light(self, ids: tuple[int, ...]) -> None:
+        if ids != self._pane.plot.lit:
+            self._pane.plot.lit = ids
+            self._pane.redraw()
 
     def _move(self, at: QPointF) -> bool:
         if self._edge is not None:
@@ -165,7 +187,8 @@ class Touch(QObject):
             )
         elif is_click:
             row = self._row_at(at)
-            self._gestures.focused.emit(None if row is None else Focus(row=row))
+            around = next((Focus(cluster=number) for number in self._hull_at(at, None)), None)
+            self._gestures.focused.emit(around if row is None else Focus(row=row))
         return edge is not None
 
     def _let_go(self, edit: Edit | None) -> None:

@@ -57,6 +57,34 @@ EXERCISES: dict[str, Exercise] = {
         "name x y; a 3 3; b 4 10; c 9 6; d 14 8; e 18 11; f 21 7",
         {"algorithm": "fuzzy", "start_rows": "a, b"},
     ),
+    "exercise-four-distances": Exercise(
+        N_("Hierarchical: four rows of distances"),
+        N_("Draw the dendrogram by complete linkage, and then by single linkage."),
+        "James, Witten, Hastie & Tibshirani, An Introduction to Statistical Learning",
+        "A 0; B 0.3 0; C 0.4 0.5 0; D 0.7 0.8 0.45 0",
+        {"linkage": "complete", "k": 1},
+    ),
+    "exercise-six-distances": Exercise(
+        N_("Hierarchical: six rows of distances"),
+        N_(
+            "Find the heights by single linkage, then by complete and by average. Where is there "
+            "a tie?"
+        ),
+        "Tan, Steinbach & Kumar, Introduction to Data Mining",
+        "p1 0; p2 .24 0; p3 .22 .15 0; p4 .37 .20 .15 0; p5 .34 .14 .28 .29 0; "
+        "p6 .23 .25 .11 .22 .39 0",
+        {"linkage": "single", "k": 1},
+    ),
+    "exercise-five-numbers": Exercise(
+        N_("Hierarchical: five numbers, by Ward's linkage"),
+        N_(
+            "Find the four heights. Some books plot the rise in squared error, which is half a "
+            "height's square."
+        ),
+        _COMMON,
+        "name x; A 2; B 11; C 5; D 1; E 7",
+        {"algorithm": "hierarchical", "k": 1},
+    ),
     "exercise-two-coins": Exercise(
         N_("EM: two coins"),
         N_(

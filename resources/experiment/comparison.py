@@ -11,6 +11,7 @@ from centroidlab.algorithms.base.settings import GIVEN_STARTS
 from centroidlab.algorithms.core.mixture_options import COVARIANCE
 from centroidlab.algorithms.data.distances import DISTANCE, DISTANCES
 from centroidlab.algorithms.em import Mixture
+from centroidlab.algorithms.working.linkages import LINKAGES
 from centroidlab.resources.experiment.choices import (
     ROW_SETTINGS,
     columns_of,
@@ -26,6 +27,7 @@ PRESETS = {
     "method": N_("K-means against EM"),
     "family": N_("The K-means family"),
     "distance": N_("The distances"),
+    "linkage": N_("The four linkages"),
     "seed": N_("Two seeds"),
     "scale": N_("Raw against standardised"),
     "covariance": N_("The four covariance types"),
@@ -52,7 +54,8 @@ def _pairs(dataset: Dataset, settings: Settings) -> list[Rival]:
 def pairable_columns(experiment: Experiment) -> list[str]:
     dataset, label = experiment.dataset, experiment.settings.label
     label = dataset.label if label is None else label and dataset.column_named(label)
-    return [] if dataset.image_shape else [name for name in dataset.columns if name != label]
+    has_columns = not dataset.image_shape and dataset.distances is None
+    return [name for name in dataset.columns if name != label] if has_columns else []
 
 
 def settings_for_pairs(experiment: Experiment) -> Settings | None:
@@ -137,6 +140,9 @@ def with_preset(experiment: Experiment, preset: str) -> Experiment:
         "method": [{"algorithm": "kmeans"}, {"algorithm": em}],
         "family": [{"algorithm": name} for name in family[:MOST_RUNS]],
         "distance": [{"algorithm": measurer, "distance": name} for name in distances],
+        "linkage": [
+            {"algorithm": "hierarchical", "linkage": name, "distance": None} for name in LINKAGES
+        ],
         "seed": [random, random | {"seed": settings.seed + 1}],
         "scale": [{"scale": "none"}, {"scale": "standard"}],
         "covariance": [

@@ -26,13 +26,17 @@ def read(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Dataset:
     """All of a table, an image set or a photo."""
     from centroidlab.resources.reading.formats import opened
     from centroidlab.resources.reading.images.sets import as_images_if_pixels
+    from centroidlab.resources.reading.tables import matrix
     from centroidlab.resources.reading.tables.roles import with_roles
 
     with naming(name := _file_name(source)):
         found = opened(source, options, is_preview=False)
         assert found is not None
         if not isinstance(found, Dataset):
-            found = as_images_if_pixels(_checked(with_roles(found)))
+            distances = matrix.in_table(found.dataset, options)
+            found = distances or as_images_if_pixels(_checked(with_roles(found)))
+        if options.matrix and found.distances is None:
+            raise matrix.refusal()
     return replace(found, name=name or PASTED)
 
 
@@ -40,13 +44,15 @@ def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview
     """How the start of a table is understood, even if it has no numbers. None if it is no table."""
     from centroidlab.resources.reading.formats import opened
     from centroidlab.resources.reading.images.sets import as_images_if_pixels
+    from centroidlab.resources.reading.tables import matrix
     from centroidlab.resources.reading.tables.roles import with_roles
 
     with naming(_file_name(source)):
         table = opened(source, options, is_preview=True)
         if table is None or isinstance(table, Dataset):
             return None
-        dataset = with_roles(table)
+        distances = matrix.in_table(table.dataset, options)
+        dataset = matrix.as_table(distances) if distances else with_roles(table)
         label = as_images_if_pixels(dataset).label
     roles: dict[str | None, str] = dict.fromkeys(dataset.clustered, "cluster")
     roles |= {label: "label", dataset.row_names: "name"}
@@ -56,7 +62,7 @@ def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview
         cells |= {name: text.at(row)[:200] for name, text in dataset.texts.items()}
         rows.append(tuple(cells[name] for name in dataset.names))
     return Preview(
-        table.options,
+        replace(table.options, matrix=True) if distances else table.options,
         table.sheets,
         dataset.names,
         tuple(roles.get(name, "ignore") for name in dataset.names),

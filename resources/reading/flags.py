@@ -1,7 +1,7 @@
 """The command line's flags for reading a file."""
 
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
@@ -33,6 +33,7 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add("--role", type=role, action="append", dest="roles", metavar=f"COLUMN={'|'.join(ROLES)}")
     meaning = _("codes for a missing value; none keeps values such as -999")
     add("--missing", type=codes, action="extend", metavar="A,B|none", help=meaning)
+    add("--matrix", action=BooleanOptionalAction, help=_("whether it is a distance matrix"))
 
 
 def options_from(given: Mapping[str, Any]) -> ReadOptions:

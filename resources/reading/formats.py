@@ -8,7 +8,7 @@ import re
 import tempfile
 import zipfile
 from dataclasses import replace
-from itertools import chain, starmap
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import TextIO, TypeVar, cast
 
@@ -21,7 +21,7 @@ from centroidlab.resources.reading.images import folder, idx, photo, sets
 from centroidlab.resources.reading.notices import listed, others_than, told
 from centroidlab.resources.reading.options import PICTURES, TABLES, Pasted, ReadOptions
 from centroidlab.resources.reading.refusals import ZIP_ERRORS, check_bytes, decoding, naming
-from centroidlab.resources.reading.tables import arff, arrays, records, workbook
+from centroidlab.resources.reading.tables import arff, arrays, matrix, records, workbook
 from centroidlab.resources.reading.tables.delimited import delimited_grid
 from centroidlab.resources.reading.tables.grid import Grid, Row
 from centroidlab.resources.reading.tables.roles import Table
@@ -102,6 +102,11 @@ def _text_table(
 ) -> Table:
     later = streams.pieces(text)
     first = next(later, "\n")
+    if matrix.is_wanted(options) and first.count("\n") < 1000:
+        more = list(islice(later, 5))  # Anything longer is read the quick way, and judged then.
+        later, whole = chain(more, later), "".join([first, *more])
+        if len(more) < 5 and (found := matrix.in_text(whole, options)):
+            return Table(found, options, lines=first.split("\n"))
     pieces, lines = chain([first], later), first.split("\n", 100)[:100]
     may_be_points = len(first) < 2**15 and not options.separator and options.header is None
     if arff.is_arff(first):
@@ -114,6 +119,8 @@ def _text_table(
         return table_of(records.json_grid(pieces, options), is_preview, lines)
     if may_be_points and (split := typed.as_lines(first)) != first:
         first, is_literal = split, True
+        if matrix.is_wanted(options) and (found := matrix.in_text(first, options)):
+            return Table(found, options, lines=lines)
     grid = delimited_grid(first, later, replace(options, sheet=None), height)
     return table_of(grid, is_preview, lines)._replace(is_literal=is_literal)
 
@@ -126,7 +133,7 @@ def _from_array(
         raise InputError(N_("It holds values of type {type}, not real numbers."), type=array.dtype)
     if array.ndim > 2 and not array.dtype.names:
         return sets.image_set(array, arrays.label_column(labels))
-    options = ReadOptions(sheet=options.sheet, roles=options.roles, missing=options.missing)
+    options = replace(options, separator=None, decimal=None, encoding=None, header=None)
     return arrays.array_table(array, arrays.label_column(labels), options)
 
 

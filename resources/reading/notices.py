@@ -18,6 +18,9 @@ NOTICES: dict[str, str] = {
         "Line {line:,} was taken for the column names, though it holds numbers. If it is data, "
         "set the header row to none (--header 0)."
     ),
+    "matrix": N_(
+        "Read as distances, not coordinates (--no-matrix). The plot only approximates them."
+    ),
     "row-names": N_(
         "Line {line:,} has one name fewer than the rows have values, so the first value of each "
         "row was taken for its name."

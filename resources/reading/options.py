@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.problems import N_, InputError, Notice, check_whole, unknown
+from centroidlab.algorithms.base.problems import (
+    N_,
+    InputError,
+    Notice,
+    check_choice,
+    check_whole,
+    unknown,
+)
 
 ROLES = ("cluster", "label", "name", "ignore")
 PICTURES = (
@@ -44,6 +51,8 @@ class ReadOptions:
     """Pairs of a column (its name, or its position from 0) and one of `ROLES`."""
     missing: tuple[str, ...] = ()
     """Codes that mean a missing value. With "none" among them, no code is guessed."""
+    matrix: bool | None = None
+    """Whether it is a distance matrix."""
 
     def __post_init__(self) -> None:
         mark = self.separator
@@ -57,6 +66,7 @@ class ReadOptions:
                 N_("The decimal mark must be a point or a comma, not “{value}”."),
                 value=self.decimal,
             )
+        check_choice("matrix", self.matrix, (None, True, False))
         if self.encoding is not None:
             _check_encoding(self.encoding)
         if self.header is not None:

@@ -92,6 +92,7 @@ def run_record(state: State, steps: Sequence[Step]) -> dict[str, Any]:
         "clusters": state.ids,
         "centres": None if state.centres is None else state.centres.tolist(),
         "noise": state.tally.noise if state.tally and state.centres is None else None,
+        "merges": None,
         "sizes": None if state.sizes is None else state.sizes.tolist(),
         "table": state.scores and state.scores.table.tolist(),
         "right": state.scores and state.scores.right.tolist(),
@@ -149,12 +150,14 @@ def settings_text(method: Method) -> str:
     data, settings = method.data, method.settings
     columns = ", ".join(data.columns) if len(data.columns) <= 16 else describe(settings, "columns")
     rows = [(_("Data"), f"{data.dataset.name} · {sentences.data_summary(data)}")]
-    rows.append((_("Columns"), columns))
+    unused = ("distance", "scale") * (data.dataset.distances is not None)
+    rows += [(_("Columns"), columns)] * (not unused)
     shared: list[str] = [name for name in ("k", "start", "seed") if name in method.reads]
     shared[2:2] = ["per_class"] * ("start" in shared)
     options = {option.name: option for option in method.options}
     for name in ("algorithm", *shared, "iterations", *options, "scale", "threshold", "classes"):
-        if (value := getattr(settings, name)) not in (None, ()) and value is not False:
+        value = None if name in unused else getattr(settings, name)
+        if value not in (None, ()) and value is not False:
             if name in options and isinstance(value, tuple):
                 value = written(options[name], value)
             text = _(method.title) if name == "algorithm" else _plainly(value)

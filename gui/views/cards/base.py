@@ -1,10 +1,10 @@
 """What every card's widget can do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QPointF, QSizeF
+from PySide6.QtCore import QEvent, QPointF, QSizeF
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 
@@ -33,7 +33,25 @@ class CardView(Canvas, Generic[C]):
         self.gestures = gestures
         self.tallest = 10**6
         """Pixels on the screen. Where it cannot scroll, it must make do with so many."""
+        self.lit: tuple[int, ...] = ()
+        """The ids of the clusters that are pointed at, here or in another picture."""
         self.setMouseTracking(True)
+        if gestures is not None:
+            gestures.pointed.connect(self._light)
+
+    def point_at(self, clusters: Iterable[int]) -> None:
+        """By their indices."""
+        if self.gestures is not None:
+            self.gestures.pointed.emit(tuple(self.frame.state.ids[j] for j in clusters))
+
+    def _light(self, ids: tuple[int, ...]) -> None:
+        if ids != self.lit:
+            self.lit = ids
+            self.update()
+
+    @guarded
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(())
 
     def needed_height(self, width: float) -> float:
         raise NotImplementedError

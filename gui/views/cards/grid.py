@@ -89,7 +89,10 @@ class GridView(CardView[Grid]):
     def paint(self, painter: QPainter) -> None:
         shrink = self._shrink()
         painter.scale(shrink, shrink)
+        lit = {j for j, number in enumerate(self.frame.state.ids) if number in self.lit}
         for cell, box in self._cells():
+            if cell.about and lit and (lit <= {*cell.about} or {*cell.about} <= lit):
+                painter.fillRect(box, self.colour("glow"))
             if cell.shares:
                 self._paint_bar(painter, cell, box)
             elif cell.text:
@@ -118,7 +121,8 @@ class GridView(CardView[Grid]):
         if cell.look == "marked":
             painter.setPen(QPen(self.colour("link"), 1.2))
             painter.setBrush(self.colour("glow"))
-            painter.drawRoundedRect(box.adjusted(1, 0, -1, 0), 4, 4)
+            spare = max((box.width() - _width(cell.text, cell.look)) / 2 - 16, 1)
+            painter.drawRoundedRect(box.adjusted(spare, 0, -spare, 0), 4, 4)
         painter.setPen(colour)
         painter.setFont(_font(cell.look))
         painter.drawText(box.adjusted(0, 0, 0, -NOTE * bool(cell.note)), CENTRED, marked(cell.text))
@@ -135,6 +139,7 @@ class GridView(CardView[Grid]):
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell, shape = self._under(event)[0], Qt.CursorShape
+        self.point_at(cell.about)
         other = shape.ArrowCursor if cell.click is None else shape.PointingHandCursor
         self.setCursor(shape.IBeamCursor if cell.typed else other)
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from centroidlab.algorithms.core.cards import Content, Dial, Formulas, Graph, Grid
+from centroidlab.algorithms.core.cards import Content, Dendrogram, Dial, Formulas, Graph, Grid
 from centroidlab.gui.views.cards.base import CardView
+from centroidlab.gui.views.cards.dendrogram import DendrogramView
 from centroidlab.gui.views.cards.dial import DialView
 from centroidlab.gui.views.cards.formulas import FormulasView
 from centroidlab.gui.views.cards.graph import GraphView
@@ -14,4 +15,5 @@ KINDS: dict[type[Content], type[CardView[Any]]] = {
     Graph: GraphView,
     Formulas: FormulasView,
     Dial: DialView,
+    Dendrogram: DendrogramView,
 }

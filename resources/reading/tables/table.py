@@ -11,7 +11,7 @@ from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.data.as_typed import AsTyped
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.resources.reading.notices import told
-from centroidlab.resources.reading.tables import roles
+from centroidlab.resources.reading.tables import matrix, roles
 from centroidlab.resources.reading.tables.body import Body, first_rows
 from centroidlab.resources.reading.tables.cells import YES_NO, is_missing, parsed, tidy, unit_of
 from centroidlab.resources.reading.tables.grid import Grid, Row, check_names
@@ -31,6 +31,12 @@ _UNCLEAR_MARK = N_(
 
 def table_of(grid: Grid, is_preview: bool, lines: Sequence[str] = ()) -> roles.Table:
     head, enough = first_rows(grid)
+    following = list(islice(grid.parts, 1))
+    grid = replace(grid, parts=chain(following, grid.parts))
+    if not following and matrix.is_wanted(grid.options):
+        cells = [grid.names] * bool(grid.names) + [row.cells for row in head]
+        if found := matrix.in_cells(cells, grid.options):
+            return roles.Table(found, grid.options, grid.sheets, lines)
     header, start, notices = Row(0, list(grid.names)), 0, list[Notice]()
     if not grid.names:
         header, start, notices = layout_of(head[:enough], grid.options)

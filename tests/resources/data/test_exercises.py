@@ -35,6 +35,16 @@ RIGHT = [  # The exercise, the number of updates, and what a state then holds.
 ]
 
 
+HEIGHTS = [
+    ("four-distances", "single", [0.3, 0.4, 0.45]),
+    ("four-distances", "complete", [0.3, 0.45, 0.8]),
+    ("six-distances", "single", [0.11, 0.14, 0.15, 0.15, 0.22]),
+    ("six-distances", "complete", [0.11, 0.14, 0.22, 0.34, 0.39]),
+    ("six-distances", "average", [0.11, 0.14, 0.185, 0.26, 0.28]),
+    ("five-numbers", "ward", [1, 2, 5.7735, 9.5534]),
+]
+
+
 def run_of(name):
     return Run(load(f"exercise-{name}"))
 
@@ -47,8 +57,15 @@ def test_the_books_values(name, updates, right):
         assert np.ravel(getattr(state, what)) == pytest.approx(np.ravel(values), abs=6e-5)
 
 
+@pytest.mark.parametrize(("name", "linkage", "heights"), HEIGHTS)
+def test_the_books_heights(name, linkage, heights):
+    run = Run(load(f"exercise-{name}"), linkage=linkage)
+    run.finish()
+    assert [step.objective for step in run.steps[2::2]] == pytest.approx(heights, abs=6e-5)
+
+
 def test_every_exercise_has_its_right_values():
-    assert {f"exercise-{name}" for name, *_ in RIGHT} == set(EXERCISES)
+    assert {f"exercise-{name}" for name, *_ in RIGHT + HEIGHTS} == set(EXERCISES)
 
 
 def test_the_first_shares_of_coin_a():

@@ -1,0 +1,92 @@
+"""A distance matrix, as people type it and as programs write it."""
+
+import json
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+from centroidlab.algorithms import InputError, Run
+from centroidlab.main import main
+from centroidlab.resources import load
+from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
+
+RIGHT = squareform([0.3, 0.4, 0.7, 0.5, 0.8, 0.45])
+WHOLE = ",A,B,C,D\nA,0,0.3,0.4,0.7\nB,0.3,0,0.5,0.8\nC,0.4,0.5,0,0.45\nD,0.7,0.8,0.45,0\n"
+NAMED = {
+    "whole": WHOLE,
+    "no corner": WHOLE[1:].replace(",", " "),
+    "tabs": WHOLE.replace(",", "\t"),
+    "decimal commas": WHOLE.replace(",", ";").replace(".", ","),
+    "a title": "Table 1: distances\n\n" + WHOLE,
+    "empty diagonal": WHOLE.replace(",0,", ",,").replace(",0\n", ",\n"),
+    "dashes": WHOLE.replace(",0,", ",-,").replace(",0\n", ",-\n"),
+    "header only": "A B C D\n0 .3 .4 .7\n.3 0 .5 .8\n.4 .5 0 .45\n.7 .8 .45 0",
+    "lower": "A 0\nB .3 0\nC .4 .5 0\nD .7 .8 .45 0",
+    "lower, bare": "A\nB .3\nC .4 .5\nD .7 .8 .45",
+    "R's dist": "     A    B    C\nB 0.30\nC 0.40 0.50\nD 0.70 0.80 0.45",
+    "upper": ",A,B,C,D\nA,0,.3,.4,.7\nB,,0,.5,.8\nC,,,0,.45\nD,,,,0",
+    "upper, bare": "B C D\nA .3 .4 .7\nB .5 .8\nC .45",
+    "one line": "A 0; B .3 0; C .4 .5 0; D .7 .8 .45 0",
+    "markdown": "| |A|B|C|D|\n|-|-|-|-|-|\n|A|0|\n|B|.3|0|\n|C|.4|.5|0|\n|D|.7|.8|.45|0|",
+}
+UNNAMED = {
+    "lower": ".3\n.4 .5\n.7 .8 .45",
+    "upper, on one line": ".3 .4 .7; .5 .8; .45",
+    "half zeros": "0 0 0 0\n.3 0 0 0\n.4 .5 0 0\n.7 .8 .45 0",
+    "lists": str(RIGHT.tolist()),
+    "numbered": WHOLE.translate(str.maketrans("ABCD", "1234")),
+    "pandas": WHOLE.translate(str.maketrans("ABCD", "0123")),
+}
+
+
+@pytest.mark.parametrize("form", NAMED)
+def test_with_names(form):
+    found = read(Pasted(NAMED[form]))
+    assert found.distances.tolist() == RIGHT.tolist()
+    assert [found.texts["name"].at(row) for row in range(4)] == list("ABCD")
+
+
+@pytest.mark.parametrize("form", UNNAMED)
+def test_without_names(form):
+    assert read(Pasted(UNNAMED[form])).distances.tolist() == RIGHT.tolist()
+
+
+@pytest.mark.parametrize("text", ["1 2\n1 3\n2 3", "0 1 2\n3 0 4\n5 6 0", "1 2 3\n2 1 4\n3 4 1"])
+def test_points_stay_points(text):
+    assert read(Pasted(text)).distances is None
+    with pytest.raises(InputError, match="distance"):
+        read(Pasted(text), ReadOptions(matrix=True))
+
+
+def test_a_slip_is_reported_rather_than_clustered_as_points():
+    with pytest.raises(InputError, match=r"from B to D is 0\.8, but from D to B it is 0\.9"):
+        read(Pasted(WHOLE.replace("D,0.7,0.8", "D,0.7,0.9")))
+
+
+def test_arrays_and_large_files(tmp_path):
+    large = squareform(pdist(np.random.default_rng(0).normal(size=(300, 3))))
+    np.save(tmp_path / "d.npy", large)
+    np.savetxt(tmp_path / "d.csv", large, delimiter=",")
+    for name in ("d.npy", "d.csv"):
+        assert np.array_equal(read(tmp_path / name).distances, large)
+
+
+def test_the_preview_shows_the_distances():
+    found = preview(Pasted(NAMED["lower"]))
+    assert (found.options.matrix, found.rows[0]) == (True, ("A", "0", "0.3", "0.4", "0.7"))
+
+
+def test_the_command_line_clusters_it_saves_it_and_can_overrule_it(tmp_path, capsys):
+    (source := tmp_path / "distances.csv").write_text(WHOLE)
+    saved = tmp_path / "run.clab"
+    assert main(["run", str(source), "--linkage=complete", "--json", f"--export={saved}"]) == 0
+    assert [line[2] for line in json.loads(capsys.readouterr().out)["merges"]] == [0.3, 0.45, 0.8]
+    assert Run(load(saved)).finish().facts["merges"][:, 2].tolist() == [0.3, 0.45, 0.8]
+    assert Run(
+        load(saved), algorithm="kmedoids", start_rows="A,C"
+    ).finish().objective == pytest.approx(0.7)
+    assert main(["run", str(source), "--algorithm=kmeans"]) == 2
+    assert "hierarchical" in capsys.readouterr().err
+    assert main(["run", str(source), "--no-matrix", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["data"]["columns"] == list("ABCD")
