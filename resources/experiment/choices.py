@@ -55,9 +55,8 @@ def with_possible_k(experiment: Experiment) -> Experiment:
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:
     """Other data leaves the user's drawing and notes alone."""
     kept = replace(new, drawing=new.drawing or old.drawing, notes=new.notes or old.notes)
-    return kept.viewed(
-        recipe=new.view.recipe or old.view.recipe, notes=new.view.notes or old.view.notes
-    )
+    cards = "recipe", "code", "notes"
+    return kept.viewed(**{name: True for name in cards if getattr(old.view, name)})
 
 
 def overridden(experiment: Experiment, **flags: Any) -> Experiment:

@@ -59,6 +59,8 @@ class View:
     """Tiles show what the last update changed."""
     more_scores: bool = False
     recipe: bool = False
+    code: bool = False
+    """The algorithm card shows, with the Python that runs under each line."""
     focus: Focus | None = None
     pick: int | None = None
     """While a start is watched, how many of its centres have been picked."""

@@ -130,6 +130,7 @@ class View(Struct):
     changes: bool = False
     more_scores: bool = False
     recipe: bool = False
+    code: bool = False
     focus: Focus | None = None
     pick: int | None = None
     pane: int = 0
