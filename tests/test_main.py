@@ -64,7 +64,8 @@ def test_json_has_every_documented_part(printed):
 
 def test_without_labels_the_scores_are_absent(printed):
     found = printed("run", "faithful", "--json")
-    assert (set(found["trace"][0]), found["table"]) == ({"iteration", "objective", "changed"}, None)
+    assert set(found["trace"][0]) == {"iteration", "objective", "changed", "lower_bound"}
+    assert found["table"] is None
 
 
 def test_flags_override_what_a_source_sets(printed):

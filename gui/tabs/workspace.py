@@ -73,7 +73,9 @@ class Workspace(QWidget):
             self._tabs.addTab(_(title))
         self._tabs.currentChanged.connect(self._choose_tab)
         self._picture = Choice(_("Picture"), "picture", self._choose_picture)
-        self._picture.setFixedWidth(146)
+        self._picture.setMinimumContentsLength(14)
+        self._picture.setMinimumWidth(110)  # Beside a lesson, six tabs leave no more.
+        self._picture.setMaximumWidth(146)
         self._tab_row = panel(row(self._tabs, None, self._picture))
         self._stack = QStackedLayout()
         self._stack.addWidget(self.stage)

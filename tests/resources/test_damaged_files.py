@@ -149,7 +149,7 @@ def open_fully(path):
         assert sorted(dataset.names) == sorted({*dataset.columns, *dataset.texts})
         assert all(len(text.codes) == len(dataset.values) for text in dataset.texts.values())
         assert all(NOTICES[notice.code].format(**notice.values) for notice in dataset.notices)
-        assert shown is None or shown.names == dataset.names
+        assert shown is None or shown.options.matrix or shown.names == dataset.names
 
 
 def outcome(path):

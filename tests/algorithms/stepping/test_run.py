@@ -172,7 +172,7 @@ def test_a_bad_edit_is_refused_and_changes_nothing(centres, ids):
         ({"tolerance": float("nan")}, "tolerance must be"),
         ({"floor": -1}, "floor must be"),
         ({"rows": 0}, "rows must be"),
-        ({"algorithm": "dbscan"}, "Unknown algorithm"),
+        ({"algorithm": "optics"}, "Unknown algorithm"),
         ({"algorithm": ["kmeans"]}, "by its name"),
         ({"algorithm": "bernoulli"}, "0s and 1s"),
         ({"covariance": "round"}, "Unknown covariance"),

@@ -58,12 +58,17 @@ class Carded(METHODS["kmeans"]):
         ]
 
 
+@pytest.fixture(autouse=True, scope="module")
+def carded():
+    register("carded")(Carded)
+    yield
+    del METHODS["carded"], OPTIONS["carded"]
+
+
 @pytest.fixture
 def user(launch):
-    register("carded")(Carded)
     Carded.costly = 0
-    yield launch("iris", algorithm="carded")
-    del METHODS["carded"], OPTIONS["carded"]
+    return launch("iris", algorithm="carded")
 
 
 def click_cell(user, place):
