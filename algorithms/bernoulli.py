@@ -38,7 +38,8 @@ from centroidlab.algorithms.fast.families import Plain
 
 def log_densities(x: Rows, chances: Floats) -> Floats:
     """(n, k) Σ x log μ + (1 - x) log(1 - μ)."""
-    never, always = chances == 0, chances == 1  # 0 × log 0 must count as 0, so these stand aside.
+    # 0 × log 0 must count as 0, so chances of exactly 0 or 1 are handled apart.
+    never, always = chances == 0, chances == 1
     on, off = np.log(chances + never), np.log1p(always - chances)
     logs = x @ (on - off).T + off.sum(axis=1)
     if never.any() or always.any():

@@ -115,7 +115,7 @@ class Binomial(Mixture):
         centres, labels = start()
         if self.settings.start == "centres":
             _check_chances(centres)
-        else:  # The start is among the counts. One more head and tail keep it from 0 and 1.
+        else:  # A start in counts. One more head and tail (Laplace's rule) keep it from 0 and 1.
             centres = (centres + 1) / (self.trials + 2)
         return super().first(lambda: Start(centres, labels))
 

@@ -117,7 +117,7 @@ class CentroidMethod(Method):
         return Snapshot("start", tuple(range(len(centres))), parameters, labels, objective)
 
     def partition_objective(self, parameters: Any, labels: Ints) -> float | None:
-        """Of a start that comes with labels."""
+        """The objective of a start that comes with labels."""
         return self.objective(parameters, labels)
 
     def next(self, last: Snapshot) -> Snapshot:

@@ -71,7 +71,8 @@ def has_settled(log_likelihoods: Sequence[float], tolerance: float) -> bool:
     A gain that is small but growing is a plateau, from which the run will climb again.
     """
     gains = np.abs(np.diff(log_likelihoods[-3:]))
-    if len(gains) and gains[-1] <= 1e-13 * abs(log_likelihoods[-1]):  # It is only rounding.
+    # A gain this small is only rounding error.
+    if len(gains) and gains[-1] <= 1e-13 * abs(log_likelihoods[-1]):
         return True
     if len(gains) < 2 or not gains[1] < gains[0] < tolerance:
         return False
@@ -159,7 +160,7 @@ class Mixture(CentroidMethod):
         return harden(-self.costs(parameters, x)) if self.hard else self.e_step(parameters, x)
 
     def log_likelihood(self, parameters: Components) -> float:
-        """Of any parameters. It is -inf if they make a row impossible."""
+        """The log-likelihood of any parameters. It is -inf if they make a row impossible."""
         return self._summed(parameters, lambda x: log_sum_exp(-self.costs(parameters, x)))
 
     def lower_bound(self, assigned_by: Components, parameters: Components) -> float:
@@ -235,13 +236,15 @@ class Mixture(CentroidMethod):
     def next(self, last: Snapshot) -> Snapshot:
         if last.phase in ("start", "update"):
             now = super().next(last)
-            return replace(now, lower_bound=now.objective)  # The E-step closes the gap.
+            # After an E-step, the lower bound equals the log-likelihood.
+            return replace(now, lower_bound=now.objective)
         old, found = last.parameters, last.work or self.assign(last.parameters)
         new, notices = self.update(replace(last, work=found))
         assert isinstance(new, Components)
         notices = tuple(each.renumbered(last.ids) for each in notices)
         bound = self._raised_bound(old, new, found)
-        ahead = None if self.hard else self.assign(new)  # Only it can tell the log-likelihood.
+        # The new parameters' log-likelihood is a by-product of the next E-step, so take that now.
+        ahead = None if self.hard else self.assign(new)
         objective = ahead.objective if ahead else bound
         return Snapshot(
             "update", last.ids, new, found.labels, objective, notices, old, ahead, lower_bound=bound
@@ -290,7 +293,8 @@ class Mixture(CentroidMethod):
         alive = {j: origin for j, origin in kept.items() if old.weights[origin] > 0}
         new: Any = super().with_centres(old, centres, alive)
         weights = new.weights.copy()
-        if "weights" in self.fixed and alive:  # No M-step will mend them, so equal stays equal.
+        # Fixed weights are never refitted, so weights that were equal are kept equal.
+        if "weights" in self.fixed and alive:
             weights[[j not in alive for j in range(len(weights))]] = weights[list(alive)].mean()
         return replace(new, weights=weights / weights.sum())  # type: ignore[no-any-return]
 

@@ -233,7 +233,7 @@ class Gaussian(Mixture):
 
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
         floor = self.settings.floor
-        # In images that would be every component: some pixel is blank in all its rows.
+        # Images are exempt: every component has some pixel that is blank in all its rows.
         is_usual = self.data.image_shape and floor > 1e-12
         if is_usual or "variances" in self.fixed or not self.live.any():
             return ()

@@ -223,7 +223,7 @@ class KMedoids(NearestMethod):
         return self.medoids_at(np.array([rows[j] for j in range(len(centres))]))
 
     def check_centres(self, centres: Floats, ids: Sequence[int]) -> None:
-        """Any place will do, because it snaps to a row."""
+        """Any centre is accepted, because it snaps to the nearest row."""
 
     def centre_rows(self, now: Snapshot) -> Ints:
         return np.asarray(now.parameters.rows)

@@ -141,8 +141,9 @@ class NearestMethod(CentroidMethod):
         check_centres(self.data, self.distance, centres, ids)
 
     def has_cycled(self, steps: Sequence[Step], now: Snapshot) -> bool:
-        """An objective that comes again is the sign. Going round once more is the proof."""
-        if now.phase != "assign" or self.measure == "squared":  # That falls at every step.
+        """A repeated objective suggests a cycle, and one more round of the same steps confirms it."""
+        # The squared error falls at every step, so it cannot cycle.
+        if now.phase != "assign" or self.measure == "squared":
             return False
         same = (step for step in steps[:-3] if step.is_traced and step.objective == now.objective)
         if (earlier := next(same, None)) is None:

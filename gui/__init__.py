@@ -80,7 +80,8 @@ def run_window(read: Callable[[], Experiment], figures: Path | None) -> int:
     except BaseException:  # Such as Ctrl+C, or no display. The exit must not wait for the reading.
         launch.cancel()
         raise
-    del launch, scene  # Or the first data would be kept for as long as the program runs.
+    # Let go of the first data, which would otherwise stay in memory until the program ends.
+    del launch, scene
     from PySide6.QtCore import Qt
 
     if figures is not None:

@@ -86,7 +86,8 @@ def _started(needs_screen: bool) -> "QApplication":
     app.setApplicationName("Centroid Lab")
     app.setStyle("Fusion")
     app.setWindowIcon(icon("app"))  # Also for the Dock on macOS.
-    if sys.platform == "win32":  # Or the taskbar would file the window under Python and its icon.
+    # Without an id of its own, the taskbar shows the window under Python's name and icon.
+    if sys.platform == "win32":
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("CentroidLab.Window")
     return app
 
@@ -95,20 +96,23 @@ def _started(needs_screen: bool) -> "QApplication":
 def _borrowed_collector() -> Iterator[None]:
     """Collect cycles on the GUI thread only: on a worker, destroying a Qt object can deadlock."""
     was_on, interval = gc.isenabled(), sys.getswitchinterval()
-    gc.disable()  # Already, as collecting during the import would add a tenth to the launch.
+    # Switch it off before the import, as collecting during it adds a tenth to the launch time.
+    gc.disable()
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     was_frozen = gc.get_freeze_count() > 1000  # Python 3.12 itself freezes a few hundred objects.
     collector = GarbageCollector(interval=1.0)
     sys.setswitchinterval(0.001)  # The GUI thread gets its turn from a busy worker sooner.
     if not was_frozen:
-        gc.freeze()  # The modules last. Leaving them out of collections keeps the pauses short.
+        # Imported modules never become garbage. Freezing them keeps each collection short.
+        gc.freeze()
     try:
         yield
     finally:
         with suppress(RuntimeError):  # A script may end with a window open, and Qt gone.
             collector.timer.stop()
-        gc.collect()  # Here and now, or a worker of the caller's would find Qt's garbage.
+        # Collect on this thread now, before one of the caller's threads can come upon Qt's garbage.
+        gc.collect()
         if not was_frozen:
             gc.unfreeze()
         sys.setswitchinterval(interval)

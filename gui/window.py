@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.controller.show_again()
 
     def escape(self) -> None:
-        """Give up the innermost thing in hand."""
+        """Esc: cancel the most recent unfinished action."""
         page = self.workspace.page
         (page or self.workspace.stage).setFocus()  # Out of any field, so that the keys step again.
         if self.activity.progress() is not None and not self.controller.is_previewing:
@@ -164,7 +164,7 @@ class MainWindow(QMainWindow):
             self.workspace.toast.instruct(NO_JAPANESE_FONT)
 
     def _rebuild(self) -> None:
-        """Widgets hold no state, so another language just makes them anew."""
+        """Build the widgets anew in another language. They hold no state, so nothing is lost."""
         for worker in self.workspace.findChildren(Worker):
             worker.close()
         for action in self.actions():

@@ -35,7 +35,7 @@ def total(parts: Iterable[A]) -> A:
 
 
 def places_of(shares: Floats, lengths: Floats) -> Ints:
-    """With `lengths` laid end to end, the one in which each share of the whole way ends."""
+    """Lay `lengths` end to end, and find the one that each share of the total falls in."""
     if len(lengths) <= 20_000:
         ends = lengths.cumsum()
         return np.asarray(ends[:-1].searchsorted(shares * ends[-1], side="right"))
@@ -55,5 +55,5 @@ def spread_over(count: int, most: int) -> slice:
 
 
 def is_masked(values: object) -> bool:
-    """Whether this is a masked array with hidden values, which `np.asarray` would lay bare."""
+    """Whether this is a masked array with hidden values, which `np.asarray` would uncover."""
     return isinstance(values, np.ndarray) and bool(np.any(getattr(values, "mask", False)))

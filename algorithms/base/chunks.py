@@ -24,7 +24,9 @@ R = TypeVar("R")
 CHUNK_CELLS = 2**17
 """Values in a chunk's largest array: 1 MB of float64, near enough to a core's own cache."""
 LEAST_SHARED, LARGEST_SHARE = 2**25, 2**29
-"""In compiled operations. Less does not repay waking a thread; more at once would delay Cancel."""
+"""The least and the most operations to give one thread. Less is not worth waking it for, and more
+would delay Cancel.
+"""
 
 # glibc hands freed blocks back to the system unless it has seen a larger one freed. Without this
 # untouched array, each chunk's arrays would be paged in afresh, which can double the time.
@@ -133,9 +135,9 @@ def plain_chunks(count: int, centres: Floats) -> list[slice]:
 
 
 def shared_out(count: int, cost: int) -> list[slice]:
-    """Large, even pieces for each thread, of rows that take `cost` operations each.
+    """One large piece for each thread, of rows that take `cost` operations each.
 
-    Only exact work may use these, as they are not fixed.
+    The pieces depend on the number of threads, so only work with no rounding may use them.
     """
     threads = min(thread_count(), 1 + count * cost // LEAST_SHARED)
     pieces = threads * (1 + count * cost // (threads * LARGEST_SHARE))

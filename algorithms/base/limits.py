@@ -18,7 +18,7 @@ MAGNITUDE = 1e140
 
 
 class TooManyRows(InputError):
-    """For a method. Its value `most` is a number of rows that would do."""
+    """A method cannot take so many rows. The value `most` is a number of rows that it can take."""
 
 
 def check_rows(rows: int, most: int) -> None:

@@ -50,7 +50,7 @@ class NumberTable(Option):
         return "; ".join(", ".join(f"{number:.12g}" for number in row) for row in value)
 
     def following(self, value: Any, old: Any, new: Any) -> Any:
-        """For another k it is dropped, unless it is the same for all clusters."""
+        """The value to keep when k changes: none, unless it is the same for all clusters."""
         if (k := new.given_k or new.k) is None:  # The classes decide k.
             is_same = (old.k, old.given_k, old.classes, old.label, old.start_sees_labels) == (
                 None, None, new.classes, new.label, new.start_sees_labels,

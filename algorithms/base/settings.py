@@ -98,7 +98,9 @@ class Settings:
         return replace(self, **(changes | unused))
 
     def following(self, old: "Settings") -> Self:
-        """These settings were `old`. Values for each cluster follow suit, or are dropped."""
+        """After a change from `old`: adapt the options that hold a value for each cluster, or drop
+        them.
+        """
         known, before = all_options(self.algorithm), dict(old.options)
         values = {
             name: option.following(value, old, self)

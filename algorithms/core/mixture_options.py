@@ -15,7 +15,9 @@ from centroidlab.algorithms.base.problems import N_, InputError
 
 class _Variances(NumberTable):
     def following(self, value: Any, old: Any, new: Any) -> Any:
-        """They are dropped with their columns, or for a shape that they may not have."""
+        """Drop the variances when the columns change, or when the new covariance type cannot hold
+        them.
+        """
         if (old.columns, old.label, old.threshold) != (new.columns, new.label, new.threshold):
             return None
         if new.covariance != old.covariance:

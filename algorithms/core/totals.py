@@ -18,7 +18,9 @@ class Totals(NamedTuple):
         return self.sizes > 1e-290
 
     def about(self, centres: Floats) -> "Totals":
-        """The spread about other centres is that about the means, plus the gap squared."""
+        """The spread about other centres: the spread about the means, plus the squared gap between
+        the two (the parallel axis theorem).
+        """
         if (spreads := self.covariances) is not None:
             gaps = self.means - centres
             spreads = spreads + (gaps**2 if spreads.ndim == 2 else gaps[:, :, None] * gaps[:, None])

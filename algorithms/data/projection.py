@@ -33,7 +33,7 @@ class Axis:
     """A component's share of the variance."""
 
     def coordinates(self, points: Rows) -> Floats:
-        """Of (m, d) points, such as centres."""
+        """(m,) the coordinates of (m, d) points, such as centres."""
         assert self.direction is not None
         return np.asarray((points - self.origin) @ self.direction)
 

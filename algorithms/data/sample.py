@@ -63,7 +63,7 @@ class Sample:
         }
 
     def answers(self, settings: Settings) -> bool:
-        """Whether these settings ask for just this sample."""
+        """Whether these settings would choose exactly this sample."""
         asked, made, filled = (
             sample_settings(self.dataset, settings),
             self.chosen_by,
@@ -165,7 +165,8 @@ class Sample:
             weights = np.ones(terms.shape[1]) if self.weights is None else self.weights[chunk]
             return np.array([terms @ weights, np.square(terms, out=terms) @ weights])
 
-        # A median is within a standard deviation of the mean, so about it little cancels.
+        # Squares are summed about the median. It is within a standard deviation of the mean, so the
+        # subtraction loses few digits.
         middle = self._quartiles[1]
         shift, square = total(in_order(part, self.chunks())) / self.total
         return middle + shift, np.maximum(square - shift**2, 0)
@@ -301,7 +302,7 @@ def _clustered_columns(dataset: Dataset, settings: Settings, label: str | None) 
 
 
 def _magnitude(x: Rows) -> float:
-    """NaN if any value is."""
+    """The largest absolute value, or NaN if any value is NaN."""
     if x.dtype == np.uint8:
         return 255.0
     ends = in_order(lambda at: (x[at].max(), -x[at].min()), row_chunks(len(x), x.shape[1] // 4))

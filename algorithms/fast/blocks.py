@@ -28,7 +28,8 @@ BLOCK = 128
 MOST_WORK = 2**28
 """Multiplications in a chunk. More would delay Cancel."""
 IN_STRANDS = {"contract", "reassoc"}
-"""Lets the compiler take a sum in several strands. Their order is then fixed."""
+"""Lets the compiler split a sum over SIMD lanes. The order of adding is then fixed at compile time.
+"""
 
 
 class Blocks(Family):
@@ -52,7 +53,9 @@ class Blocks(Family):
     def m_step(self, chunk: slice, shares: Floats) -> Fit:
         x, sizes, shares = self._blocks(chunk), shares.sum(axis=1), _in_blocks(shares)
         means, squares = (np.ascontiguousarray(over(sums, sizes)) for sums in _sums(x, shares))
-        variances = squares - means**2  # That spares a second pass, unless it cancels.
+        # Summing squares in the same pass spares a second one, unless the subtraction loses too
+        # many digits.
+        variances = squares - means**2
         if not self._is_matrix and (means**2 / MOST_CANCELLING <= variances).all():
             return Fit(sizes, means, variances)
         return Fit(sizes, means, self._covariances(x, shares, sizes, means))

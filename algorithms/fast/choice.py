@@ -21,7 +21,10 @@ MOST_TERMS = 2**21
 
 
 def is_large(data: Sample, k: int) -> bool:
-    """Iris and 600 digits are small. A row costs NumPy as much as 20 more columns would."""
+    """Whether the work is worth the tuned path. Iris and 600 digits are not.
+
+    The 20 stands for NumPy's overhead on each row, which is as much as 20 more columns.
+    """
     n, d = len(data), len(data.columns)
     return n > 20_000 or n * d > 500_000 or n * k * (d + 20) > 30_000_000
 
@@ -36,7 +39,9 @@ def tuned_kmeans(data: Sample, k: int, assign: Callable[[Rows, Floats], Ints]) -
 
 
 def tuned_distances(data: Sample, k: int) -> Any:
-    """The start alone does not repay loading Numba for a photo, whose EM needs none."""
+    """For the k-means++ start. A photo's EM needs no Numba, and its start alone is not worth
+    loading it.
+    """
     if is_large(data, k) and data.x.size * k > 5_000_000 and find_spec("numba"):
         from centroidlab.algorithms.fast.candidates import Candidates
 

@@ -40,7 +40,9 @@ class Fit(NamedTuple):
         return Fit(self.sizes[clusters], self.means[clusters], spreads)
 
     def pooled(self, other: "Fit") -> "Fit":
-        """Of both sets of rows, by Chan's formula: the spread within them, and that between."""
+        """The M-step of both sets of rows, by Chan's formula: the spread within them plus that
+        between.
+        """
         sizes = self.sizes + other.sizes
         means = over((self.means.T * self.sizes + other.means.T * other.sizes).T, sizes)
         if self.covariances is None or other.covariances is None:
@@ -100,7 +102,7 @@ class Family:
         return row_chunks(len(self.x), max(k, min(self.x.shape[1], 128)))
 
     def prepared(self, *parameters: Any) -> Logs:
-        """Does what all chunks can share."""
+        """Work out once what all the chunks share, and return the function for one chunk."""
         return lambda chunk: self.plain_logs(self.rows(chunk), *parameters)
 
     def m_step(self, chunk: slice, shares: Floats) -> Fit:
@@ -150,7 +152,7 @@ class Terms(Family):
 
     def __init__(self, data: Sample, plain: Plain, is_matrix: bool) -> None:
         super().__init__(data, plain, is_matrix)
-        # About the paper's colour, a blank pixel has no terms that could cancel.
+        # Pixels are measured from the paper's value, so a blank one has no terms that could cancel.
         self._origin = (data.extent[0] if data.image_shape else data.moments[0])[self._live]
         x = np.ascontiguousarray((self.rows(slice(None)) - self._origin).T)
         self._pairs = np.triu_indices(len(x)) if is_matrix else (slice(None), slice(None))

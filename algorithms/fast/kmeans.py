@@ -77,7 +77,8 @@ class Partitioner:
         """Each row's nearest centre, and each cluster's size and sum."""
         x, (k, d) = self._data.x, centres.shape
         targets, labels = self._sketch.targets(centres), np.empty(len(x), dtype=LABEL)
-        latest, self._latest = self._latest, None  # If this is cancelled, the bounds are half done.
+        # Take the bounds away while they change, so that a cancel leaves none half updated.
+        latest, self._latest = self._latest, None
         if latest is None or len(latest[2].sizes) != k:
             bounds, old, totals = _Bounds(len(x), targets), None, None
         else:
@@ -141,7 +142,8 @@ def _record(
     moves = ties = 0
     for r in range(len(rows)):
         i, label = rows[r], nearest[r]
-        expiry[i] = (clock + leads[r]) * (1 - 2.0**-20)  # Early, whichever way float32 rounds it
+        # The expiry is stored a little early, so that rounding to float32 cannot make it late.
+        expiry[i] = (clock + leads[r]) * (1 - 2.0**-20)
         if leads[r] <= 0:
             label = _surely_nearest(x, i, centres)
             if label == TIED:
@@ -155,7 +157,7 @@ def _record(
 
 @kernel
 def _surely_nearest(x: Rows, i: Any, centres: Floats) -> int:
-    """In float64. A sum in another order differs by far less than the room that is left here."""
+    """The nearest centre in float64, if it leads by more than a sum in another order could change."""
     nearest, best, second = 0, np.inf, np.inf
     for j in range(len(centres)):
         square = _square(x, i, centres, np.uint16(j))

@@ -1,4 +1,4 @@
-"""Small data that a study runs on many times. Matrix products then repay their setting up."""
+"""Small data that a study runs on many times, where matrix products are worth setting up."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -38,7 +38,8 @@ class Totals:
 
 def totals_of(data: Sample, rows: Ints, new: Ints, old: Ints | None, k: int) -> Totals:
     """What the totals gain as `rows` join their `new` clusters, and leave any `old` ones."""
-    bits = 62 - data.total.bit_length()  # In a limb, so that all the rows' sum fits in an int64.
+    # The bits in one limb: few enough that the sum over all rows fits in an int64.
+    bits = 62 - data.total.bit_length()
     top = frexp(data.magnitude)[1]
 
     def part(chunk: slice) -> Totals:

@@ -18,7 +18,8 @@ from centroidlab.algorithms.core.method import Method
 from centroidlab.algorithms.core.steps import Snapshot
 
 CACHE_BYTES = 128 * 2**20
-"""For each of the two caches. Two steps in a row share their arrays, so about half is used."""
+"""The size of each of the two caches. Consecutive steps share arrays, so about half is really used.
+"""
 
 
 def _bytes(value: Any) -> int:

@@ -204,7 +204,7 @@ class Run:
 
 
 def for_kmeans_start(data: Sample, settings: Settings) -> Settings:
-    """Of the run that the start `kmeans` stands for."""
+    """The settings of the K-means run that the start `kmeans` stands for."""
     distance = method_named(settings.algorithm).distance_in(settings)
     return Settings(k=settings.k, seed=settings.seed, **data.chosen_by).changed(distance=distance)
 

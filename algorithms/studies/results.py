@@ -112,7 +112,8 @@ def picks_at_limit(results: Iterable[Result]) -> list[str]:
     return [
         name
         for name, by_k in _merits(results).items()
-        if name != "elbow" and max(by_k, key=by_k.__getitem__) == max(by_k)  # An elbow is inside.
+        # An elbow lies inside the range by its definition, so it is never at the limit.
+        if name != "elbow" and max(by_k, key=by_k.__getitem__) == max(by_k)
     ]
 
 
@@ -133,11 +134,12 @@ def _merits(results: Iterable[Result]) -> dict[str, dict[int, float]]:
 
 
 def _on_log_scale(results: dict[int, Result]) -> dict[int, float]:
-    """An error counts by the factor that it falls by, or its first fall would decide alone."""
+    """An error curve on a log scale. Otherwise its first great fall would decide the elbow alone."""
     losses = {k: result.loss for k, result in results.items()}
     if any(method_named(result.settings.algorithm).maximises for result in results.values()):
         return losses  # A log-likelihood is a logarithm already.
-    negligible = 0.01 * max(losses.values(), default=0) or 1  # It gives 0 a logarithm too.
+    # The added 1% keeps the logarithm finite where the error is 0.
+    negligible = 0.01 * max(losses.values(), default=0) or 1
     return {k: log(loss + negligible) for k, loss in losses.items()}
 
 

@@ -145,7 +145,7 @@ def _one_sample(dataset: Dataset, settings: Settings, runs: int) -> tuple[Sample
 
 def _from_seeds(sample: Sample, settings: Settings, runs: int) -> Iterator[Result]:
     results = endings((sample, replace(settings, seed=settings.seed + i)) for i in range(runs))
-    # Taking hold of BLAS costs as much as a step on tiny data, so such runs go several at a time.
+    # Limiting BLAS costs as much as a step on tiny data, so it is done once for several runs.
     for batch in slices(runs, 1 + 10_000 // sample.x.size):
         with one_blas_thread:
             found = list(islice(results, batch.stop - batch.start))
@@ -163,7 +163,7 @@ def _sweep(sample: Sample, settings: Settings, ks: range, runs: int) -> Iterator
     with stage(0):
         distance = method_named(settings.algorithm).distance_in(settings)
         judge = SilhouetteRows(sample, settings.seed, distance)
-    # Where the distances between rows are dear, several k wait and share one pass over them.
+    # Where the silhouette's distances are costly, several k share one pass over them.
     together = 1 + len(judge.rows) ** 2 * len(sample.columns) // 10**10
     for batch in slices(len(ks), together):
         fits = []

@@ -61,7 +61,7 @@ def bound_graph(mixture: Mixed, moment: Moment) -> Graph:
 
 
 def _between(mixture: Mixed, old: Any, new: Any, t: float) -> Any:
-    """The parameters at `t`. Beyond the two ends they may be none, as with a negative variance."""
+    """The parameters at `t`, or None where they are not valid, as with a negative variance."""
     found = replace(
         new, **{name: (1 - t) * getattr(old, name) + t * now for name, now in vars(new).items()}
     )

@@ -1,4 +1,4 @@
-"""Of all the work that is under way, which the progress bar shows and Cancel stops."""
+"""Chooses the one running job that the progress bar shows and that Cancel stops."""
 
 from dataclasses import dataclass
 

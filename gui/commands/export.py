@@ -1,4 +1,4 @@
-"""Every way out: pictures, films, tables, the clipboard, and the folder of figures."""
+"""Exports from the window: pictures, films, tables, the clipboard, and the folder of figures."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -101,7 +101,8 @@ class Exporting(QObject):
         experiment, main = scene.experiment, scene.main
         write: Callable[[], None]
         if kind == ".html":
-            from centroidlab.gui.export.web_page import WebPage, shots  # It needs Pillow.
+            # Imported here, so that a launch does not load Pillow.
+            from centroidlab.gui.export.web_page import WebPage, shots
 
             return lambda: self._roll(WebPage(path), shots(self._builder, experiment))
         if kind in FILMS and exports.has_steps(experiment):
@@ -167,7 +168,9 @@ class Exporting(QObject):
         self.changed.emit()
 
     def unless_exporting(self, go_on: Callable[[], object]) -> None:
-        """Do what would end an export, once none is under way or the user agrees."""
+        """Before an action that would cut an export short, ask the user. With no export, just do
+        it.
+        """
         if not self.worker.is_busy:
             go_on()
             return

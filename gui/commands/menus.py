@@ -256,7 +256,8 @@ class Menus(QObject):
             menu.addAction(f"{number}. {title}", do).setMenuRole(Role.NoRole)
 
     def _show_lessons(self) -> None:
-        from centroidlab.gui.dialogs.lessons import LessonsDialog  # A launch need not wait.
+        # Imported late, for a quick launch.
+        from centroidlab.gui.dialogs.lessons import LessonsDialog
 
         LessonsDialog(self._parts.window, self._controller, self._parts.opening.open_named)
 

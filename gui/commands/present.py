@@ -88,7 +88,8 @@ class Presenting(QObject):
 
     def restore_size(self) -> None:
         size = self._preferences.size() or USUAL_SIZE
-        if QGuiApplication.platformName() != "offscreen":  # That claims a screen of 800 × 800.
+        # Qt's offscreen platform claims a screen of 800 × 800, which is no real limit.
+        if QGuiApplication.platformName() != "offscreen":
             size = size.boundedTo(self._window.screen().availableSize() - FRAME)
         self._window.resize(size)
         if self._preferences.text("maximised"):

@@ -49,7 +49,7 @@ class Saving(QObject):
         self._opened(controller.experiment)
 
     def unsaved(self) -> list[Experiment]:
-        """Those whose work no file holds: any that Undo would bring back, then the present one."""
+        """The experiments with unsaved work: any that Undo would bring back, then the present one."""
         earlier = (replace(each, drawing=(), notes="") for each in self._controller.left_behind)
         return [
             each
@@ -64,7 +64,7 @@ class Saving(QObject):
         self._save_as(self._controller.settled, None)
 
     def unless_unsaved(self, go_on: Action) -> None:
-        """Do what would discard the user's work, once that is safe or agreed to."""
+        """Before an action that would discard unsaved work, ask the user. With none, just do it."""
         again = partial(self.unless_unsaved, go_on)
         if self._queue:
             self._afterwards = again
@@ -130,7 +130,8 @@ class Saving(QObject):
             self._next()
 
     def _next(self) -> None:
-        from centroidlab.resources.experiment.saved import save  # Not needed for a launch.
+        # Imported late, for a quick launch.
+        from centroidlab.resources.experiment.saved import save
 
         if not self._queue:
             then, self._afterwards = self._afterwards, None
@@ -138,7 +139,8 @@ class Saving(QObject):
                 then()
             return
         (experiment, path), expected = self._queue[0], None
-        if path is None:  # Nobody has been asked about this file, so it must be as it was left.
+        # With no path just confirmed by the user, overwrite only a file that has not changed.
+        if path is None:
             file = self._files[experiment.document]
             path, expected = file.path, file.fingerprint
         write = partial(save, experiment, path, expected)

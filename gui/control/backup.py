@@ -78,7 +78,8 @@ class Backups(QObject):
         """The user has saved the work, or let it go."""
         self._timer.stop()
         self._worker.cancel()
-        self._worker.wait(None)  # Or a copy could appear after its removal.
+        # Wait for a write in progress, which could otherwise put a copy back after its removal.
+        self._worker.wait(None)
         self._keep_only(())
 
     def _take_over(self, scene: Scene) -> None:
@@ -127,7 +128,7 @@ def remove(copies: Iterable[Path]) -> None:
 
 
 def _lightened(experiment: Experiment) -> Experiment:
-    """A drawing and notes do not need the large data that happens to be open."""
+    """The experiment without its large data, which a drawing and notes do not need."""
     is_large = not experiment.source and bytes_in(experiment.dataset) > BYTES_AT_A_TIME
     is_needless = is_large and not work_on_data(experiment)
     return with_work_of(experiment, from_data_menu("iris")) if is_needless else experiment

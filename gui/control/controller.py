@@ -81,7 +81,7 @@ class Controller(QObject):
 
     @property
     def is_working(self) -> bool:
-        """The scene is behind what the user asked for, and a Finish or a slow step is to blame."""
+        """Whether a Finish or a slow step is keeping the scene behind what the user asked for."""
         is_finishing = self.experiment.position == END or self.is_catching_up
         return self.worker.is_busy and (is_finishing or self.worker.seconds > 0.1)
 
@@ -308,5 +308,5 @@ def _at(experiment: Experiment, position: int) -> Experiment:
 
 
 def _timeline(experiment: Experiment) -> tuple[object, ...]:
-    """Equal for two experiments that have the same steps."""
+    """A key that is equal for two experiments that have the same steps."""
     return experiment.run_key, experiment.edits, experiment.rivals, experiment.view.tab

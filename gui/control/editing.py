@@ -22,7 +22,7 @@ from centroidlab.resources.experiment.choices import with_choice
 from centroidlab.resources.experiment.experiment import Experiment, Focus
 
 NUDGE = 0.04
-"""Of half the data's extent, for one press of a key."""
+"""How far one press of a key moves a centroid, as a share of half the data's extent."""
 
 
 class Editing(QObject):
@@ -49,7 +49,7 @@ class Editing(QObject):
         return self._controller.scene.main
 
     def escape(self) -> bool:
-        """Give up the innermost thing in hand. Returns whether there was one."""
+        """Cancel the most recent unfinished action. Returns whether there was one."""
         if self._controller.is_previewing:
             self._stop_placing()
             self.gestures.dragging.emit(None)

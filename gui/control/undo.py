@@ -9,7 +9,7 @@ from centroidlab.resources.experiment.work import bytes_in, left_behind
 
 UNDO_DEPTH = 100
 UNDO_BYTES = 10**8
-"""Of the user's earlier data. The last before the present is kept whatever its size."""
+"""The most earlier data that Undo keeps. The data before the present is kept whatever its size."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Session:
     future: tuple[Experiment, ...] = ()
     before_preview: Experiment | None = None
     notebook: object = field(default_factory=object)
-    """The same for as long as the drawing and the notes are the same ones, carried along."""
+    """An identity for the drawing and the notes. It stays the same as they move to other data."""
 
     @property
     def settled(self) -> Experiment:
@@ -43,7 +43,8 @@ class Session:
         if experiment.saved_file is not None:
             return Session(experiment)
         now = self.settled
-        if experiment.lesson:  # Its data may be a saved file, whose notes must not oust the user's.
+        # A lesson's data may be a saved file, whose notes must not replace the user's own.
+        if experiment.lesson:
             drawing, notes = now.drawing or experiment.drawing, now.notes or experiment.notes
             experiment = replace(experiment, drawing=drawing, notes=notes)
         return self.committed(with_work_of(now, experiment))
@@ -68,7 +69,7 @@ class Session:
         )
 
     def with_work_from(self, latest: "Session") -> Self:
-        """Going back to what is on screen takes back no word and no stroke."""
+        """Keep the newest notes and drawing when going back to the experiment on screen."""
         if latest.notebook is not self.notebook:
             return self
         drawn = replace(self.experiment, drawing=latest.settled.drawing)

@@ -126,6 +126,6 @@ class Worker(QObject):
 
 
 def _hold(job: Job, future: Future[Any]) -> None:
-    """Keep a job until it has ended, since the widgets that it knows must die on the GUI thread."""
+    """Keep a job alive until it ends, so that its widgets are destroyed on the GUI thread."""
     is_done = future.done()
     QTimer.singleShot(50, lambda: None if is_done else _hold(job, future))

@@ -62,7 +62,8 @@ def ask_for_path(
 
     def accept() -> None:
         path, suffix = Path(dialog.selectedFiles()[0]), Path(save_as or "").suffix
-        if suffix and path.suffix.lower() != suffix:  # As in `talk.v2`, which the dialog lets by.
+        # Qt's dialog takes any dot for a suffix, as in `talk.v2`, and so adds none.
+        if suffix and path.suffix.lower() != suffix:
             path = path.with_name(path.name + suffix)
             if path.exists():
                 question = _("“{file}” already exists.").format(file=path.name)

@@ -41,7 +41,8 @@ class WorksheetDialog(Dialog):
         self._follow(controller.scene)
 
     def _follow(self, scene: Scene) -> None:
-        if scene.experiment.open_question is not None:  # It would give the answer away.
+        # While a lesson's question is open, the worksheet would give the answer away.
+        if scene.experiment.open_question is not None:
             self.close()
             return
         work_out = partial(scene.main.method.worksheet, scene.main.state.snapshot)

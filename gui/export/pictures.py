@@ -149,7 +149,8 @@ class Film:
 
 class Gif(Film):
     def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
-        from centroidlab.gui.export.gif import GifEncoder  # It needs Pillow.
+        # Imported here, so that a launch does not load Pillow.
+        from centroidlab.gui.export.gif import GifEncoder
 
         super().__init__(path, slide)
         self._encoder = GifEncoder()

@@ -108,7 +108,7 @@ class Cards(QWidget):
         for name, card in cards.items():
             card.setVisible(applies[name])
         if asks_for_notes and scene.experiment.document is self._document:
-            self._notes.setFocus()  # Or typing would fire the shortcuts.
+            self._notes.setFocus()  # Without the focus, typing would set off the shortcuts.
         self._document = scene.experiment.document
         cards["recipe"].set_title(_(frame.method.title))
         cards["objective"].set_title(_(frame.method.objective_name))

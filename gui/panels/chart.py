@@ -71,7 +71,7 @@ class Chart(Canvas):
         if self.counts:
             high[0] = np.ceil(high[0])
         if self.y_text(low[1]) == self.y_text(high[1]):
-            high[1] = low[1]  # Too slight to label is too slight to draw.
+            high[1] = low[1]  # A change too small to show in the axis's labels is drawn flat.
         return low, high
 
     def _box(self, low: Floats, high: Floats) -> QRectF:

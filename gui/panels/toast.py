@@ -126,7 +126,7 @@ class ProgressToast(_Floating):
         self._bar.setObjectName("progress")
         self._bar.setAccessibleName(_("Progress"))
         self._bar.setTextVisible(False)
-        # Or each frame of its animation would paint the plot behind it again.
+        # An opaque bar spares Qt from painting the plot behind it at each frame of its animation.
         self._bar.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setLayout(
             row(self._text, self._bar, button(_("Cancel"), "cancel", cancel), margin=(14, 7))

@@ -152,7 +152,8 @@ def _frame(live: _Live, state: State, view: View, numbers: tuple[int, ...] = ())
     numbers = numbers if numbers and not is_photo else state.ids
     colours = palette_of(state) if is_photo else cluster_colours(numbers)
     if len(numbers) > FEW and state.sizes is not None and state.centres is None:
-        colours[state.sizes == 1] = UNASSIGNED  # Or rows that are still alone would be confetti.
+        # Single rows stay grey, as a colour for each would hide the real clusters.
+        colours[state.sizes == 1] = UNASSIGNED
     edited = tuple(edit.position for edit in run.edits)
     return Frame(state, tuple(run.steps), run.finished, view, picture, numbers, colours, edited)
 
@@ -214,7 +215,7 @@ def _compared(lives: list[_Live], position: int, view: View) -> list[Frame]:
 
 
 def _comparable(first: State, other: State) -> bool:
-    """Both have labels, for the same rows."""
+    """Whether both frames have labels, for the same rows."""
     a, b = first.method.data, other.method.data
     same_rows = a is b or (a.dataset is b.dataset and np.array_equal(a.rows, b.rows))
     return same_rows and first.tally is not None and other.tally is not None

@@ -30,7 +30,7 @@ class Theme:
     notice: str
     good: str
     scale: float = 1.0
-    """Of type, marks and lines."""
+    """How much larger than at desk size type, marks and lines are drawn."""
 
     @property
     def is_dark(self) -> bool:

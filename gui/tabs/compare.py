@@ -252,7 +252,7 @@ class ComparePage(Page):
 
 
 def _measure(frame: Frame) -> object:
-    """Equal for runs whose objectives measure the same thing on the same rows."""
+    """A key that is equal for runs whose objectives measure the same thing on the same rows."""
     if any(notice.code == "impossible" for step in frame.steps for notice in step.notices):
         return frame  # Its likelihood leaves some rows out.
     settings, name = frame.settings, frame.method.objective_name

@@ -177,7 +177,8 @@ class Workspace(QWidget):
             self._tabs.setCurrentIndex(list(TABS).index(tab))
         if (progress := scene.experiment.lesson) is not None:
             if self._lesson is None:
-                from centroidlab.gui.panels.lesson import LessonPanel  # A launch need not wait.
+                # Imported late, for a quick launch.
+                from centroidlab.gui.panels.lesson import LessonPanel
 
                 self._lesson = LessonPanel(self._controller)
                 self._upper.insertWidget(0, self._lesson)
@@ -213,7 +214,7 @@ class Workspace(QWidget):
 
 
 def _moment(scene: Scene) -> tuple[object, ...]:
-    """Differs between two scenes exactly when there is something to glide to."""
+    """A key that differs between two scenes exactly when there is something to glide to."""
     return (
         scene.experiment.position,
         scene.main.picked,

@@ -43,7 +43,7 @@ class Mapping(NamedTuple):
         return cls(float(low[0]), float(high[1]), float(x_scale), float(y_scale), *size)
 
     def pixels(self, points: Floats) -> Floats:
-        """(..., 2). Qt draws far-off points slowly or wrongly, so they are reined in."""
+        """(..., 2). Qt draws far-off points slowly or wrongly, so their coordinates are clipped."""
         moved = (points - (self.left, self.top)) * (self.x_scale, self.y_scale)
         return np.asarray(np.clip(moved, -3e4, 3e4))
 

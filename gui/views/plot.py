@@ -33,7 +33,7 @@ class Plot:
     def __init__(self, by_class: bool = False, index: int = 0) -> None:
         self.by_class = by_class
         self.size = 1.0
-        """Of marks and lines, beside those of the main plot."""
+        """The size of marks and lines, as a multiple of the main plot's."""
         self.fade = 1.0
         self.held: tuple[int, tuple[float, float]] | None = None
         """A centroid that is being dragged, and where it is."""
@@ -92,7 +92,8 @@ class Plot:
         if not 1 < len(at) <= 12:
             return at
         turns = 2.4 * np.arange(len(at))
-        at += 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])  # Parts equal ones.
+        # A tiny offset gives centroids in the very same place a direction to move apart in.
+        at += 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])
         for _round in range(8):
             apart = at[:, None] - at
             gaps = np.hypot(*apart.T)[:, :, None] + np.eye(len(at))[:, :, None] * 1e9

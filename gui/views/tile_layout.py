@@ -83,7 +83,7 @@ def lay_out(k: int, width: float, height: float, groups: int, count: int | None)
 
 
 def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float, ...]:
-    """One band reads best. After that come fitting, showing members, and large tiles."""
+    """Ranks layouts: first a single band, then fitting the space, showing members, and large tiles."""
     fits = layout.height <= height + 1
     if count == 0:  # Tiles alone are as large as can be.
         return fits, layout.tile if fits else -layout.height, -layout.bands
@@ -128,6 +128,6 @@ def _fitted(
 
 
 def _shared(count: int, groups: int) -> tuple[int, ...]:
-    """Three fifths for the first of two groups."""
+    """Share a count between two groups, with three fifths for the first."""
     second = max(count * 2 // 5, count > 1)
     return (count,) if groups == 1 else (count - second, second)

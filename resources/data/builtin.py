@@ -50,7 +50,8 @@ def _mnist(name: str) -> Dataset:
         for part in ("train", "t10k"):
             with gzip.open(DATA / "mnist" / f"{part}-{kind}-ubyte.gz") as file:
                 file.read(header_bytes)
-                while count := file.readinto(into[: 2**20]):  # Small reads leave the GUI its turn.
+                # Read in small pieces, so that the GUI thread gets to run between them.
+                while count := file.readinto(into[: 2**20]):
                     into = into[count:]
 
     pixels, digits = np.empty(70_000 * 784, dtype=np.uint8), np.empty(70_000, dtype=np.int8)

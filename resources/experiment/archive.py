@@ -29,7 +29,9 @@ def require(condition: object, part: str) -> None:
 
 @contextmanager
 def _unzipping() -> Iterator[None]:
-    """Only around calls of `zipfile`, as errors this general could be the program's elsewhere."""
+    """Turns `zipfile`'s errors into `Damaged`. Use it only around that library's calls, since
+    elsewhere such general errors could be our own faults.
+    """
     try:
         yield
     except (

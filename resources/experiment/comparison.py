@@ -42,7 +42,7 @@ def rivals_of(experiment: Experiment) -> Sequence[Rival]:
 
 
 _last_pairs = WeakKeyDictionary[Dataset, tuple[Settings, list[Rival]]]()
-"""Weak, so that it keeps no table alive."""
+"""A cache of the last result. It holds the data weakly, so that it keeps no table in memory."""
 
 
 def _pairs(dataset: Dataset, settings: Settings) -> list[Rival]:

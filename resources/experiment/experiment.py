@@ -117,7 +117,8 @@ class Origin:
     source: Path | Pasted
     options: ReadOptions = field(default_factory=ReadOptions)
     fingerprint: tuple[int, ...] = field(default=(), compare=False)
-    """Of a .clab file as it was read, so that Save can tell if it has changed since."""
+    """The checksums of a .clab file as it was read, so that Save can tell if it has changed since.
+    """
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class Experiment:
 
     @property
     def run_key(self) -> tuple[Dataset, Settings]:
-        """Equal for two experiments whose main runs have the same start."""
+        """A key that is equal for two experiments whose main runs have the same start."""
         return self.dataset, self.settings
 
     @property

@@ -117,7 +117,7 @@ def _as_typed(archive: zipfile.ZipFile, saved: schema.AsTyped, rows: int) -> AsT
 
 
 def _notice(saved: schema.Notice) -> Notice:
-    """It must have the values that its sentence needs."""
+    """A saved notice. It is refused if it lacks a value that its sentence needs."""
     require(saved.code in NOTICES and "clusters" not in saved.values, "notice")
     try:
         sentence = NOTICES[saved.code].format_map(saved.values)

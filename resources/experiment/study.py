@@ -62,7 +62,8 @@ def study_of(experiment: Experiment, resolved: Settings) -> Study | None:
     if view.tab == "k":
         settings = with_free_k(resolved)
         if not experiment.start_is_chosen and settings.start != "kmeans":
-            settings = settings.changed(start="kmeans++")  # The menu's starts are poor on purpose.
+            # The Data menu chooses poor starts, to show more steps. A sweep needs good ones.
+            settings = settings.changed(start="kmeans++")
         return Study("k", dataset, settings, view.k_restarts, view.k_max)
     paired = settings_for_pairs(experiment) if view.tab == "pairs" else None
     return Study("pairs", dataset, paired) if paired else None

@@ -40,6 +40,6 @@ def left_behind(past: Iterable[Experiment], now: Experiment) -> list[Experiment]
 
 
 def bytes_in(dataset: Dataset) -> int:
-    """Roughly. A short string takes about 60."""
+    """Roughly the memory that a dataset takes. A short string counts as 60 bytes."""
     texts = sum(text.codes.nbytes + 60 * len(text.levels) for text in dataset.texts.values())
     return dataset.values.nbytes + texts + (dataset.photo.pixels.nbytes if dataset.photo else 0)

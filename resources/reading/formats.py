@@ -28,7 +28,7 @@ from centroidlab.resources.reading.tables.roles import Table
 from centroidlab.resources.reading.tables.table import table_of
 
 LARGEST_ZIP, MOST_ZIPPED_FILES = 2 * 10**9, 200_000
-"""Once unpacked."""
+"""The limits on a zip, once it is unpacked: bytes, and files."""
 
 Read = TypeVar("Read", bound=Table | Dataset)
 

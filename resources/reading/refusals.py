@@ -16,7 +16,7 @@ ZIP_ERRORS = (*UNPACKING_ERRORS, RuntimeError, ValueError)
 
 @contextmanager
 def naming(file: str | None) -> Iterator[None]:
-    """Around the reading of a file, or of pasted text if there is none."""
+    """Put around the reading of a file or of pasted text, so that every error names its source."""
     try:
         yield
     except (InputError, OSError, MemoryError) as error:

@@ -20,7 +20,7 @@ from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.resources.reading.refusals import check_bytes, decoding, no_rows
 
 PIECE = 2**20
-"""Bytes read at a time. Small reads leave the window its turn."""
+"""Bytes read at a time: few enough that the GUI thread gets to run between reads."""
 LARGEST_FILE = 10**10
 LONGEST_LINE = 8 * PIECE
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]

@@ -92,7 +92,7 @@ def needs_drawing(experiment: Experiment, path: Path) -> bool:
 
 
 def write_experiment(experiment: Experiment, path: Path) -> None:
-    from centroidlab.resources.experiment.saved import save  # Not needed for a launch.
+    from centroidlab.resources.experiment.saved import save  # Imported late, for a quick launch.
 
     save(experiment, path)
 

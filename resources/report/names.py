@@ -104,7 +104,7 @@ SCORES = {
 
 
 def term_of(setting: str, algorithm: str = "") -> Term:
-    """Of a shared setting, or of a method's option."""
+    """The title and the meaning of a shared setting, or of a method's option."""
     option = all_options(algorithm).get(setting)
     return Term(option.label, option.help) if option else SETTINGS[setting]
 

@@ -352,7 +352,7 @@ class DendrogramView(CardView[Dendrogram]):
         moves = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}
         if not (isinstance(event, QKeyEvent) and event.key() in moves and self.content.is_cut):
             return super().event(event)
-        event.accept()  # Or the window's shortcut for the key would fire.
+        event.accept()  # Take the key here, so that it does not set off the window's shortcut.
         if event.type() == QEvent.Type.KeyPress:
             self._cut_at(self.content.k + moves[event.key()], is_final=True)
         return True

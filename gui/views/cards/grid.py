@@ -187,7 +187,7 @@ class GridView(CardView[Grid]):
         tabs = [Qt.Key.Key_Tab, Qt.Key.Key_Backtab] * self._field.isModified()
         if not isinstance(event, QKeyEvent) or event.key() not in (*ends, *tabs):
             return False
-        event.accept()  # Or the window's shortcut for the key would fire.
+        event.accept()  # Take the key here, so that it does not set off the window's shortcut.
         if event.type() == QEvent.Type.KeyPress:
             typed = self._typed_in.typed
             self._field.clearFocus()

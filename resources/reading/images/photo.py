@@ -36,7 +36,8 @@ def read_photo(path: Path) -> Dataset:
     if not len(codes):
         raise InputError(N_("Every pixel of it is transparent."))
     weights = counts[codes].astype(np.int64)
-    row_of_code = counts  # The counts have served, and a second table would take 64 MB.
+    # Reuse the table of counts, which is no longer needed: a second one would take 64 MB.
+    row_of_code = counts
     row_of_code[codes], row_of_code[_HIDDEN] = np.arange(len(codes)), -1
     for band in bands:
         checkpoint(0.7 + 0.3 * band.start / height)

@@ -22,7 +22,8 @@ _ERRORS = (
 """What Pillow's decoders raise for a damaged file."""
 
 Image.MAX_IMAGE_PIXELS = limits.PIXELS
-logging.getLogger("PIL").addHandler(logging.NullHandler())  # A refusal says it once.
+# Pillow's warnings would only repeat what our refusal says.
+logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 def picture(path: Path) -> tuple[Image.Image, bool]:

@@ -22,7 +22,9 @@ Range = tuple[tuple[int, int], tuple[int, int]]
 
 @contextmanager
 def _library() -> Iterator[None]:
-    """Around a library's call only. A panic in Rust is no `Exception`."""
+    """Put around a library's call, to report its failure as a refusal. Rust's panics are no
+    `Exception`.
+    """
     try:
         yield
     except BaseException as error:

@@ -148,7 +148,7 @@ def _separator(lines: list[str], options: ReadOptions) -> str:
     blank = max(blanks, key=lambda fit: (fit.width > 1, fit.regular))
     fits = [fit for mark in ";,|" if (fit := _fit(mark, lines)).width > 1]
     best = max(fits, key=lambda fit: fit.covered, default=None) or _fit("\x1f", lines)  # Unsplit.
-    # Spaces are in names too, so they must prove more than tabs.
+    # Names hold spaces too, so a space must fit clearly better than the other separators.
     is_orderly = not fits or not best.covered or blank.regular >= best.regular
     is_better = blank.covered > best.covered and is_orderly
     is_better |= blank.separator == "\t" and blank.covered >= best.covered

@@ -28,7 +28,7 @@ def json_grid(pieces: Iterable[str], options: ReadOptions) -> Grid:
     for piece in pieces:
         text += piece
         check_bytes(len(text), LARGEST_JSON)
-    # Reading numbers in Python, rather than inside the decoder, leaves the window its turn.
+    # Reading numbers in Python, not inside the decoder, lets the GUI thread run meanwhile.
     decoder = json.JSONDecoder(parse_float=lambda digits: float(digits))
     documents, end = [], 0
     while (space := _SPACE.match(text, end)) and (end := space.end()) < len(text):

@@ -183,7 +183,7 @@ def _names_rows(name: str, text: Text) -> bool:
 
 
 def _is_added(name: str, values: Rows) -> bool:
-    """By our own export."""
+    """Whether our own export added this column."""
     return bool(_ADDED.fullmatch(name.lower())) and (name[0] not in "cC" or _are_whole(values))
 
 
