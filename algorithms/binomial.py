@@ -29,7 +29,7 @@ from centroidlab.algorithms.core.totals import Totals
 from centroidlab.algorithms.data.counts import check_counts, is_counts
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.em import STOP_LINE, Components, Mixture, log_joint, normalise
-from centroidlab.algorithms.fast.counts import tuned_binomial
+from centroidlab.algorithms.fast.choice import tuned_binomial
 from centroidlab.algorithms.fast.families import Plain
 
 

@@ -141,7 +141,7 @@ class NearestMethod(CentroidMethod):
         check_centres(self.data, self.distance, centres, ids)
 
     def has_cycled(self, steps: Sequence[Step], now: Snapshot) -> bool:
-        """A repeated objective suggests a cycle, and one more round of the same steps confirms it."""
+        """A repeated objective suggests a cycle, and going round once more confirms it."""
         # The squared error falls at every step, so it cannot cycle.
         if now.phase != "assign" or self.measure == "squared":
             return False

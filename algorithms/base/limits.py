@@ -11,7 +11,7 @@ CLASSES = 1_000
 ITERATIONS = 100_000
 SEED = 2**63 - 1
 RUNS = 100_000
-PAIRED_COLUMNS = 12
+PAIRED_COLUMNS = 16
 COVARIANCE_CELLS = 32_000_000
 MAGNITUDE = 1e140
 """Squares of larger values, summed over rows and columns, would overflow float64."""

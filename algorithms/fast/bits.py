@@ -55,7 +55,7 @@ class _Ones:
 
 
 def _factored(x: Rows) -> tuple[_Ones, ...]:
-    """The four sparse factors: columns to patterns, patterns to rows, and the transposes of both."""
+    """The four sparse factors: columns to patterns, patterns to rows, and both transposed."""
     (m, d), packed = x.shape, np.packbits(x != 0, axis=1, bitorder="little")
     inked = np.flatnonzero(packed != 0)
     rows, places = np.divmod(inked, packed.shape[1])

@@ -11,6 +11,7 @@ from typing import Any
 
 from centroidlab.algorithms.base.arrays import Floats, Ints, Rows
 from centroidlab.algorithms.data.sample import Sample
+from centroidlab.algorithms.fast.counts import Counts
 from centroidlab.algorithms.fast.families import Chances, Family, Plain, Terms
 from centroidlab.algorithms.fast.linking import Merges, spanning_tree
 from centroidlab.algorithms.fast.mixtures import Sweeper
@@ -59,6 +60,10 @@ def tuned_bernoulli(data: Sample, k: int, lowest: float, plain: Plain) -> Sweepe
     if is_large(data, k) or data in STUDIED:
         return Sweeper(data.derived(_bernoullis(plain)), lowest)
     return None
+
+
+def tuned_binomial(data: Sample, k: int, *family: Any) -> Sweeper | None:
+    return Sweeper(Counts(data, *family)) if is_large(data, k) else None
 
 
 def tuned_measurer(data: Sample, k: int, measure: str) -> Any:

@@ -8,9 +8,7 @@ import numpy as np
 from centroidlab.algorithms.base.arrays import Floats, Rows
 from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.data.sample import Sample
-from centroidlab.algorithms.fast.choice import is_large
 from centroidlab.algorithms.fast.families import Family, Logs, Plain
-from centroidlab.algorithms.fast.mixtures import Sweeper
 
 
 class Counts(Family):
@@ -36,7 +34,3 @@ class Counts(Family):
             return found
 
         return logs
-
-
-def tuned_binomial(data: Sample, k: int, *family: Any) -> Sweeper | None:
-    return Sweeper(Counts(data, *family)) if is_large(data, k) else None

@@ -157,7 +157,7 @@ def _record(
 
 @kernel
 def _surely_nearest(x: Rows, i: Any, centres: Floats) -> int:
-    """The nearest centre in float64, if it leads by more than a sum in another order could change."""
+    """The nearest centre in float64, if it leads by more than rounding could change."""
     nearest, best, second = 0, np.inf, np.inf
     for j in range(len(centres)):
         square = _square(x, i, centres, np.uint16(j))

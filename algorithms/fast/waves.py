@@ -88,7 +88,7 @@ def _from_pairs(order: Ints, pairs: Ints, weights: Ints, min_points: int) -> Wav
 
 
 def _depths(parents: Ints) -> Ints:
-    """Each node's depth in a forest, by pointer jumping: each round doubles how far a node looks."""
+    """Each node's depth in a forest, by pointer jumping: each round doubles a node's reach."""
     depths = (parents >= 0).astype(int)
     above = np.where(parents >= 0, parents, np.arange(len(parents)))
     while (more := depths[above]).any():

@@ -134,7 +134,7 @@ def _merits(results: Iterable[Result]) -> dict[str, dict[int, float]]:
 
 
 def _on_log_scale(results: dict[int, Result]) -> dict[int, float]:
-    """An error curve on a log scale. Otherwise its first great fall would decide the elbow alone."""
+    """An error curve on a log scale. Otherwise its first fall would decide the elbow alone."""
     losses = {k: result.loss for k, result in results.items()}
     if any(method_named(result.settings.algorithm).maximises for result in results.values()):
         return losses  # A log-likelihood is a logarithm already.

@@ -49,7 +49,7 @@ class Saving(QObject):
         self._opened(controller.experiment)
 
     def unsaved(self) -> list[Experiment]:
-        """The experiments with unsaved work: any that Undo would bring back, then the present one."""
+        """The experiments with unsaved work: any that Undo reaches, then the present one."""
         earlier = (replace(each, drawing=(), notes="") for each in self._controller.left_behind)
         return [
             each

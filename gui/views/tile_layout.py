@@ -83,7 +83,7 @@ def lay_out(k: int, width: float, height: float, groups: int, count: int | None)
 
 
 def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float, ...]:
-    """Ranks layouts: first a single band, then fitting the space, showing members, and large tiles."""
+    """Ranks layouts: a single band first, then fitting, showing members, and large tiles."""
     fits = layout.height <= height + 1
     if count == 0:  # Tiles alone are as large as can be.
         return fits, layout.tile if fits else -layout.height, -layout.bands

@@ -67,7 +67,7 @@ def rows_to_skip(
 
 
 def ends_in_sums(values: Floats) -> bool:
-    """Whether the last row holds the columns' sums. With no word such as Total, it may be chance."""
+    """Whether the last row holds the columns' sums. With no word like Total, it may be chance."""
     is_likely = len(values) > 3 and 1 < values.shape[1] < 10**6 / len(values)
     return is_likely and values[-1].min() > 1 and _summarises(values[-1], values[:-1], "sums")
 

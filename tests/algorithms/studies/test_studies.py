@@ -186,8 +186,8 @@ def test_pairs_take_their_own_columns_of_given_centres():
         (restarts, "iris", {"algorithm": "bernoulli"}, "0s and 1s"),
         (sweep_k, "iris", {"k_min": 4, "k_max": 3}, "k-max must be"),
         (sweep_k, "iris", {"k_max": 200}, "only 149"),
-        (feature_pairs, "wine", {}, "Choose from 2 to 12 columns"),
-        (feature_pairs, "iris", {"columns": [0]}, "Choose from 2 to 12 columns"),
+        (feature_pairs, "mnist", {}, "Choose from 2 to 16 columns"),
+        (feature_pairs, "iris", {"columns": [0]}, "Choose from 2 to 16 columns"),
     ],
 )
 def test_bad_ranges_are_refused_at_the_call(study, name, keywords, message):

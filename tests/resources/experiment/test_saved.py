@@ -272,3 +272,14 @@ def test_a_mangled_file_is_shown_or_refused_and_nothing_else(tmp_path, data):
         assert np.array_equal(shown.centres, run.seek(run.reach(opened.position)).centres)
     if is_bytes:  # The checksums let no damage to the content through.
         assert numbers_of(opened) == numbers_of(open_source(original))
+
+
+def test_edited_weights_and_variances_come_back(tmp_path):
+    edit = Edit(1, ((2.0,), (9.0,)), (0, 1), weights=(0.25, 0.75), variances=((4.0,), (0.5,)))
+    chosen = Settings().changed(algorithm="gaussian", k=2)
+    experiment = replace(experiment_of([1, 2, 3, 8, 9, 10]), settings=chosen, edits=(edit,))
+    saved.save(experiment, tmp_path / "edited.clab")
+    run = open_source(tmp_path / "edited.clab").run()
+    state = run.seek(run.reach(1))
+    assert state.weights.tolist() == [0.25, 0.75]
+    assert state.covariances.ravel().tolist() == [4, 0.5]
