@@ -15,7 +15,7 @@ from centroidlab.resources.report.terminal import Computed, Output
 
 
 def web_page(builder: SceneBuilder, experiment: Experiment) -> str:
-    from centroidlab.gui.export.web_page import WebPage, shots
+    from centroidlab.gui.export.web.page import WebPage, shots
 
     page = WebPage()
     try:

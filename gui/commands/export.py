@@ -30,7 +30,7 @@ from centroidlab.resources.report import exports
 from centroidlab.resources.report.study_report import write_study
 
 if TYPE_CHECKING:
-    from centroidlab.gui.export.web_page import WebPage
+    from centroidlab.gui.export.web.page import WebPage
 
 T = TypeVar("T")
 Size = tuple[int, int]
@@ -102,7 +102,7 @@ class Exporting(QObject):
         write: Callable[[], None]
         if kind == ".html":
             # Imported here, so that a launch does not load Pillow.
-            from centroidlab.gui.export.web_page import WebPage, shots
+            from centroidlab.gui.export.web.page import WebPage, shots
 
             return lambda: self._roll(WebPage(path), shots(self._builder, experiment))
         if kind in FILMS and exports.has_steps(experiment):

@@ -108,15 +108,8 @@ def every_step(builder: SceneBuilder, experiment: Experiment) -> Iterator[Scene]
     """The scenes of the open tab's runs, in order. Each knows how long the runs are."""
     whole = replace(experiment, lesson=None).viewed(pick=None)
     end = builder.build(whole.at(END))
-    length = end.experiment.position + 1
-    played = {
-        step.position
-        for frame in end.frames
-        for step in frame.steps
-        if frame.method.is_played(step.phase, step.position)
-    }
-    for position in sorted(played | {0, length - 1}):
-        checkpoint(position / length)
+    for position in end.played:
+        checkpoint(position / len(end.longest.steps))
         yield builder.build(whole.at(position))
 
 

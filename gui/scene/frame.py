@@ -17,6 +17,7 @@ from centroidlab.gui.scene.palette import Colours
 from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import Points
 from centroidlab.resources.experiment.experiment import Experiment, View
+from centroidlab.resources.report import names
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,3 +115,21 @@ class Scene:
     @property
     def is_at_end(self) -> bool:
         return all(frame.is_at_end for frame in self.frames)
+
+    @property
+    def played(self) -> list[int]:
+        """The positions so far that Play would show, with the first and the last."""
+        positions = {
+            step.position
+            for frame in self.frames
+            for step in frame.steps
+            if frame.method.is_played(step.phase, step.position)
+        }
+        return sorted(positions | {0, len(self.longest.steps) - 1})
+
+    @property
+    def titles(self) -> list[str]:
+        """What tells each of the frames from the others."""
+        if len(frames := self.frames) == 1:
+            return [""]
+        return names.titles([each.settings for each in frames], [bool(f.edited) for f in frames])

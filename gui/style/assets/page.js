@@ -1,4 +1,4 @@
-// Plays the pictures and the words that gui/export/web_page.py made. It works nothing out.
+// Plays the pictures and the words that gui/export/web/page.py made. It works nothing out.
 const byId = (id) => document.getElementById(id);
 const [narrow, dark, calm] = [
   "max-width: 700px", "prefers-color-scheme: dark", "prefers-reduced-motion: reduce",
@@ -109,8 +109,8 @@ function showPane(holder, pane, glides) {
     return readout;
   }));
   for (const name of ["beside", "under"]) part(name).replaceChildren();
-  for (const { title, words, picture, under } of pane.cards ?? []) {
-    const card = part(under ? "under" : "beside").appendChild(html("div", "", "card"));
+  for (const { title, words, picture, under, wide } of pane.cards ?? []) {
+    const card = part(under ? "under" : "beside").appendChild(html("div", "", wide ? "card wide" : "card"));
     card.append(html("h3", title), draw(picture, words));
   }
   const before = holder.picture, after = (holder.picture = draw(pane.picture, pane.heading));

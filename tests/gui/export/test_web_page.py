@@ -19,7 +19,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from centroidlab.algorithms import Dataset, InputError, Run
 from centroidlab.algorithms.core.method import METHODS
 from centroidlab.gui import show
-from centroidlab.gui.export import web_page
+from centroidlab.gui.export.web import page as web_page
 from centroidlab.main import main
 from centroidlab.resources.experiment.experiment import Rival
 from centroidlab.resources.language import set_language
@@ -203,7 +203,12 @@ def test_every_method_has_a_page(name):
 
 
 @pytest.mark.parametrize(
-    ("source", "most"), [(["iris"], 500_000), (["mnist", "--rows", "600"], 2_000_000)]
+    ("source", "most"),
+    [
+        (["iris"], 500_000),
+        (["iris", "--algorithm", "hierarchical"], 500_000),
+        (["mnist", "--rows", "600"], 2_000_000),
+    ],
 )
 def test_the_command_writes_a_small_file(tmp_path, source, most):
     assert main(["run", *source, "--export", str(tmp_path / "run.html")]) == 0

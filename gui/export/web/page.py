@@ -20,12 +20,12 @@ from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.core.cards import Dial
-from centroidlab.gui.export import web_words
 from centroidlab.gui.export.pictures import write_bytes
 from centroidlab.gui.export.tab_slide import Finished
-from centroidlab.gui.export.web_drawings import Drawings
-from centroidlab.gui.export.web_easel import Easel
-from centroidlab.gui.export.web_words import Record
+from centroidlab.gui.export.web import words as web_words
+from centroidlab.gui.export.web.drawings import Drawings
+from centroidlab.gui.export.web.easel import Easel
+from centroidlab.gui.export.web.words import Record
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.theme import ASSETS, DARK, LIGHT, Theme
@@ -58,8 +58,8 @@ class Shot(NamedTuple):
 class WebPage:
     """Like a film, it takes `shots` that any thread makes, and draws them on the GUI thread."""
 
-    def __init__(self, path: Path = Path()) -> None:
-        self.path, self._title = path, ""
+    def __init__(self, path: Path = Path(), title: str = "") -> None:
+        self.path, self._title = path, title
         self._chapters: list[Record] = []
         self._drawings = Drawings()
         self._easels = [Easel(look, narrow) for narrow in (False, True) for look in (LIGHT, DARK)]
@@ -71,7 +71,7 @@ class WebPage:
             self._chapters.append(chapter)
             self._title = self._title or web_words.title_of(scene)
         if has_steps(scene.experiment):
-            titles = web_words.pane_titles(scene.experiment, scene.frames)
+            titles = web_words.pane_titles(scene)
             panes = [
                 self._pane(scene, place) | {"title": each} for place, each in enumerate(titles)
             ]
@@ -128,11 +128,9 @@ class WebPage:
         """Those that are open. A slider is left out, as the page cannot run anything."""
         for card, content in frame.cards:
             if content is not None and not isinstance(content, Dial):
-                draw = partial(
-                    Easel.card, frame=frame, name=card.name, content=content, is_under=card.under
-                )
+                draw = partial(Easel.card, frame=frame, card=card, content=content)
                 words = {"title": card.title, "words": content.words(), "under": card.under}
-                yield words | {"picture": self._drawn(draw)}
+                yield words | {"picture": self._drawn(draw), "wide": card.wide}
 
     def _drawn(self, draw: Callable[[Easel], bytes]) -> int:
         return self._drawings.add([draw(easel) for easel in self._easels])
@@ -165,10 +163,11 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
     if not has_steps(page):
         yield 0, Shot(builder.build(shown), chapter, 0, finished)
         return
-    length = builder.build(shown.at(END)).experiment.position + 1
+    played = builder.build(shown.at(END)).played
+    length = played[-1] + 1
     asked, first = (min(each.position, length - 1) for each in (page, shown))
     most = MOST_LESSON_STEPS if page.lesson else MOST_STEPS
-    positions = sorted({*_thinned(length, most), asked, first})
+    positions = sorted({*(played[i] for i in _thinned(len(played), most)), asked, first})
     chapter["first"] = positions.index(first)
     if len(positions) < length:
         text = _("This page shows {shown:,} of the run's {length:,} steps.")

@@ -7,7 +7,6 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.gui.panels.readouts import reading
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.resources.experiment.comparison import LETTERS
-from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.lesson import Progress
 from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.report import names, sentences
@@ -68,13 +67,10 @@ def next_step(scene: Scene, following: int) -> str:
     return upcoming.pop() if is_plain else _("Step")
 
 
-def pane_titles(experiment: Experiment, frames: tuple[Frame, ...]) -> list[str]:
-    if len(frames) == 1:
-        return [""]
-    titles = names.titles([each.settings for each in frames], [bool(f.edited) for f in frames])
-    if experiment.view.tab != "compare":
-        return titles
-    return [f"{letter} · {title}" for letter, title in zip(LETTERS, titles, strict=False)]
+def pane_titles(scene: Scene) -> list[str]:
+    if len(scene.frames) == 1 or scene.experiment.view.tab != "compare":
+        return scene.titles
+    return [f"{letter} · {title}" for letter, title in zip(LETTERS, scene.titles, strict=False)]
 
 
 def frame_words(frame: Frame) -> Record:

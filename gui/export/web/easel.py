@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
-from centroidlab.algorithms.core.cards import Content
+from centroidlab.algorithms.core.cards import Card, Content
 from centroidlab.gui.export.pictures import svg_of
 from centroidlab.gui.export.slide import lay_out_now
 from centroidlab.gui.export.tab_slide import Finished, TabSlide
@@ -24,7 +24,9 @@ W = TypeVar("W", bound=QWidget)
 
 DESK, PHONE = ((800, 480), (500, 340)), ((344, 360), (344, 260))
 """The width and the height of a picture, alone and among others. The page scales it to fit."""
-CARD_WIDTH, CHART_HEIGHT, TALLEST = 320, 190, 3000
+CARD, WIDE_CARD = (320, 190), (480, 240)
+"""A card's width, and its height if it is a chart."""
+TALLEST = 3000
 
 
 class Easel:
@@ -46,13 +48,15 @@ class Easel:
                 lay_out_now()
             return svg_of(stage)
 
-    def card(self, frame: Frame, name: str, content: Content, is_under: bool) -> bytes:
+    def card(self, frame: Frame, card: Card, content: Content) -> bytes:
         with self._in_look():
             kind = KINDS[type(content)]
-            width = DESK[0][0] if is_under and not self._is_narrow else CARD_WIDTH
-            view = self._widget((name, kind), lambda: kind(None), width, 0)
+            width, least = WIDE_CARD if card.wide and not self._is_narrow else CARD
+            if card.under and not self._is_narrow:
+                width = DESK[0][0]
+            view = self._widget((card.name, kind), lambda: kind(None), width, 0)
             view.show_content(frame, content)
-            height = max(round(view.needed_height(width)), CHART_HEIGHT * view.stretches)
+            height = max(round(view.needed_height(width)), least * view.stretches)
             view.setFixedSize(width, height)
             view.show()
             return svg_of(view)

@@ -1,0 +1,1 @@
+"""One web page that plays a run, a comparison or a lesson."""
