@@ -47,8 +47,12 @@ def open_source(source: Source, options: ReadOptions | None = None) -> Experimen
         return open_data(source, options, course())
     from centroidlab.resources.lessons.pages import open_page
     from centroidlab.resources.lessons.script import read_lesson
+    from centroidlab.resources.lessons.texts import check_texts
 
-    return open_page(read_lesson(Path(lesson)), 0, {})
+    read = read_lesson(Path(lesson))
+    if source not in course():
+        check_texts(read)
+    return open_page(read, 0, {})
 
 
 def catalogue() -> dict[str, dict[str, str]]:

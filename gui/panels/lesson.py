@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control import teaching
 from centroidlab.gui.control.controller import Controller
+from centroidlab.gui.panels.prose import TYPE_SIZE, ProseView
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import (
     button,
@@ -23,7 +24,9 @@ from centroidlab.gui.style.widgets import (
     set_role,
 )
 from centroidlab.resources.experiment.lesson import GAVE_UP, Progress
+from centroidlab.resources.lessons.answering import is_right
 from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.lessons.prose import Prose
 
 WIDTH = 286
 
@@ -48,11 +51,17 @@ class LessonPanel(QWidget):
         self._progress: Progress | None = None
         self._lesson = label(role="small", wrap=True)
         self._title = label(role="heading", name="page_title", wrap=True)
-        self._text = label(name="page_text", wrap=True)
-        self._question = label(role="title", name="question", wrap=True)
+        self._text = ProseView("page_text")
+        self._question = ProseView("question", bold=True)
         self._verdict = label(role="done", name="lesson_verdict", wrap=True)
-        self._then = label(name="then", wrap=True)
+        self._then = ProseView("then")
         self._grid, self._choices = QGridLayout(), list[ChoiceButton]()
+        self._typed = QLineEdit(maxLength=40, placeholderText=_("Your answer"))
+        self._typed.setObjectName("typed_answer")
+        self._typed.setAccessibleName(_("Your answer"))
+        self._typed.returnPressed.connect(self._check)
+        self._checking = button(_("Check"), "check_answer", self._check)
+        self._number = panel(row(self._typed, self._checking, spacing=5))
         give_up = partial(teaching.answer, controller, GAVE_UP)
         self._give_up = button(_("Show me"), "show_me", give_up, "flat")
         leave = icon_button(
@@ -69,6 +78,7 @@ class LessonPanel(QWidget):
             self._text,
             self._question,
             self._grid,
+            self._number,
             self._give_up,
             self._verdict,
             self._then,
@@ -91,6 +101,8 @@ class LessonPanel(QWidget):
 
     def show_progress(self, progress: Progress) -> None:
         self.setFixedWidth(round(WIDTH * theme().scale))
+        for view in (self._text, self._question, self._then):
+            view.set_type_size(TYPE_SIZE * theme().scale)
         if progress is self._progress:
             return
         self._progress, page, question = progress, progress.page, progress.question
@@ -104,21 +116,39 @@ class LessonPanel(QWidget):
         # A title such as "Better fit, lower accuracy" would answer the question.
         self._lesson.setText(_("Your prediction") if is_open else _(progress.lesson.script.title))
         self._title.setText(words(page.title))
-        self._text.setText(words(page.text))
-        say(self._question, words(page.question))
-        say(self._then, "" if is_open else words(page.then))
+        texts = page.text, page.question, "" if is_open else page.then
+        for view, text in zip((self._text, self._question, self._then), texts, strict=True):
+            view.show_prose(Prose(text and _(text), progress.figures), progress.pictures)
+        self._show_number(progress)
         self._give_up.setVisible(is_open)
         verdict = ""
         if question is not None and progress.answer not in (None, GAVE_UP):
             assert progress.answer is not None
-            is_right = question.is_right(progress.answer)
-            verdict = _("Right.") if is_right else _("Not quite.")
-            set_role(self._verdict, "done" if is_right else "wrong")
+            was_right = is_right(question, progress.answer)
+            verdict = _("Right.") if was_right else _("Not quite.")
+            set_role(self._verdict, "done" if was_right else "wrong")
+        if question is not None and question.number is not None and not is_open:
+            solution = _("The answer is {number}.").format(number=question.number.text)
+            if not verdict:
+                set_role(self._verdict, "title")
+            verdict = f"{verdict} {solution}".strip()
         say(self._verdict, verdict)
         self._show_choices(progress, [words(text) for text in question.choices] if question else [])
         self._count.setText(f"{progress.number + 1} / {progress.page_count}")
         self._previous.setEnabled(progress.number > 0)
         self._next.setText(_("Next") if progress.has_next else _("Done"))
+
+    def _show_number(self, progress: Progress) -> None:
+        question, is_open = progress.question, progress.open_question is not None
+        typed = progress.answer if isinstance(progress.answer, str) else ""
+        self._typed.clearFocus()  # Or the arrows and Space would not reach the run.
+        self._typed.setText(typed)
+        self._typed.setEnabled(is_open)
+        self._checking.setVisible(is_open)
+        self._number.setVisible(bool(question and question.number and (is_open or typed)))
+
+    def _check(self) -> None:
+        teaching.answer(self._controller, self._typed.text())
 
     def _show_choices(self, progress: Progress, texts: list[str]) -> None:
         for choice in self._choices:
@@ -131,6 +161,6 @@ class LessonPanel(QWidget):
         across = 4 if all(len(text) <= 3 for text in texts) else 1
         for place, choice in enumerate(self._choices):
             if progress.question is not None and progress.answer is not None:
-                is_right = progress.question.is_right(place)
-                set_role(choice, "right" if is_right else "wrong" * (place == progress.answer))
+                is_good = is_right(progress.question, place)
+                set_role(choice, "right" if is_good else "wrong" * (place == progress.answer))
             self._grid.addWidget(choice, place // across, place % across)

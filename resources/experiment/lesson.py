@@ -1,12 +1,11 @@
 """A lesson as it is written, where a student is in it, and what they have answered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct
 
 Words = Annotated[str, Meta(max_length=50_000)]
@@ -33,13 +32,15 @@ class Page(Scope, kw_only=True):
     others: Annotated[tuple[Table, ...], Meta(max_length=3)] = ()
     find: Literal["", "best", "worst"] = ""
     at: Moment = "start"
-    ask: Literal["", "cluster", "centroid", "trend", "best", "choice"] = ""
+    stops: Annotated[tuple[Moment, ...], Meta(max_length=100)] | None = None
+    ask: Literal["", "cluster", "centroid", "trend", "best", "choice", "number"] = ""
     question: Words = ""
     row: int | str | None = None
     cluster: int | None = None
     measure: str = "accuracy"
     choices: Annotated[tuple[Words, ...], Meta(max_length=8)] = ()
-    answer: Words = ""
+    answer: Words | int | float = ""
+    within: Annotated[float, Meta(ge=0, le=1e300)] | None = None
     reveal: Moment | None = None
     then: Words = ""
 
@@ -62,9 +63,23 @@ class Lesson:
     script: Script
 
 
-Answer = int | tuple[float, ...]
-"""The index of a choice, or a clicked point in the data's own units."""
+Answer = int | tuple[float, ...] | str
+"""The index of a choice, a clicked point in the data's own units, or a number as it was typed."""
 GAVE_UP = -1
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A number, and how it is written. A percentage counts in points, as in 88.7."""
+
+    value: float
+    text: str
+    within: float = 0.0
+    """How far off a student's answer may be."""
+
+    @property
+    def is_percent(self) -> bool:
+        return self.text.endswith("%")
 
 
 @dataclass(frozen=True)
@@ -72,17 +87,13 @@ class Question:
     asked_at: int
     reveal: int
     choices: tuple[str, ...] = ()
-    """Empty where the student clicks the plot."""
+    """Empty where the student clicks the plot or types a number."""
     right: tuple[int, ...] = ()
     """The choices that are right; runs can tie."""
     target: tuple[float, ...] = ()
     reach: tuple[float, ...] = ()
     """How far from the target, along each column, a click may land."""
-
-    def is_right(self, answer: Answer) -> bool:
-        if isinstance(answer, int):
-            return answer in self.right
-        return bool(np.linalg.norm(np.subtract(answer, self.target) / self.reach) <= 1)
+    number: Quantity | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +106,10 @@ class Progress:
     figures: Mapping[str, str]
     question: Question | None = None
     answer: Answer | None = None
+    stops: tuple[int, ...] = ()
+    """The positions that the clicker plays to, after any answer."""
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    """As PNG, by the names that the page gives them."""
 
     @property
     def page(self) -> Page:

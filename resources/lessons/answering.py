@@ -2,10 +2,21 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.experiment.experiment import Experiment, View
-from centroidlab.resources.experiment.lesson import Answer
+from centroidlab.resources.experiment.lesson import Answer, Question
+from centroidlab.resources.lessons.typed_numbers import is_near, readings
+
+
+def is_right(question: Question, answer: Answer) -> bool:
+    if isinstance(answer, int):
+        return answer in question.right
+    if isinstance(answer, str):
+        return question.number is not None and is_near(answer, question.number)
+    return bool(np.linalg.norm(np.subtract(answer, question.target) / question.reach) <= 1)
 
 
 def with_answer(experiment: Experiment, answer: Answer) -> Experiment:
@@ -13,6 +24,8 @@ def with_answer(experiment: Experiment, answer: Answer) -> Experiment:
     progress = experiment.lesson
     if progress is None or (question := progress.open_question) is None:
         return experiment
+    if isinstance(answer, str) and not readings(answer):
+        raise InputError(N_("Type a number, such as 0.25, 25% or 1/4."))
     return replace(experiment, lesson=replace(progress, answer=answer), position=question.reveal)
 
 

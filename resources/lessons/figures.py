@@ -1,5 +1,6 @@
 """The figures in a lesson's text, such as `{b.end.accuracy}`, worked out from its runs."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -11,18 +12,20 @@ from centroidlab.algorithms.base.problems import N_, unknown
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.studies.results import picks_at_limit
 from centroidlab.resources.experiment.experiment import View
+from centroidlab.resources.experiment.lesson import Quantity
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")
-MEASURES = (*SCORE_NAMES, "objective", "right", "changed", "iteration", "impossible")
+COUNTS = ("right", "changed", "iteration", "impossible", "noise", "clusters")
+MEASURES = (*SCORE_NAMES, "objective", "lower_bound", *COUNTS)
+FACTS = ("k", "seed", "rows", "distinct")
 CRITERIA = ("elbow", "silhouette", "bic", "aic")
 MOMENTS = ("start", "end", "best")
 
 
 def filled(text: str, figures: Mapping[str, str]) -> str:
-    """Single line breaks are only the file's; an empty line starts a paragraph."""
-    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text.strip()))
-    return FIGURE.sub(lambda match: figures.get(match[1], match[0]), "\n\n".join(paragraphs))
+    """For a title or a choice, which is one line of plain text."""
+    return FIGURE.sub(lambda match: figures.get(match[1], match[0]), " ".join(text.split()))
 
 
 def position_of(run: Run, moment: int | str) -> int:
@@ -46,12 +49,21 @@ def position_of(run: Run, moment: int | str) -> int:
     return max(run.steps, key=lambda step: step.scores.accuracy if step.scores else -1).position
 
 
+def furthest(runs: Sequence[Run], moment: int | str) -> int:
+    """The position at which every one of the runs has reached a moment."""
+    return max(position_of(run, moment) for run in runs)
+
+
 def measured(step: Step, measure: str) -> float:
     if measure not in MEASURES:
         raise unknown(N_("measure"), measure, MEASURES)
     if measure == "impossible":
         return sum(notice.values["count"] for notice in step.notices if notice.code == measure)
-    if measure == "right":
+    if measure == "clusters":
+        return len(step.ids)
+    if measure == "noise":
+        value = step.tally.noise if step.tally else None
+    elif measure == "right":
         value = step.scores.right.sum() if step.scores else None
     elif measure in SCORE_NAMES:
         value = score_named(step.scores, measure)
@@ -66,7 +78,13 @@ def written(step: Step, measure: str) -> str:
     value = measured(step, measure)
     if measure in SCORE_NAMES:
         return numbers.score(measure, value)
-    return numbers.number(value) if measure == "objective" else f"{value:,.0f}"
+    return f"{value:,.0f}" if measure in COUNTS else numbers.number(value)
+
+
+def usual_tolerance(value: float) -> float:
+    """One part in a hundred; below 1, enough for two significant digits."""
+    two_digits = 0.05 * 10 ** math.floor(math.log10(abs(value))) if 0 < abs(value) < 1 else 0
+    return max(abs(value) / 100, two_digits)
 
 
 class Figures:
@@ -75,23 +93,29 @@ class Figures:
     def __init__(self, runs: Sequence[Run], moments: Mapping[str, int], view: View) -> None:
         self._runs, self._moments, self._view = runs, moments, view
 
-    def in_text(self, text: str, known: Mapping[str, str]) -> dict[str, str]:
-        return {name: known.get(name) or self._figure(name) for name in FIGURE.findall(text)}
-
-    def _figure(self, name: str) -> str:
+    def quantity(self, name: str) -> Quantity:
+        """Its value is NaN where it has none."""
         *path, measure = name.split(".")
         letters = LETTERS[: len(self._runs)]
+        if path and path[0] in LETTERS and path[0] not in letters:
+            raise unknown(N_("run"), path[0], letters)
         run = self._runs[letters.index(path.pop(0)) if path and path[0] in letters else 0]
-        facts = {"k": run.settings.k, "seed": run.settings.seed, "rows": run.data.total}
-        facts["distinct"] = len(run.data)
-        if measure in facts:
-            return numbers.DASH if facts[measure] is None else f"{facts[measure]:,}"
+        if measure in FACTS:
+            facts = run.settings.k, run.settings.seed, run.data.total, len(run.data)
+            return _count(facts[FACTS.index(measure)])
         if measure in CRITERIA:
-            k = criterion_picks(self._sweep).get(measure, numbers.DASH)
-            is_at_limit = measure in picks_at_limit(self._sweep)
-            return _("{k} or more (it found no best k)").format(k=k) if is_at_limit else str(k)
+            k = criterion_picks(self._sweep).get(measure)
+            if measure in picks_at_limit(self._sweep):
+                return Quantity(math.nan, _("{k} or more (it found no best k)").format(k=k))
+            return _count(k)
+        if measure not in MEASURES:
+            raise unknown(N_("figure"), measure, (*MEASURES, *FACTS, *CRITERIA))
         moment = ".".join(path) or "now"
-        return written(run.steps[position_of(run, self._moments.get(moment, moment))], measure)
+        step = run.steps[position_of(run, self._moments.get(moment, moment))]
+        value, text = measured(step, measure), written(step, measure)
+        if text.endswith("%"):
+            return Quantity(100 * value, text, 0.5)
+        return Quantity(value, text, 0 if measure in COUNTS else usual_tolerance(value))
 
     @cached_property
     def _sweep(self) -> list[Result]:
@@ -101,3 +125,7 @@ class Figures:
                 run.data.dataset, run.settings, k_max=self._view.k_max, runs=self._view.k_restarts
             )
         )
+
+
+def _count(value: int | None) -> Quantity:
+    return Quantity(math.nan, numbers.DASH) if value is None else Quantity(value, f"{value:,}")

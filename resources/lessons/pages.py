@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-import msgspec
-
-from centroidlab.algorithms import InputError, Run, Settings, distinct_optima, restarts
+from centroidlab.algorithms import Dataset, InputError, Run, Settings, distinct_optima, restarts
 from centroidlab.algorithms.base.problems import N_, unknown
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.resources.data.builtin import BUILTINS
@@ -15,12 +13,15 @@ from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
-from centroidlab.resources.experiment.lesson import Lesson, Page, Progress, Scope, Table
+from centroidlab.resources.experiment.lesson import Lesson, Progress, Scope, Table
 from centroidlab.resources.experiment.opening import no_such_name, open_data
 from centroidlab.resources.experiment.work import as_given
-from centroidlab.resources.lessons.figures import Figures, position_of
+from centroidlab.resources.lessons.figures import Figures, furthest
 from centroidlab.resources.lessons.folder import file_within
-from centroidlab.resources.lessons.questions import ask
+from centroidlab.resources.lessons.mistakes import at_key, converted, on_page
+from centroidlab.resources.lessons.questions import ask, number_asked
+from centroidlab.resources.lessons.stops import stops_of
+from centroidlab.resources.lessons.texts import figures_in, pictures_in
 from centroidlab.resources.reading.typed import typed_points
 
 SEARCHED_SEEDS = 40
@@ -28,44 +29,58 @@ SEARCHED_SEEDS = 40
 
 def open_page(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment:
     """`flags` override the lesson's settings, other than a seed that the page fixes."""
-    try:
+    with on_page(lesson.path, number):
         return _opened(lesson, number, flags)
-    except (InputError, msgspec.ValidationError) as error:
-        raise InputError(
-            N_("“{file}”, page {page}: {problem}"),
-            file=lesson.path.name,
-            page=number + 1,
-            problem=error,
-        ) from error
 
 
 def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment:
     script, page = lesson.script, lesson.script.pages[number]
     has_own_data = bool(page.data or page.points)
-    base = _data(lesson, page if has_own_data else script)
-    own = ({} if has_own_data else _keys(script.run)) | _keys(page.run)
-    fixed_seed = {"seed": own["seed"]} if "seed" in own else {}
-    settings = _changed(base.settings, own).changed(**{**flags, **fixed_seed})
-    if page.find:
-        optima = distinct_optima(restarts(base.dataset, settings, runs=SEARCHED_SEEDS))
-        settings = optima[0 if page.find == "best" else -1].best.settings if optima else settings
-    if base.dataset.draw:  # All of a page's runs see the same rows.
-        settings = replace(settings, data_seed=settings.drawing_seed)
-    rivals = tuple(Rival(_changed(settings, _keys(other))) for other in page.others)
-    runs = [Run(base.dataset, each) for each in (settings, *(rival.settings for rival in rivals))]
+    scope = page if has_own_data else script
+    with at_key("points" if scope.points else "data"):
+        base = _data(lesson, scope)
+    with at_key("run"):
+        own = ({} if has_own_data else _keys(script.run)) | _keys(page.run)
+        fixed_seed = {"seed": own["seed"]} if "seed" in own else {}
+        settings = _changed(base.settings, own).changed(**{**flags, **fixed_seed})
+        if page.find:
+            settings = _found(base.dataset, settings, page.find)
+        if base.dataset.draw:  # All of a page's runs see the same rows.
+            settings = replace(settings, data_seed=settings.drawing_seed)
+        runs = [Run(base.dataset, settings)]
+    with at_key("others"):
+        rivals = tuple(Rival(_changed(settings, _keys(other))) for other in page.others)
+        runs += [Run(base.dataset, rival.settings) for rival in rivals]
+    with at_key("view"):
+        view = _view(_keys(script.view) | _keys(page.view))
 
-    view = _view(_keys(script.view) | _keys(page.view))
     shown = runs if view.tab == "compare" else runs[:1]
-    at = max(position_of(run, page.at) for run in shown)
+    with at_key("at"):
+        at = furthest(shown, page.at)
     question, known = None, {}
     if page.ask:
         question, focus, pairs = ask(page, runs, min(at, len(runs[0]) - 1))
         view, known = replace(view, focus=focus or view.focus), dict(pairs)
         if page.reveal is not None:  # Every run on screen gets that far, the longest too.
-            question = replace(question, reveal=max(position_of(run, page.reveal) for run in shown))
-    moments = {"now": at, "then": question.reveal if question else at + 1}
-    figures = Figures(runs, moments, view).in_text(_all_text(page), known)
-    progress = Progress(lesson, number, flags, figures, question)
+            with at_key("reveal"):
+                question = replace(question, reveal=furthest(shown, page.reveal))
+    figures = Figures(runs, {"now": at, "then": question.reveal if question else at + 1}, view)
+    if question and page.ask == "number":
+        with at_key("answer"):
+            quantity = number_asked(page, figures)
+        question, known = replace(question, number=quantity), {"answer": quantity.text}
+    with at_key("stops"):
+        following = next(iter(script.pages[number + 1 :]), None)
+        stops = stops_of(page, following, shown, view, at, question)
+    progress = Progress(
+        lesson,
+        number,
+        flags,
+        figures_in(page, figures, known),
+        question,
+        stops=stops,
+        pictures=pictures_in(page, lesson.path.parent),
+    )
     opened = replace(
         base,
         settings=settings,
@@ -80,8 +95,9 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
     return as_given(opened)
 
 
-def _all_text(page: Page) -> str:
-    return " ".join((page.title, page.text, page.question, *page.choices, page.then))
+def _found(dataset: Dataset, settings: Settings, which: str) -> Settings:
+    optima = distinct_optima(restarts(dataset, settings, runs=SEARCHED_SEEDS))
+    return optima[0 if which == "best" else -1].best.settings if optima else settings
 
 
 def _data(lesson: Lesson, scope: Scope) -> Experiment:
@@ -111,7 +127,7 @@ def _changed(settings: Settings, table: Table) -> Settings:
 
 def _view(table: Table) -> View:
     _check_names(N_("view option"), table, [field.name for field in fields(View)])
-    return msgspec.convert(table, View)
+    return converted(table, View)
 
 
 def _check_names(kind: str, table: Table, names: Sequence[str]) -> None:

@@ -1,18 +1,31 @@
 """A page's question, with the answer that the engine gives."""
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from centroidlab.algorithms import InputError, Run
 from centroidlab.algorithms.base.arrays import spread_over
-from centroidlab.algorithms.base.problems import N_, unknown
+from centroidlab.algorithms.base.problems import N_, check_choice, unknown
 from centroidlab.algorithms.centroids import CentroidMethod
 from centroidlab.algorithms.starts import row_named
 from centroidlab.resources.experiment.experiment import Focus
-from centroidlab.resources.experiment.lesson import Page, Question
-from centroidlab.resources.lessons.figures import measured, position_of, written
+from centroidlab.resources.experiment.lesson import Page, Quantity, Question
+from centroidlab.resources.lessons.figures import (
+    FIGURE,
+    LETTERS,
+    MEASURES,
+    Figures,
+    measured,
+    position_of,
+    usual_tolerance,
+    written,
+)
+from centroidlab.resources.lessons.mistakes import at_key
+from centroidlab.resources.lessons.typed_numbers import readings
 from centroidlab.resources.report.names import titles
 
 TRENDS = N_("It rises"), N_("It stays the same"), N_("It falls")
@@ -26,11 +39,15 @@ class Asked(NamedTuple):
 
 
 def ask(page: Page, runs: Sequence[Run], at: int) -> Asked:
-    return _KINDS[page.ask](page, runs, at)
+    with at_key("measure"):
+        check_choice(N_("measure"), page.measure, MEASURES)
+    with at_key("ask"):
+        return _KINDS[page.ask](page, runs, at)
 
 
 def _reveal(page: Page, run: Run, usual: int | str) -> int:
-    return position_of(run, usual if page.reveal is None else page.reveal)
+    with at_key("reveal"):
+        return position_of(run, usual if page.reveal is None else page.reveal)
 
 
 def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
@@ -43,7 +60,8 @@ def _cluster(page: Page, runs: Sequence[Run], at: int) -> Asked:
     if after.labels is None or not is_possible:
         raise InputError(N_("Asking for a cluster needs an assign, and 2 to 12 clusters."))
     if page.row is not None:
-        row = row_named(data, page.row)
+        with at_key("row"):
+            row = row_named(data, page.row)
     else:
         assert isinstance(method, CentroidMethod)
         rows = np.arange(len(data))[spread_over(len(data), 2000)]
@@ -75,7 +93,8 @@ def _centroid(page: Page, runs: Sequence[Run], at: int) -> Asked:
     moves = np.linalg.norm(after.scaled_centres - before.scaled_centres, axis=1)
     cluster = int(moves.argmax()) if page.cluster is None else page.cluster
     if cluster not in after.ids:
-        raise unknown(N_("cluster"), cluster, after.ids)
+        with at_key("cluster"):
+            raise unknown(N_("cluster"), cluster, after.ids)
     extent = float(np.linalg.norm(data.extent[1] - data.extent[0])) or 1.0
     reach = np.clip(moves[cluster] / 3, 0.03 * extent, 0.08 * extent) * data.unit
     target = tuple(after.centres[cluster].tolist())
@@ -106,10 +125,37 @@ def _best(page: Page, runs: Sequence[Run], at: int) -> Asked:
 
 
 def _choice(page: Page, runs: Sequence[Run], at: int) -> Asked:
-    if page.answer not in page.choices:
-        raise unknown(N_("answer"), page.answer, page.choices)
-    right = (page.choices.index(page.answer),)
+    if (answer := str(page.answer)) not in page.choices:
+        with at_key("answer"):
+            raise unknown(N_("answer"), answer, page.choices)
+    right = (page.choices.index(answer),)
     return Asked(Question(at, _reveal(page, runs[0], at), page.choices, right))
+
+
+def _number(page: Page, runs: Sequence[Run], at: int) -> Asked:
+    """An answer that is a figure of a later moment is revealed there. `number_asked` gives it."""
+    run, *path = runs[0], *str(page.answer).strip("{} ").split(".")[:-1]
+    if path and path[0] in LETTERS[: len(runs)]:
+        run = runs[LETTERS.index(path.pop(0))]
+    moment = path[0] if path and FIGURE.fullmatch(str(page.answer).strip()) else "now"
+    with at_key("answer"):
+        usual = position_of(run, {"now": at, "then": at + 1}.get(moment, moment))
+    return Asked(Question(at, _reveal(page, run, max(usual, at))))
+
+
+def number_asked(page: Page, figures: Figures) -> Quantity:
+    """A whole number must be met exactly, unless the page says how near is near enough."""
+    text = str(page.answer).strip()
+    if figure := FIGURE.fullmatch(text):
+        answer = figures.quantity(figure[1])
+    else:
+        value = next((value for value, _has_percent in readings(text)), math.nan)
+        is_whole = text.lstrip("-").isdigit()
+        answer = Quantity(value, text, 0 if is_whole else usual_tolerance(value))
+    if not math.isfinite(answer.value):
+        template = N_("It needs a number, or a figure such as {example}, but is “{answer}”.")
+        raise InputError(template, example='"{then.objective}"', answer=answer.text)
+    return answer if page.within is None else replace(answer, within=page.within)
 
 
 _KINDS: dict[str, Callable[[Page, Sequence[Run], int], Asked]] = {
@@ -118,4 +164,5 @@ _KINDS: dict[str, Callable[[Page, Sequence[Run], int], Asked]] = {
     "trend": _trend,
     "best": _best,
     "choice": _choice,
+    "number": _number,
 }

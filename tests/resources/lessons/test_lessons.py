@@ -210,11 +210,11 @@ def test_a_lecturers_own_lesson_opens_with_the_data_beside_it(tmp_path, encoding
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('title = "One"', 'titel = "One"', "unknown field `titel`"),
-        ('"One"', '"One', "line 5"),
-        ("end.objective", "end.objektive", "page 1: Unknown measure “objektive”"),
-        ("k = 2", "kay = 2", "page 1: Unknown setting “kay”"),
-        ("k = 2", "self = 2", "page 1: Unknown setting “self”"),
+        ('title = "One"', 'titel = "One"', "page 1: Unknown key “titel”"),
+        ('"One"', '"One', "Page 1, `title`: Line 5"),
+        ("end.objective", "end.objektive", "page 1, `text`: Unknown figure “objektive”"),
+        ("k = 2", "kay = 2", "page 1, `run`: Unknown setting “kay”"),
+        ("k = 2", "self = 2", "page 1, `run`: Unknown setting “self”"),
         pytest.param("k = 2", f"floor = {10**400}", "Expected `int` <=", id="huge"),
         ("heights.csv", r"a\u0000/b.csv", "data"),
         ("heights.csv", "weights.csv", "“weights.csv”"),

@@ -1,0 +1,60 @@
+"""What a page's texts call for: figures to work out, formulas to typeset and pictures to read."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from centroidlab.resources.experiment.lesson import Lesson, Page
+from centroidlab.resources.lessons.figures import FIGURE, Figures
+from centroidlab.resources.lessons.mistakes import at_key, backslash_hint, on_page
+from centroidlab.resources.lessons.pictures import picture_file, read_picture
+from centroidlab.resources.lessons.prose import Formula, Picture, Prose
+from centroidlab.resources.report.formulas import check_formula
+
+PROSE_KEYS = ("text", "question", "then")
+_EATEN = re.compile(
+    r"\x08|\f|\t(heta|au|ext|frac|ilde|imes)|\r(ho|ight|angle|Vert)|\$\n(abla|u(?![a-z]))"
+)
+"""What TOML makes of \\beta, \\frac, \\theta, \\rho and \\nu between double quotes."""
+
+
+def figures_in(page: Page, figures: Figures, known: Mapping[str, str]) -> dict[str, str]:
+    names = {key: Prose(getattr(page, key)).figure_names for key in PROSE_KEYS}
+    names["title"] = FIGURE.findall(page.title)
+    names["choices"] = FIGURE.findall(" ".join(page.choices))
+    found = dict(known)
+    for key, in_key in names.items():
+        with at_key(key):
+            found |= {name: figures.quantity(name).text for name in in_key if name not in found}
+    return found
+
+
+def pictures_in(page: Page, folder: Path) -> dict[str, bytes]:
+    found = {}
+    for key, name in dict.fromkeys(_checked(page)):
+        with at_key(key):
+            found[name] = read_picture(folder, name)
+    return found
+
+
+def check_texts(lesson: Lesson) -> None:
+    """Of every page, so that a slip shows when the lesson opens, and not during the lecture."""
+    for number, page in enumerate(lesson.script.pages):
+        with on_page(lesson.path, number):
+            for key, name in _checked(page):
+                with at_key(key):
+                    picture_file(lesson.path.parent, name)
+
+
+def _checked(page: Page) -> Iterator[tuple[str, str]]:
+    """Typesets the formulas, and gives the key and the name of each picture."""
+    for key in PROSE_KEYS:
+        text = getattr(page, key)
+        inserts = Prose(text).inserts
+        with at_key(key):
+            if "$" in text and _EATEN.search(text):
+                raise backslash_hint()
+            for insert in inserts:
+                if isinstance(insert, Formula):
+                    check_formula(*insert)
+        yield from ((key, insert.file) for insert in inserts if isinstance(insert, Picture))
