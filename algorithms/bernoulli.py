@@ -13,7 +13,7 @@ from centroidlab.algorithms.base.options import Switch
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Update
-from centroidlab.algorithms.core.forms import Line
+from centroidlab.algorithms.core.forms import Code, Line
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.mixture_options import (
     CHANCE_FLOOR,
@@ -127,6 +127,9 @@ class Bernoulli(Mixture):
     def costs(self, parameters: Components, x: Rows) -> Floats:
         costs = super().costs(parameters, x)
         return np.where(-costs < self._lowest, np.inf, costs)
+
+    def code(self) -> Code:
+        return self.code_of(log_densities, e_step, m_step)
 
     def e_step(self, parameters: Components, x: Rows) -> Floats:
         if self.settings.underflow:

@@ -16,7 +16,7 @@ from centroidlab.algorithms.base.options import Whole
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Update
-from centroidlab.algorithms.core.forms import Line
+from centroidlab.algorithms.core.forms import Code, Line
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.mixture_options import (
     FIXED_CHANCES,
@@ -128,6 +128,9 @@ class Binomial(Mixture):
 
     def log_densities(self, parameters: Components, x: Rows) -> Floats:
         return log_densities(x, _inside(parameters.centres), self.trials)
+
+    def code(self) -> Code:
+        return self.code_of(log_densities, e_step, m_step)
 
     def e_step(self, parameters: Components, x: Rows) -> Floats:
         return e_step(x, parameters.weights, _inside(parameters.centres), self.trials)

@@ -17,7 +17,7 @@ from centroidlab.algorithms.base.options import Number, Whole
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Discs, Links, Mark, Role, Roles
 from centroidlab.algorithms.core.method import Method, register
 from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot, Start, Step
@@ -194,6 +194,9 @@ class Dbscan(Method):
         return int(self.ends.max())
 
     # The steps
+
+    def code(self) -> Code:
+        return super().code() | {"visit": [core_rows, visits]}
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
         _last = self.last  # This works out the plan, so that no later question has to wait.

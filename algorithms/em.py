@@ -18,7 +18,7 @@ from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.mixture_options import TOLERANCE, given_weights
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
@@ -158,6 +158,12 @@ class Mixture(CentroidMethod):
     def shares(self, parameters: Components, x: Rows) -> Floats:
         """(m, k) the responsibilities, soft or hard."""
         return harden(-self.costs(parameters, x)) if self.hard else self.e_step(parameters, x)
+
+    def code_of(self, densities: Any, e_step: Any, m_step: Any) -> Code:
+        """A family's plain functions, with EM's own."""
+        if self.hard:
+            return super().code() | {"assign": [densities, harden], "update": [m_step]}
+        return {"assign": [e_step, densities, normalise], "stop": [has_settled], "update": [m_step]}
 
     def log_likelihood(self, parameters: Components) -> float:
         """The log-likelihood of any parameters. It is -inf if they make a row impossible."""

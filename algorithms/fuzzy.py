@@ -17,7 +17,7 @@ from centroidlab.algorithms.base.options import Number, Term
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Assignment, Parameters, Update
-from centroidlab.algorithms.core.forms import Explanation, Line, Picture, Sum, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Picture, Sum, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
@@ -147,6 +147,9 @@ class FuzzyCMeans(NearestMethod):
     def _weights(self, shares: Floats, rows: slice) -> Floats:
         weights, counts = shares**self.settings.fuzziness, self.data.weights
         return np.asarray(weights if counts is None else weights * counts[rows, None])
+
+    def code(self) -> Code:
+        return super().code() | {"assign": [memberships], "update": [update]}
 
     def assign(self, parameters: Parameters) -> Assignment:
         """While the memberships are at hand, it also adds up what the update needs."""

@@ -15,7 +15,7 @@ from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import Update
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Line
+from centroidlab.algorithms.core.forms import Code, Line
 from centroidlab.algorithms.core.marks import Gaussians, Mark
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.mixture_options import (
@@ -192,6 +192,11 @@ class Gaussian(Mixture):
         usual = old.covariances.mean(axis=0)
         spreads = [old.covariances[kept[j]] if j in kept else usual for j in range(len(centres))]
         return replace(new, covariances=np.array(spreads))
+
+    def code(self) -> Code:
+        if self._is_matrix:
+            return self.code_of(log_densities, e_step, m_step)
+        return self.code_of(log_densities_diagonal, e_step_diagonal, m_step_diagonal)
 
     @np.errstate(over="ignore")  # Far enough away, the density is 0.
     def log_densities(self, parameters: Normals, x: Rows) -> Floats:

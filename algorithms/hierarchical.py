@@ -18,7 +18,7 @@ from centroidlab.algorithms.base.options import OneOf, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.method import Method, register
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
@@ -167,6 +167,9 @@ class Hierarchical(Method):
     @cached_property
     def tree(self) -> Tree:
         return self.data.derived(Grower(self.settings.linkage, self.distance))
+
+    def code(self) -> Code:
+        return {"find": [nearest_pair], "merge": [merged_distances], "stop": [agglomerate]}
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
         n = self.tree.n

@@ -14,7 +14,7 @@ from centroidlab.algorithms.base.chunks import in_order, plain_chunks
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import ASSIGN, Assignment, Parameters
-from centroidlab.algorithms.core.forms import Explanation, Line
+from centroidlab.algorithms.core.forms import Code, Explanation, Line
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
 from centroidlab.algorithms.data.distances import DISTANCE, distances_to
@@ -108,6 +108,10 @@ class KMeans(NearestMethod):
     def tuned(self) -> Any:
         """For large data, a quicker way to the same result. None for small data."""
         return tuned_kmeans(self.data, self.settings.k or 1, assign)
+
+    def code(self) -> Code:
+        code = super().code() | {"update": [update]}
+        return code | {"assign": [squared_distances, assign]} if self.measure == "squared" else code
 
     def assign(self, parameters: Parameters) -> Assignment:
         x, centres = self.data.x, parameters.centres

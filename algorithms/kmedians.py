@@ -13,7 +13,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import ASSIGN
-from centroidlab.algorithms.core.forms import Explanation, Line, Picture, Sum, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Picture, Sum, Table
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.steps import Phase, Snapshot
 from centroidlab.algorithms.data.dataset import without_unit
@@ -83,6 +83,9 @@ class KMedians(NearestMethod):
     @classmethod
     def distance_in(cls, settings: Settings) -> str:
         return "manhattan"
+
+    def code(self) -> Code:
+        return super().code() | {"update": [update, middle_values]}
 
     def moved(self, now: Snapshot) -> Floats:
         data, labels, old = self.data, now.work.labels, now.parameters.centres

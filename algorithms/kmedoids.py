@@ -19,7 +19,7 @@ from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import MOST_LINES, Assignment, Parameters, Update
 from centroidlab.algorithms.core.cards import Card, Cell, Grid, Inspect, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line, Picture, Sum, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Picture, Sum, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.method import register
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Step
@@ -178,6 +178,9 @@ class KMedoids(NearestMethod):
             saved[swaps[-1]] = -np.inf
         centres = self.data.x[rows].astype(np.float64)
         return Medoids(centres, rows, np.array(swaps, int).reshape(-1, 2), np.array(amounts))
+
+    def code(self) -> Code:
+        return super().code() | {"assign": [assign, total_distance], "update": [savings, best_swap]}
 
     def assign(self, parameters: Any) -> Assignment:
         to_medoids = self.from_rows(parameters.rows)

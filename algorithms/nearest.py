@@ -17,7 +17,7 @@ from centroidlab.algorithms.base.options import OneOf, Option, Term
 from centroidlab.algorithms.base.problems import N_, Notice
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.centroids import Assignment, CentroidMethod, Parameters, Update
-from centroidlab.algorithms.core.forms import Explanation
+from centroidlab.algorithms.core.forms import Code, Explanation
 from centroidlab.algorithms.core.marks import Mark, Regions
 from centroidlab.algorithms.core.steps import Snapshot, Step
 from centroidlab.algorithms.data.distances import MEASURES, check_centres
@@ -101,6 +101,10 @@ class NearestMethod(CentroidMethod):
         return float((costs if counts is None else costs * counts[rows]).sum())
 
     # The update
+
+    def code(self) -> Code:
+        steps: Code = {"assign": [MEASURES[self.measure], self.measured], "update": [self.moved]}
+        return super().code() | steps
 
     def moved(self, now: Snapshot) -> Floats:
         """(k, d) a new array of centres for the labels of `now`. An empty cluster's stays."""

@@ -17,7 +17,7 @@ from centroidlab.algorithms.base.options import Whole
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.cards import Card, Choose, Graph, Moment, Trace
-from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Embedding, Links, Mark
 from centroidlab.algorithms.core.method import Method, register
 from centroidlab.algorithms.core.steps import Phase, Snapshot, Start, Step
@@ -26,7 +26,7 @@ from centroidlab.algorithms.data.distances import DISTANCE
 from centroidlab.algorithms.data.sample import Sample, select
 from centroidlab.algorithms.fast.eigen import sparse_smallest
 from centroidlab.algorithms.fast.neighbours import check_size, neighbours_of
-from centroidlab.algorithms.kmeans import KMeans
+from centroidlab.algorithms.kmeans import KMeans, assign, update
 from centroidlab.algorithms.starts import choose_start
 from centroidlab.algorithms.working.density import listed, nearest_lines
 from centroidlab.algorithms.working.digits import rounded
@@ -169,6 +169,14 @@ class Spectral(Method):
         return KMeans(space, Settings(k=self.k, seed=self.settings.seed))
 
     # The steps
+
+    def code(self) -> Code:
+        return {
+            "graph": [neighbour_graph],
+            "embed": [laplacian, smallest, embed],
+            "assign": [assign],
+            "update": [update],
+        }
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
         return Snapshot("start", ())

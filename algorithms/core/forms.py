@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from centroidlab.algorithms.base.arrays import Floats
 
+Code = dict[str, list[Callable[..., object]]]
+"""For a phase of the recipe, the functions that do its work."""
+
 
 class Line(NamedTuple):
     """One line of a method as a textbook prints it."""

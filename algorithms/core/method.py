@@ -16,7 +16,7 @@ from centroidlab.algorithms.base.options import OPTIONS, Option, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice, unknown
 from centroidlab.algorithms.base.settings import Edit, Settings
 from centroidlab.algorithms.core.cards import Card, Moment
-from centroidlab.algorithms.core.forms import Explanation, Line, Table
+from centroidlab.algorithms.core.forms import Code, Explanation, Line, Table
 from centroidlab.algorithms.core.marks import Mark
 from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot, Start, Step
 from centroidlab.algorithms.data.distances import DISTANCE, check_rows
@@ -93,6 +93,10 @@ class Method(ABC):
     @abstractmethod
     def next(self, last: Snapshot) -> Snapshot:
         """The step after `last`."""
+
+    def code(self) -> Code:
+        """What the algorithm card shows as Python, read from the source of these functions."""
+        return {"stop": [self.has_converged]}
 
     @abstractmethod
     def has_converged(self, steps: Sequence[Step], now: Snapshot) -> bool:
