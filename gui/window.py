@@ -17,6 +17,7 @@ from centroidlab.gui.commands.open import Opening, source_in
 from centroidlab.gui.commands.parts import Parts
 from centroidlab.gui.commands.present import Presenting
 from centroidlab.gui.commands.save import Saving
+from centroidlab.gui.control.clicker import Clicker
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.editing import Editing
 from centroidlab.gui.control.player import Player
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self, self.preferences)
         self.controller = Controller(self, builder, scene)
         self.player = Player(self.controller)
+        self.clicker = Clicker(self.controller, self.player)
         self.editing = Editing(self.controller, self.player)
         self.saving = Saving(self, self.controller, self.preferences.folder)
         self.saving.saved.connect(self.preferences.add_recent)
@@ -121,6 +123,7 @@ class MainWindow(QMainWindow):
         self._is_shut = True
         self.presenting.remember_size()
         self.player.stop()
+        self.clicker.stop()
         self.saving.close()
         self.exporting.cancel()
         self.exporting.stop_recording()
@@ -139,6 +142,7 @@ class MainWindow(QMainWindow):
                 self,
                 self.controller,
                 self.player,
+                self.clicker,
                 self.editing,
                 self.opening,
                 self.saving,

@@ -167,7 +167,7 @@ class Menus(QObject):
     def _run_menu(self, menu: QMenu) -> None:
         parts, controller, add = self._parts, self._controller, partial(self._add, menu)
         for name, text, keys, do, hint in (
-            ("step", _("Step"), "Right PgDown", self._step, _("Take the next half-step")),
+            ("step", _("Step"), "Right", self._step, _("Take the next half-step")),
             (
                 "iterate",
                 _("Iterate"),
@@ -175,7 +175,7 @@ class Menus(QObject):
                 controller.iterate,
                 _("Go on to the next iteration"),
             ),
-            ("back", _("Back"), "Left PgUp", controller.back, _("Go back by a half-step")),
+            ("back", _("Back"), "Left", self._back, _("Go back by a half-step")),
             ("play", _("Play or pause"), "Space", self._player.toggle, _("Step by itself")),
             ("finish", _("Finish"), "End", partial(controller.seek, END), _("Run to the end")),
             ("reset", _("Reset"), "Home", partial(controller.seek, 0), _("Go back to the start")),
@@ -243,6 +243,9 @@ class Menus(QObject):
     def _lessons_menu(self, menu: QMenu) -> None:
         turn = partial(teaching.turn, self._controller)
         self._add(menu, "lessons", _("All lessons…"), "Ctrl+L", self._show_lessons)
+        clicker = self._parts.clicker
+        self._add(menu, "click_on", _("Clicker: forward"), "PgDown", self._paused(clicker.forward))
+        self._add(menu, "click_back", _("Clicker: back"), "PgUp", self._paused(clicker.back))
         self._add(menu, "next_page", _("Next page"), "Ctrl+Right", partial(turn, 1))
         self._add(menu, "previous_page", _("Previous page"), "Ctrl+Left", partial(turn, -1))
         menu.addSeparator()
@@ -262,11 +265,13 @@ class Menus(QObject):
         LessonsDialog(self._parts.window, self._controller, self._parts.opening.open_named)
 
     def _step(self) -> None:
-        progress = self._controller.scene.experiment.lesson
-        if progress is not None and self._parts.appearance.is_presenting:
-            teaching.click_on(self._controller, progress)
-        else:
-            self._controller.step()
+        """Some clickers send the arrow keys, so in presenter mode those do the same."""
+        is_presenting = self._parts.appearance.is_presenting
+        (self._parts.clicker.forward if is_presenting else self._controller.step)()
+
+    def _back(self) -> None:
+        is_presenting = self._parts.appearance.is_presenting
+        (self._parts.clicker.back if is_presenting else self._controller.back)()
 
     def _exercises_menu(self, menu: QMenu) -> None:
         opening = self._parts.opening

@@ -9,6 +9,7 @@ from centroidlab.gui.commands.export import Exporting
 from centroidlab.gui.commands.open import Opening
 from centroidlab.gui.commands.present import Presenting
 from centroidlab.gui.commands.save import Saving
+from centroidlab.gui.control.clicker import Clicker
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.editing import Editing
 from centroidlab.gui.control.player import Player
@@ -22,6 +23,7 @@ class Parts:
     window: QMainWindow
     controller: Controller
     player: Player
+    clicker: Clicker
     editing: Editing
     opening: Opening
     saving: Saving

@@ -90,7 +90,7 @@ class CommandStates(QObject):
         for name in ("step", "iterate", "finish"):
             self._actions[name].setEnabled(not (is_settled and scene.is_at_end) or turns_page)
         for name in ("back", "reset"):
-            self._actions[name].setEnabled(not (is_settled and at_start))
+            self._actions[name].setEnabled(not (is_settled and at_start) or turns_page)
 
 
 def _upcoming(scene: Scene) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
-from centroidlab.resources.experiment.lesson import GAVE_UP, Answer, Progress
+from centroidlab.resources.experiment.lesson import Answer, Progress
 from centroidlab.resources.lessons.answering import with_answer
 
 
@@ -23,25 +23,16 @@ def turn(controller: Controller, by: int) -> None:
             return
         number = max(progress.number + by, 0)
         if number == progress.page_count:
-            leave(controller)
-            controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
+            finish(controller)
         else:
-            _open(controller, progress, number, progress.flags)
+            open_page(controller, progress, number, progress.flags)
 
     controller.once_arrived(turn_now)
 
 
-def click_on(controller: Controller, progress: Progress) -> None:
-    """A presenter has only the clicker, so it reveals an answer, steps, and turns the page."""
-    scene = controller.scene
-    # Once a question is answered, stepping on could answer the next page's too.
-    is_done = progress.question is not None and progress.has_next
-    if progress.open_question is not None:
-        answer(controller, GAVE_UP)
-    elif is_done or scene.is_at_end or scene.experiment.view.tab in ("restarts", "k"):
-        turn(controller, 1)
-    else:
-        controller.step()
+def finish(controller: Controller) -> None:
+    leave(controller)
+    controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
 
 
 def new_seed(controller: Controller) -> None:
@@ -50,16 +41,16 @@ def new_seed(controller: Controller) -> None:
         controller.new_seed()
     else:
         flags = {**progress.flags, "seed": progress.flags.get("seed", 0) + 1}
-        _open(controller, progress, progress.number, flags)
+        open_page(controller, progress, progress.number, flags)
 
 
 def leave(controller: Controller) -> None:
     controller.commit(lambda now: replace(now, lesson=None))
 
 
-def _open(
+def open_page(
     controller: Controller, progress: Progress, number: int, flags: Mapping[str, Any]
 ) -> None:
-    from centroidlab.resources.lessons.pages import open_page  # A launch need not wait.
+    from centroidlab.resources.lessons import pages  # A launch need not wait.
 
-    controller.open(partial(open_page, progress.lesson, number, flags))
+    controller.open(partial(pages.open_page, progress.lesson, number, flags))

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control import teaching
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.prose import TYPE_SIZE, ProseView
+from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import (
     button,
@@ -29,6 +31,8 @@ from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.lessons.prose import Prose
 
 WIDTH = 286
+SMALLEST = 10
+"""The least size of type, before the theme's scale."""
 
 
 class ChoiceButton(QPushButton):
@@ -95,16 +99,43 @@ class LessonPanel(QWidget):
         )
         self._count = label(role="small", name="page_number")
         foot = row(self._previous, dice, None, self._count, None, self._next, spacing=5)
-        body = scrolling(panel(column(*parts, None, spacing=10)))
-        card = panel(column(head, body, foot, spacing=6, margin=(13, 10)), "card")
+        self._page = panel(column(*parts, None, spacing=10))
+        self._body = scrolling(self._page)
+        self._body.verticalScrollBar().rangeChanged.connect(
+            self._scroll, Qt.ConnectionType.QueuedConnection
+        )
+        card = panel(column(head, self._body, foot, spacing=6, margin=(13, 10)), "card")
         self.setLayout(column(card, margin=(9, 9)))
 
     def show_progress(self, progress: Progress) -> None:
         self.setFixedWidth(round(WIDTH * theme().scale))
-        for view in (self._text, self._question, self._then):
-            view.set_type_size(TYPE_SIZE * theme().scale)
-        if progress is self._progress:
-            return
+        if progress is not self._progress:
+            self._write(progress)
+        self._fit()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """A clicker cannot scroll, so the type of a long page shrinks, as far as is legible."""
+        scale, room = theme().scale, self._body.maximumViewportSize()
+        largest, smallest = round(TYPE_SIZE * scale), max(round(SMALLEST * scale), 13)
+        for size in range(largest, smallest - 1, -1):
+            for view in (self._text, self._question, self._then):
+                view.set_type_size(size)
+            if self._page.heightForWidth(room.width()) <= room.height():
+                break
+
+    def _scroll(self) -> None:
+        """A page opens at its top. Once it is answered, the answer comes into view."""
+        bar, progress = self._body.verticalScrollBar(), self._progress
+        if progress is None or progress.answer is None:
+            bar.setValue(0)
+        else:
+            bar.setValue((self._then if self._verdict.isHidden() else self._verdict).y())
+
+    def _write(self, progress: Progress) -> None:
         self._progress, page, question = progress, progress.page, progress.question
         is_open = progress.open_question is not None
 
@@ -134,6 +165,7 @@ class LessonPanel(QWidget):
             verdict = f"{verdict} {solution}".strip()
         say(self._verdict, verdict)
         self._show_choices(progress, [words(text) for text in question.choices] if question else [])
+        self._scroll()
         self._count.setText(f"{progress.number + 1} / {progress.page_count}")
         self._previous.setEnabled(progress.number > 0)
         self._next.setText(_("Next") if progress.has_next else _("Done"))

@@ -106,6 +106,8 @@ class Progress:
     figures: Mapping[str, str]
     question: Question | None = None
     answer: Answer | None = None
+    start: int = 0
+    """The position that the page opens at."""
     stops: tuple[int, ...] = ()
     """The positions that the clicker plays to, after any answer."""
     pictures: Mapping[str, bytes] = field(default_factory=dict)

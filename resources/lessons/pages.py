@@ -78,6 +78,7 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
         flags,
         figures_in(page, figures, known),
         question,
+        start=at,
         stops=stops,
         pictures=pictures_in(page, lesson.path.parent),
     )

@@ -57,6 +57,9 @@ class Prose:
         text = marked(re.sub(f"[{_OPEN}{_CLOSE}]", "\ufffd", text.replace("\r\n", "\n")))
         text = FIGURE.sub(self._lift_figure, _SPECIAL.sub(self._lift_special, text))
         self._blocks = _markdown().parse(text)
+        for block in self._blocks:  # Qt drops a cell's rule and padding if it has a style.
+            if style := block.attrs.pop("style", None):
+                block.attrs["align"] = str(style).removeprefix("text-align:")
 
     @property
     def inserts(self) -> list[Insert]:

@@ -1,4 +1,4 @@
-"""Where the clicker's presses stop on a page, and what the next and the last press lead to."""
+"""Where the clicker's presses stop on a page."""
 
 from collections.abc import Sequence
 

@@ -316,7 +316,7 @@ def test_help_lists_every_shortcut_and_none_is_used_twice(user):
     user.press("F1")
     listed = {line[0]: line[1] for line in user.find("shortcut_list").all_lines()}
     keys = [key.toString() for action in user.window.actions() for key in action.shortcuts()]
-    assert listed["Step"] == "Right, PgDown"
+    assert (listed["Step"], listed["Clicker: forward"]) == ("Right", "PgDown")
     assert len(keys) == len(set(keys))
 
 
