@@ -154,10 +154,7 @@ class Hierarchical(Method):
 
     @classmethod
     def check(cls, data: Sample, settings: Settings) -> None:
-        if len(data) > MOST_ROWS and data.dataset.photo:
-            text = N_("This method takes a photo of up to {most:,} colours. Choose a smaller one.")
-            raise InputError(text, most=MOST_ROWS)
-        limits.check_rows(len(data), MOST_ROWS)
+        limits.check_rows(len(data), MOST_ROWS, bool(data.dataset.photo))
         if settings.linkage == "ward" and settings.distance != "euclidean":
             raise InputError(N_("Ward's linkage needs Euclidean distance. Choose another linkage."))
         super().check(data, settings)

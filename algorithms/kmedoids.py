@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from centroidlab.algorithms.base import numbers
+from centroidlab.algorithms.base import limits, numbers
 from centroidlab.algorithms.base.arrays import LABEL, Floats, Ints
 from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.base.language import _
-from centroidlab.algorithms.base.problems import N_, InputError
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.centroids import MOST_LINES, Assignment, Parameters, Update
 from centroidlab.algorithms.core.cards import Card, Cell, Grid, Inspect, Moment
@@ -118,17 +118,7 @@ class KMedoids(NearestMethod):
 
     @classmethod
     def check(cls, data: Sample, settings: Settings) -> None:
-        if len(data) > MOST_ROWS:
-            text = N_(
-                "K-medoids compares every pair of rows, so it takes up to {most:,}, and this data "
-                "has {count:,}. Choose fewer rows, or K-medians."
-            )
-            if data.dataset.photo:
-                text = N_(
-                    "K-medoids compares every pair of colours, so it takes up to {most:,}, and "
-                    "this photo has {count:,}. Choose a smaller photo, or K-medians."
-                )
-            raise InputError(text, most=MOST_ROWS, count=len(data))
+        limits.check_rows(len(data), MOST_ROWS, bool(data.dataset.photo))
         super().check(data, settings)
 
     # All that the steps know of the rows comes from these three.

@@ -14,8 +14,9 @@ SECTIONS = (
     *SEEDED,
     "em",
     "em_variants",
-    "density",
     "family",
+    "hierarchy",
+    "density",
     "photo",
     "studies",
     "budgets",
@@ -25,7 +26,7 @@ SECTIONS = (
     "jobs_window",
 )
 PEERS = ("scikit-learn", "scikit-learn-intelex", "faiss-cpu", "mlpack", "stepmix")
-PEERS += ("kmedoids", "scikit-fuzzy")
+PEERS += ("kmedoids", "scikit-fuzzy", "fastcluster")
 LIBRARIES = ("numpy", "numba", "scipy", *PEERS)
 
 

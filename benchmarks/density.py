@@ -19,7 +19,7 @@ def measure() -> list[Row]:
         usual = Run(x, algorithm="dbscan").settings.eps
         for eps in (usual, usual / 4):
             ours = best_time(partial(finished, x, labels=classes, algorithm="dbscan", eps=eps))
-            theirs = best_time(partial(DBSCAN(eps, n_jobs=-1).fit, x))
+            theirs = best_time(partial(DBSCAN(eps, n_jobs=-1).fit, x), patience=3)
             work = f"DBSCAN, {name}, 200,000 × 2, eps {eps:.3g}"
             rows.append((work, "scikit-learn", ours, theirs, 2.0))
         x, classes = table(10_000)

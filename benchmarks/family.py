@@ -24,10 +24,10 @@ Peer = Callable[[int], np.ndarray]
 def race(work: str, x: np.ndarray, peers: dict[str, Peer], **settings: object) -> Iterator[Row]:
     ours = partial(finished, x, **settings)
     end: State = ours().state
-    seconds = best_time(ours)
+    seconds = best_time(ours, patience=1)
     for name, peer in peers.items():
         found = []
-        theirs = best_time(lambda: found.append(peer(end.iteration)), patience=3)  # noqa: B023
+        theirs = best_time(lambda: found.append(peer(end.iteration)), patience=1)  # noqa: B023
         np.testing.assert_allclose(found[0], end.centres, atol=1e-6)
         yield f"{work}, k = {len(end.ids)}, {end.iteration} iterations", name, seconds, theirs, 2
 
@@ -51,15 +51,15 @@ def fuzzy(x: np.ndarray, start: np.ndarray, m: float, count: int) -> np.ndarray:
 
 def pam(x: np.ndarray, rows: np.ndarray, method: Callable, count: int) -> np.ndarray:
     distances = pairwise_distances(x) if x.shape[1] > 16 else cdist(x, x)
-    return x[method(distances, rows.copy(), max_iter=count).medoids]
+    return x[method(distances, rows.copy(), max_iter=count - 1).medoids]
 
 
 def measure() -> list[Row]:
     digits, rows = load("mnist").values, []
     tables = {
-        "1,000,000 × 2": blobs(1_000_000, 2, 10, 1)[0],
+        "500,000 × 2": blobs(500_000, 2, 10, 1)[0],
         "100,000 × 20": blobs(100_000, 20, 10, 4)[0],
-        "MNIST 20,000": digits[:20_000],
+        "MNIST 10,000": digits[:10_000],
     }
     for size, x in tables.items():
         doubles, start = x.astype(np.float64), some_rows(x, 10)
@@ -69,16 +69,15 @@ def measure() -> list[Row]:
         for distance, metric in (("manhattan", "cityblock"), ("cosine", "cosine")):
             peer = {"SciPy's cdist, NumPy's mean": partial(lloyd, doubles, start, metric, np.mean)}
             rows += run(f"K-means, {distance}, {size}", peers=peer, distance=distance)
-        for m in (2, 1.3):
-            peer = {"scikit-fuzzy": partial(fuzzy, doubles, start, m)}
-            rows += run(
-                f"Fuzzy c-means, m = {m}, {size}", peers=peer, algorithm="fuzzy", fuzziness=m
-            )
+        m = 2 if x.shape[1] == 2 else 1.3  # With many columns, m = 2 would merge the centres.
+        peer = {"scikit-fuzzy": partial(fuzzy, doubles, start, m)}
+        rows += run(f"Fuzzy c-means, m = {m}, {size}", peers=peer, algorithm="fuzzy", fuzziness=m)
     for size, x in {"5,000 × 2": blobs(5000, 2, 10, 1)[0], "MNIST 5,000": digits[:5000]}.items():
         first, doubles = np.arange(10), x.astype(np.float64)
         peers = {
             "kmedoids PAM": partial(pam, doubles, first, kmedoids.pam),
             "kmedoids FastPAM1": partial(pam, doubles, first, kmedoids.fastpam1),
         }
-        rows += race(f"K-medoids, {size}", x, peers, algorithm="kmedoids", start_rows=first + 1)
+        settings = {"algorithm": "kmedoids", "start_rows": first + 1, "iterations": 10}
+        rows += race(f"K-medoids, {size}", x, peers, **settings)
     return rows

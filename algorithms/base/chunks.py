@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ContextDecorator, contextmanager
 from functools import cache
+from importlib import import_module
 from typing import TypeVar
 
 import numpy as np
@@ -98,6 +99,13 @@ class _OneBlasThread(ContextDecorator):
 
 
 one_blas_thread = _OneBlasThread()
+
+
+@cache
+def one_scipy_thread() -> _OneBlasThread:
+    """SciPy brings a BLAS of its own, and loads it later. Use this inside `one_blas_thread`."""
+    import_module("scipy.linalg")
+    return _OneBlasThread()
 
 
 def thread_count() -> int:

@@ -21,13 +21,18 @@ class TooManyRows(InputError):
     """A method cannot take so many rows. The value `most` is a number of rows that it can take."""
 
 
-def check_rows(rows: int, most: int) -> None:
-    if rows > most:
-        text = N_(
-            "This method takes up to {most:,} rows, and this data has {rows:,}. Take a sample: "
-            "set Rows to {most:,} or fewer (--rows {most})."
-        )
-        raise TooManyRows(text, most=most, rows=rows)
+def check_rows(rows: int, most: int, are_colours: bool) -> None:
+    """Refuse more rows than a method takes. A photo's rows are its colours."""
+    if rows <= most:
+        return
+    if are_colours:
+        text = N_("This method takes a photo of up to {most:,} colours. Choose a smaller one.")
+        raise InputError(text, most=most)
+    text = N_(
+        "This method takes up to {most:,} rows of such data, and there are {rows:,}. Take a "
+        "sample: set Rows to {most:,} or fewer (--rows {most})."
+    )
+    raise TooManyRows(text, most=most, rows=rows)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from centroidlab.algorithms.base.arrays import Floats
-from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.chunks import checkpoint, one_blas_thread, one_scipy_thread
 
 SHIFT = 1e-9
 """Added to the diagonal, as the Laplacian itself has no inverse."""
@@ -41,8 +41,9 @@ def sparse_smallest(graph: Any, count: int) -> tuple[Floats, Floats]:
 
     operator: Any = solvers.LinearOperator  # Its type stubs differ from one SciPy to the next.
     start = np.random.default_rng(0).normal(size=n)
-    values, vectors = solvers.eigsh(
-        operator((n, n), times, dtype=float), count, which="LA", v0=start, tol=1e-7
-    )
+    with one_blas_thread, one_scipy_thread():
+        values, vectors = solvers.eigsh(
+            operator((n, n), times, dtype=float), count, which="LA", v0=start, tol=1e-7
+        )
     values = 1 / values - SHIFT if inverts else 1 - values
     return values[::-1], vectors[order.argsort(), ::-1]

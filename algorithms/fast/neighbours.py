@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Flags, Floats, Ints, Rows, Some
 from centroidlab.algorithms.base.chunks import checkpoint, in_order, slices
-from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.data.distances import Between, between_rows, centred, unit_length
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.products import Centred
@@ -81,7 +82,7 @@ class Search:
         return np.flatnonzero(is_near & is_free)
 
     def pairs(self, radius: float) -> tuple[Ints, Ints] | None:
-        """If quick: an (n,) order of the rows, and by places in it the (m, 2) near pairs."""
+        """If quick: an (n,) order of the rows, and by places in it the (2, m) near pairs."""
         return None
 
 
@@ -144,8 +145,21 @@ class TreeSearch(Search):
             return None
         # In the tree's order, near rows are near in the memory too, which speeds all later work.
         order = self._tree.indices
-        tree = type(self._tree)(self._x[order], 16, balanced_tree=False)
-        return order, tree.query_pairs(length, self._norm, output_type="ndarray")
+        x, parts = self._x[order], slices(len(order), max(len(order) // 4 + 1, 10_000))
+        trees = list(in_order(lambda at: type(self._tree)(x[at], 16, balanced_tree=False), parts))
+
+        def pairs_of(two: tuple[int, int]) -> Any:
+            """Within one part of the rows, or between two. Threads can share these out."""
+            a, b = two
+            if a == b:
+                found = trees[a].query_pairs(length, self._norm, output_type="ndarray").T
+            else:
+                near = trees[a].sparse_distance_matrix(trees[b], length, self._norm, "ndarray")
+                found = np.array([near["i"], near["j"]])
+            return np.add(found, [[parts[a].start], [parts[b].start]], dtype=np.int32, order="C")
+
+        twos = list(combinations_with_replacement(range(len(parts)), 2))
+        return order, np.hstack(list(in_order(pairs_of, twos)))
 
 
 def some_rows(count: int, most: int) -> Ints:
@@ -231,13 +245,4 @@ def check_size(data: Sample, distance: str, most: int) -> None:
         most = min(most, 100_000)
     if columns > TREE_COLUMNS:
         most = min(most, 50_000 if columns <= 50 else 5_000 if distance == "manhattan" else 20_000)
-    if len(data) > most:
-        raise InputError(
-            N_(
-                "This method takes up to {most:,} rows of {columns:,} columns, and this data has "
-                "{rows:,}. Take a sample: set Rows to {most:,} or fewer (--rows {most})."
-            ),
-            most=most,
-            columns=columns,
-            rows=len(data),
-        )
+    limits.check_rows(len(data), most, bool(data.dataset.photo))

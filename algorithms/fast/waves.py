@@ -1,6 +1,6 @@
 """DBSCAN on many rows: each cluster spreads from its first core row, a whole wave at a time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,23 +46,20 @@ def _wave_by_wave(search: Search, eps: float, min_points: int) -> Waves:
 
 def _from_pairs(order: Ints, pairs: Ints, weights: Ints, min_points: int) -> Waves:
     """The same result, for all clusters at once, from the graph of near pairs."""
-    from scipy.sparse import coo_array, csr_array
     from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-    n, (a, b) = len(weights), pairs.T.astype(np.int32, order="C")
-    is_plain = weights.max() == 1
-    counts = weights + np.bincount(a, None if is_plain else weights[b], n)
-    is_core = counts + np.bincount(b, None if is_plain else weights[a], n) >= min_points
-    core_a, core_b = is_core[a], is_core[b]
-    inner = core_a & core_b
+    n = len(weights)
+    starts, ends = _both_ways(pairs, n)
+    degrees = np.diff(starts)
+    counts = degrees if weights.max() == 1 else _graph(starts, ends) @ weights
+    is_core = weights + counts >= min_points
     checkpoint()
 
-    # An extra node, n, will link to each cluster's first row, so that one search covers them all.
-    # Which rows those are is not known yet, so it has no links for now.
-    links = coo_array((np.ones(np.count_nonzero(inner)), (a[inner], b[inner])), (n + 1, n + 1))
-    links.has_canonical_format = True  # No pair repeats, so they need not be sorted to find out.
-    graph = links.tocsr()
-    pieces = connected_components(graph, directed=False)[1][:n]
+    # Only a core row passes a cluster on, so the links from any other row now lead back to it.
+    outer = np.flatnonzero((~is_core).repeat(degrees))
+    border, core = np.flatnonzero(~is_core).repeat(degrees[~is_core]), ends[outer]
+    ends[outer] = border
+    pieces = connected_components(_graph(starts, ends), connection="strong")[1]
     cores = np.flatnonzero(is_core)
     lowest = np.full(n, n)
     np.minimum.at(lowest, pieces[cores], order[cores])
@@ -72,19 +69,36 @@ def _from_pairs(order: Ints, pairs: Ints, weights: Ints, min_points: int) -> Wav
     numbers[pieces[firsts]] = np.arange(len(firsts))
     labels = numbers[pieces]
     checkpoint()
-    ends, starts = np.append(graph.indices, firsts).astype(np.int32), graph.indptr
-    starts[-1] = len(ends)
-    graph = csr_array((np.ones(len(ends)), ends, starts), shape=graph.shape)
-    depths = _depths(breadth_first_order(graph, n, directed=False)[1])[:n] - 1
+
+    # An extra node, n, links to each cluster's first row, so that one search covers them all.
+    ends = np.concatenate([ends, firsts], dtype=ends.dtype)
+    starts = np.concatenate([starts, [len(ends)]], dtype=ends.dtype)
+    depths = _depths(breadth_first_order(_graph(starts, ends), n)[1])[:n] - 1
 
     # A border row goes to the lowest cluster that reaches it, in the first wave that does.
-    outer = np.flatnonzero(core_a != core_b)
-    a, b, core_a = a[outer], b[outer], core_a[outer]
-    core, border = np.where(core_a, a, b), np.where(core_a, b, a)
+    border, core = border[is_core[core]], core[is_core[core]]
     claims = np.full(n, n * n)
     np.minimum.at(claims, border, labels[core] * n + depths[core] + 1)
     labels[border], depths[border] = np.divmod(claims[border], n)
     return Waves(is_core, labels, np.maximum(depths, 0))
+
+
+def _both_ways(pairs: Ints, n: int) -> tuple[Ints, Ints]:
+    """Compressed rows: row i is near the rows `ends[starts[i] : starts[i + 1]]`."""
+    from scipy.sparse import coo_array
+
+    places = pairs.ravel(), pairs[::-1].ravel()
+    links = coo_array((np.ones(pairs.size, bool), places), (n, n))
+    links.has_canonical_format = True  # No pair repeats, so they need not be sorted to find out.
+    graph = links.tocsr()
+    return graph.indptr, graph.indices
+
+
+def _graph(starts: Ints, ends: Ints) -> Any:
+    """SciPy wants a float for each link. One, seen many times over, takes no memory."""
+    from scipy.sparse import csr_array
+
+    return csr_array((np.broadcast_to(1.0, len(ends)), ends, starts), (len(starts) - 1,) * 2)
 
 
 def _depths(parents: Ints) -> Ints:

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
+from centroidlab.algorithms import METHODS
 from centroidlab.gui.style.theme import theme
 from centroidlab.resources.reading import Pasted
 
@@ -69,13 +70,14 @@ def test_play_strides(launch):
     assert 20 < len(seen) < 40
 
 
-def test_too_many_rows_are_offered_a_sample(launch, monkeypatch):
-    monkeypatch.setattr("centroidlab.algorithms.hierarchical.MOST_ROWS", 100)
+@pytest.mark.parametrize("name", ["hierarchical", "kmedoids", "dbscan"])
+def test_too_many_rows_are_offered_a_sample(launch, monkeypatch, name):
+    monkeypatch.setattr(f"centroidlab.algorithms.{name}.MOST_ROWS", 100)
     user = launch("iris")
-    user.choose("algorithm", "Hierarchical")
+    user.choose("algorithm", METHODS[name].title)
     assert "up to 100 rows" in user.reads("message")
     user.click("remedy")
-    assert (user.frame.settings.algorithm, len(user.frame.data)) == ("hierarchical", 100)
+    assert (user.frame.settings.algorithm, len(user.frame.data)) == (name, 100)
 
 
 def test_a_typed_matrix_brings_its_own_method_and_no_columns(launch):
