@@ -125,6 +125,7 @@ class Dbscan(Method):
     title = "DBSCAN"
     reads = ()
     takes_matrix = True
+    ending = N_("Done")
     options = (EPS, MIN_POINTS, DISTANCE)
     phases: ClassVar = {
         "visit": Phase(N_("Visit a point"), "", assigns=True),

@@ -92,8 +92,10 @@ class Visit:
         name, role = self.method.data.row_name(row), self.roles[row]
         if name.isdecimal():
             name = _("Point {name}").format(name=name)
-        if role == Role.NOISE:
+        if role == Role.NOISE and (self.roles == Role.WAITING).any():
             text = _("{name} has only {count:,} within eps, so it is noise for now.")
+        elif role == Role.NOISE:
+            text = _("{name} has only {count:,} within eps, so it is noise.")
         elif role == Role.BORDER:
             text = _("{name} has only {count:,} within eps, so it is on cluster {number}'s border.")
         elif row in self.taken:

@@ -20,6 +20,8 @@ from centroidlab.algorithms.working.linkages import LINKAGES, Linker
 ON_CARD, ON_WORKSHEET = 8, 20
 """Up to so many clusters, the table of distances is whole."""
 LONGEST_NAME = 14
+SPELLED_ROWS = 26
+"""Among more rows than this, a list of a cluster's own would mean little."""
 QUICK = 300_000_000
 """In operations: what can be measured at a step without a wait."""
 
@@ -65,7 +67,7 @@ class Merging:
         names = [self.data.row_name(row) for row in self.tree.rows(node)[: LONGEST_NAME + 1]]
         are_letters = all(len(name) == 1 and name.isalpha() for name in names)
         text = ("" if are_letters else "+").join(names)
-        is_short = len(names) == 1 or len(text) <= LONGEST_NAME
+        is_short = len(names) == 1 or (len(text) <= LONGEST_NAME and self.tree.n <= SPELLED_ROWS)
         return text if is_short else f"#{self.tree.numbers[node]}"
 
     def _called(self, node: int) -> str:

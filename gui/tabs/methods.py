@@ -30,10 +30,10 @@ PLAIN = View(trails=False, regions=False, ellipses=False, member_count=0)
 
 
 def runs_on_shapes(seed: int) -> list[Experiment]:
-    """Row by row. Each method has its usual settings."""
+    """Row by row. Each method has its defaults, so all that take a start take the same one."""
     names = [name for name, kind in METHODS.items() if not (kind.needs_binary or kind.needs_counts)]
     return [
-        Experiment(builtin(shape), _usual(name, seed), shape, position=END)
+        Experiment(builtin(shape), Settings(name, seed=seed), shape, position=END)
         for shape in SHAPES
         for name in names
     ]

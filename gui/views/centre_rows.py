@@ -8,6 +8,7 @@ from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.views.layers import row_pixels
 from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.row_names import NAMED_ROWS
 from centroidlab.resources.report.explain import row_title
 from centroidlab.resources.report.printable import marked
 
@@ -26,7 +27,7 @@ def draw_centre_rows(
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(look.pen(look.ink, radius / 7 / look.scale))
         painter.drawEllipse(QPointF(x, y), reach, reach)
-        if named and len(rows) <= NAMED_CENTRES:
+        if named and (len(rows) <= NAMED_CENTRES or len(frame.data) <= NAMED_ROWS):
             name, metrics = marked(row_title(frame.data, row, False)[:24]), painter.fontMetrics()
             width, height = metrics.horizontalAdvance(name) + 10, metrics.height() + 2
             left = min(max(x - width / 2, 0), mapping.width - width)

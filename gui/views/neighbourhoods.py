@@ -79,7 +79,7 @@ def draw_notes(
             painter.setFont(look.font(13, bold=True))
             width, height = painter.fontMetrics().horizontalAdvance(mark.note) + 12, 21 * size
             left = min(max(x - width / 2, 1), mapping.width - width - 1)
-            box = QRectF(left, max(y - max(rise + 3, 14 * size) - height, 1), width, height)
+            box = QRectF(left, max(y - max(rise + 3, 26 * size) - height, 1), width, height)
             painter.setPen(look.pen(look.link, 1))
             painter.setBrush(QColor(look.surface))
             painter.drawRoundedRect(box, 5, 5)

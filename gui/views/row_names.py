@@ -29,7 +29,10 @@ def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mappi
     rows, gap = row_pixels(plane.ground, mapping, slice(None)), 10 * look.scale
     taken = _taken(frame, plane, mapping, rows)
     whole = QRectF(0, 0, mapping.width, mapping.height)
+    centres = frame.method.centre_rows(frame.state.snapshot)
     for row, (x, y) in enumerate(rows):
+        if centres is not None and row in centres[: frame.picked]:  # Its ring bears the name.
+            continue
         name = marked(data.row_name(row)[:LONGEST_NAME])
         width, height = painter.fontMetrics().horizontalAdvance(name) + 2, 1.2 * gap
         spots = [
