@@ -29,7 +29,8 @@ def race(work: str, x: np.ndarray, peers: dict[str, Peer], **settings: object) -
         found = []
         theirs = best_time(lambda: found.append(peer(end.iteration)), patience=1)  # noqa: B023
         np.testing.assert_allclose(found[0], end.centres, atol=1e-6)
-        yield f"{work}, k = {len(end.ids)}, {end.iteration} iterations", name, seconds, theirs, 2
+        title = f"{work}, k = {len(end.ids)}, {end.iteration} iterations"
+        yield title, name, seconds, theirs, 1 if "FastPAM" in name else 2  # That is our own way.
 
 
 def lloyd(
@@ -78,6 +79,6 @@ def measure() -> list[Row]:
             "kmedoids PAM": partial(pam, doubles, first, kmedoids.pam),
             "kmedoids FastPAM1": partial(pam, doubles, first, kmedoids.fastpam1),
         }
-        settings = {"algorithm": "kmedoids", "start_rows": first + 1, "iterations": 10}
+        settings = {"algorithm": "kmedoids", "start_rows": first + 1, "iterations": 6}
         rows += race(f"K-medoids, {size}", x, peers, **settings)
     return rows

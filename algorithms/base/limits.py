@@ -30,7 +30,7 @@ def check_rows(rows: int, most: int, are_colours: bool) -> None:
         raise InputError(text, most=most)
     text = N_(
         "This method takes up to {most:,} rows of such data, and there are {rows:,}. Take a "
-        "sample: set Rows to {most:,} or fewer (--rows {most})."
+        "sample (--rows {most} --sample random)."
     )
     raise TooManyRows(text, most=most, rows=rows)
 

@@ -22,6 +22,7 @@ STARTS = ("kmeans++", "points", "partition", "noise", "farthest", "class-means",
 GIVEN_STARTS = ("centres", "rows", "labels")
 """Starts that the user spells out, in the setting `start_centres`, `start_rows` and so on."""
 SCALES = ("none", "standard", "range")
+SAMPLES = ("first", "random")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Settings:
     """The column of true classes; "" for none."""
     classes: tuple[str, ...] | None = None
     rows: int | str | None = None
+    sample: str = "first"
+    """Which rows those are, when they are not all."""
     threshold: float | None = None
     complete: tuple[int | str, ...] | None = None
     """Further columns in which a row must have a value, so that runs cluster the same rows."""
@@ -64,6 +67,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_choice("start", self.start, STARTS + GIVEN_STARTS, STARTS)
         check_choice("scale", self.scale, SCALES)
+        check_choice("sample", self.sample, SAMPLES)
         check_whole("seed", self.seed, 0, limits.SEED)
         if self.iterations is not None:
             check_whole("iterations", self.iterations, 1, limits.ITERATIONS)

@@ -17,7 +17,7 @@ from centroidlab.algorithms.data.dataset import Dataset, Text
 
 T = TypeVar("T")
 
-DATA_SETTINGS = ("columns", "label", "classes", "rows", "threshold", "scale", "complete")
+DATA_SETTINGS = ("columns", "label", "classes", "rows", "sample", "threshold", "scale", "complete")
 """The settings that decide a sample (for synthetic data, the seed does too)."""
 
 
@@ -229,10 +229,15 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
     label = dataset.label if settings.label is None else settings.label
     label = None if label in (None, "") else dataset.column_named(label)
     text = None if label is None else dataset.as_text(label)
-    rows = _rows_of_classes(len(dataset.values), text, settings.classes)[:count]
+    rows = _rows_of_classes(len(dataset.values), text, settings.classes)
+    if settings.sample == "random" and count and count < len(rows):
+        # Always the same draw, so that another seed changes the start and not the data.
+        rows = np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
+    rows = rows[:count]
     columns = _clustered_columns(dataset, settings, label)
 
-    x = dataset.values[: len(rows)] if settings.classes is None else dataset.values[rows]
+    are_first = not len(rows) or rows[-1] == len(rows) - 1  # Then they need no copy.
+    x = dataset.values[: len(rows)] if are_first else dataset.values[rows]
     if columns != dataset.columns:
         places = {name: place for place, name in enumerate(dataset.columns)}
         x = x.take([places[name] for name in columns], axis=1)

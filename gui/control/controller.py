@@ -279,8 +279,10 @@ class Controller(QObject):
         self.tell(error)
         if isinstance(error, TooManyRows):
             most = error.values["most"]
-            take = partial(self.commit, lambda _now: with_pane_choice(wanted, rows=most))
-            self.offered.emit(_("Use the first {most:,} rows").format(most=most), take)
+            # At random, because a file is so often sorted by class or by time.
+            sampled = partial(with_pane_choice, wanted, rows=most, sample="random")
+            take = partial(self.commit, lambda _now: sampled())
+            self.offered.emit(_("Use {most:,} random rows").format(most=most), take)
 
     def show_again(self) -> None:
         """The controls go back to what is really in force."""

@@ -46,12 +46,14 @@ def _irrelevant(data: Sample, settings: Settings) -> set[str]:
     """The settings that mean nothing for this data and method, or leave nothing to choose."""
     dataset, kind = data.dataset, METHODS[settings.algorithm]
     is_long = len(dataset.values) > 500 or settings.rows != len(dataset.values)
+    is_cut_short = settings.rows != len(dataset.values) and not (dataset.draw or settings.classes)
     applies = {name: name in kind.reads for name in ("k", "start", "seed")}
     has_columns = dataset.is_table and dataset.distances is None
     applies |= {
         "columns": has_columns,
         "scale": has_columns and not (kind.needs_binary or kind.needs_counts),
         "rows": not dataset.photo and (is_long or dataset.draw is not None),
+        "sample": settings.sample != Settings.sample or (dataset.is_table and is_cut_short),
         "classes": 2 < len(data.classes) <= MOST_CLASSES or settings.classes is not None,
         "label": dataset.is_table and _label_choices(data) not in ([], [data.label]),
         "threshold": bool(dataset.image_shape),
@@ -98,6 +100,7 @@ class SettingsForm(QWidget):
         self._columns = ColumnList(_("Columns"), self._chooser("columns"))
         self._add("columns", self._columns, wide=True)
         self._count = self._field("rows", CountChoice)
+        self._add_choice("sample")
         self._classes = SubsetButton(_("Classes"), "classes", _("All"), self._chooser("classes"))
         self._add("classes", self._classes)
         self._add_choice("label")
@@ -148,7 +151,7 @@ class SettingsForm(QWidget):
             [option for option in options if option.rare and self._shows_rare], settings
         )
         self._start_heading.setVisible(not {"start", "seed"} <= irrelevant)
-        for name in ("scale", "algorithm", "start"):
+        for name in ("sample", "scale", "algorithm", "start"):
             offered: list[tuple[Any, ...]] = [
                 (key, _(term.name), _(term.meaning))
                 for key, term in choices_of(name).items()

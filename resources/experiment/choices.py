@@ -17,13 +17,13 @@ from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.opening import open_data
 from centroidlab.resources.reading.typed import TYPED
 
-ROW_SETTINGS = ("rows", "classes", "label")
+ROW_SETTINGS = ("rows", "sample", "classes", "label")
 """They choose the rows and their true classes, so compared runs share them."""
 
 _SPOILED_BY = {
     "centres": {"k", "columns", "threshold", "label"},
-    "rows": {"k", "rows", "classes"},
-    "labels": {"k", "rows", "classes"},
+    "rows": {"k", "rows", "sample", "classes"},
+    "labels": {"k", "rows", "sample", "classes"},
 }
 """The changes that a start spelled out by the user cannot survive."""
 

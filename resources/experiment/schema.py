@@ -84,6 +84,7 @@ class Settings(Struct):
     label: int | Words | None = None
     classes: tuple[Words, ...] | None = None
     rows: int | Words | None = None
+    sample: Words = "first"
     threshold: float | None = None
     data_seed: int | None = None
     complete: tuple[int | Words, ...] | None = None

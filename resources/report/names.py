@@ -36,7 +36,8 @@ SETTINGS = {
     "columns": Term(N_("Columns"), N_("The columns to cluster: names, or positions from 0.")),
     "label": Term(N_("Label"), N_("The column of true classes. It is used only for scoring.")),
     "classes": Term(N_("Classes"), N_("Use only the rows of these classes.")),
-    "rows": Term(N_("Rows"), N_("Use the first so many rows, or all.")),
+    "rows": Term(N_("Rows"), N_("Use so many rows, or all.")),
+    "sample": Term(N_("Which"), N_("Which rows are used, when not all are.")),
     "threshold": Term(N_("Black and white"), N_("A pixel above the threshold is 1, the rest 0.")),
     "start_centres": Term(N_("Starting centroids"), N_("Starting centroids, as in “2,10; 5,8”.")),
     "start_rows": Term(
@@ -45,6 +46,10 @@ SETTINGS = {
 }
 
 CHOICES: dict[str, dict[str, Term]] = {
+    "sample": {
+        "first": Term(N_("The first")),
+        "random": Term(N_("At random"), N_("Always the same draw, whatever the seed.")),
+    },
     "start": {
         "kmeans++": Term(N_("k-means++"), N_("Rows picked one by one, far ones more likely.")),
         "points": Term(N_("Random points"), N_("k different rows at random.")),

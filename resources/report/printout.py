@@ -151,6 +151,7 @@ def settings_text(method: Method) -> str:
     columns = ", ".join(data.columns) if len(data.columns) <= 16 else describe(settings, "columns")
     rows = [(_("Data"), f"{data.dataset.name} · {sentences.data_summary(data)}")]
     unused = ("distance", "scale") * (data.dataset.distances is not None)
+    rows += [(_(term_of("sample").name), settings.sample)] * (settings.sample != Settings.sample)
     rows += [(_("Columns"), columns)] * (not unused)
     shared: list[str] = [name for name in ("k", "start", "seed") if name in method.reads]
     shared[2:2] = ["per_class"] * ("start" in shared)

@@ -247,7 +247,7 @@ def test_kmedoids_takes_5000_rows_and_refuses_past_its_limit(monkeypatch):
     for j, centre in enumerate(end.centres):
         members = x[end.labels == j]
         assert_array_equal(centre, members[cdist(members, members).sum(axis=0).argmin()])
-    with pytest.raises(InputError, match="up to 10,000 rows.*there are 10,001"):
+    with pytest.raises(InputError, match=r"up to 10,000 rows.*there are 10,001"):
         Run(cloud(10_001), algorithm="kmedoids")
 
 

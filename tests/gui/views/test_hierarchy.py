@@ -78,6 +78,9 @@ def test_too_many_rows_are_offered_a_sample(launch, monkeypatch, name):
     assert "up to 100 rows" in user.reads("message")
     user.click("remedy")
     assert (user.frame.settings.algorithm, len(user.frame.data)) == (name, 100)
+    assert len(user.frame.data.classes) == 3  # Iris is sorted, and its first 100 rows hold two.
+    user.choose("sample", "The first")
+    assert len(user.frame.data.classes) == 2
 
 
 def test_a_typed_matrix_brings_its_own_method_and_no_columns(launch):
