@@ -39,6 +39,7 @@ try:
     from centroidlab.resources.reading import typed
     from centroidlab.resources.reading.flags import add_reading_flags, joined, options_from
     from centroidlab.resources.report import exports, terminal
+    from centroidlab.resources.report.figure import add_figure_flags, figure_from
     from centroidlab.resources.report.flags import add_settings_flags, settings_from
     from centroidlab.resources.report.sentences import error_text
     from centroidlab.resources.sources import catalogue, open_source, with_flags
@@ -82,16 +83,10 @@ def _add_figures_flag(parser: Parser) -> None:
     parser.add_argument("--save-figures", type=Path, metavar="DIR", default=None, help=meaning)
 
 
-def _add_export_flags(parser: Parser, kinds: Iterable[str]) -> None:
+def _add_export_flags(parser: Parser, kinds: Iterable[str], has_steps: bool) -> None:
     add = parser.add_argument
     add("--export", type=Path, action="append", default=[], metavar="FILE", help=" ".join(kinds))
-    add(
-        "--size",
-        type=exports.typed_size,
-        default=None,
-        metavar="WxH",
-        help=_("of a PNG, in pixels"),
-    )
+    add_figure_flags(parser, has_steps)
 
 
 def _experiment(arguments: Arguments) -> Experiment:
@@ -140,7 +135,7 @@ def run_command(words: Sequence[str]) -> int:
     add = parser.add_argument
     add("--json", action="store_true", default=False, help=_("print one JSON object"))
     add("--worksheet", action="store_true", default=False, help=_("print every row's distances"))
-    _add_export_flags(parser, exports.KINDS)
+    _add_export_flags(parser, exports.KINDS, has_steps=True)
     _add_figures_flag(parser)
     arguments = parser.parse_intermixed_args(words)
     if arguments.json and arguments.worksheet:
@@ -149,7 +144,7 @@ def run_command(words: Sequence[str]) -> int:
         json=arguments.json,
         worksheet=arguments.worksheet,
         files=arguments.export,
-        size=arguments.size,
+        figure=figure_from(vars(arguments)),
         figures=arguments.save_figures,
     )
     terminal.print_run(_experiment(arguments), output, _draw)
@@ -164,9 +159,11 @@ def study_command(words: Sequence[str]) -> int:
     add("--json", action="store_true", default=False, help=_("print one JSON object"))
     add("--runs", type=int, default=None, metavar="N", help=_("restarts: 100, or 5 for each k"))
     add("--k-max", type=int, default=10, metavar="N", help=_("the largest k to try: 10"))
-    _add_export_flags(parser, exports.STILLS)
+    _add_export_flags(parser, exports.STILLS, has_steps=False)
     arguments = parser.parse_intermixed_args(words)
-    output = terminal.Output(json=arguments.json, files=arguments.export, size=arguments.size)
+    output = terminal.Output(
+        json=arguments.json, files=arguments.export, figure=figure_from(vars(arguments))
+    )
     terminal.print_study(
         _experiment(arguments), arguments.kind, arguments.runs, arguments.k_max, output, _draw
     )

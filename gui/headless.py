@@ -10,14 +10,13 @@ from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.resources.experiment.comparison import rivals_of
 from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.study import Study, study_of
-from centroidlab.resources.report.exports import has_steps
 from centroidlab.resources.report.terminal import Computed, Output
 
 
-def web_page(builder: SceneBuilder, experiment: Experiment) -> str:
+def web_page(builder: SceneBuilder, experiment: Experiment, title: str = "") -> str:
     from centroidlab.gui.export.web.page import WebPage, shots
 
-    page = WebPage()
+    page = WebPage(title=title)
     try:
         for shot in shots(builder, experiment):
             page.add(shot)
@@ -30,10 +29,10 @@ def save_pictures(experiment: Experiment, output: Output, study: Study | None = 
     """Draws a study, or else the experiment's tab. Each run is computed once, for all the files."""
     application(needs_screen=False)  # First, as it explains why Qt cannot be imported.
     from centroidlab.gui.export.figure_folder import FigureFolder
-    from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, every_step, still, write_bytes
-    from centroidlab.gui.export.tab_slide import slide_for
+    from centroidlab.gui.export.pictures import film_for, is_film, write_bytes
+    from centroidlab.gui.export.steps import chosen_steps, every_step
 
-    builder, size = SceneBuilder(), output.size or USUAL_SIZE
+    builder, figure = SceneBuilder(), output.figure
     whole, experiment = experiment, replace(experiment, lesson=None)
     scene = builder.build(experiment)
     run, *rivals = builder.runs
@@ -46,27 +45,22 @@ def save_pictures(experiment: Experiment, output: Output, study: Study | None = 
     finished = (study, results) if study else None
     for path in output.files:
         if path.suffix.lower() == ".html":
-            write_bytes(path, web_page(builder, whole).encode())
-        elif (kind := FILMS.get(path.suffix.lower())) and has_steps(experiment):
-            film = kind(path, slide_for(scene, finished))
-            try:
-                with ThreadPoolExecutor(1) as thread:  # It encodes a step while the next is drawn.
-                    encoding = thread.submit(lambda: None)
-                    for step in every_step(builder, experiment):
-                        chore = film.add(step)
-                        encoding.result()
-                        encoding = thread.submit(chore)
+            write_bytes(path, web_page(builder, whole, figure.title).encode())
+            continue
+        is_chosen = figure.is_one_page or is_film(path, figure, experiment)
+        scenes = chosen_steps(builder, experiment, figure) if is_chosen else [scene]
+        film = film_for(path, figure, scene, finished)
+        try:
+            with ThreadPoolExecutor(1) as thread:  # It encodes a step while the next is drawn.
+                encoding = thread.submit(lambda: None)
+                for step in scenes:
+                    chore = film.add(step)
                     encoding.result()
-                film.end()()
-            finally:
-                film.discard()
-        else:
-            slide = slide_for(scene, finished, size[0] / size[1])
-            try:
-                slide.show_scene(scene)
-                still(slide, path, size)()
-            finally:
-                slide.discard()
+                    encoding = thread.submit(chore)
+                encoding.result()
+            film.end()()
+        finally:
+            film.discard()
     if output.figures is not None:
         with closing(FigureFolder(output.figures)) as folder:
             for step in every_step(builder, experiment.viewed(tab="run")):

@@ -17,23 +17,34 @@ from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Role, ask, ask_for_path
 from centroidlab.gui.dialogs.export import ExportDialog
+from centroidlab.gui.dialogs.preview import Preview
 from centroidlab.gui.export.figure_folder import FigureFolder
-from centroidlab.gui.export.pictures import FILMS, USUAL_SIZE, Film, every_step, still
-from centroidlab.gui.export.slide import Slide, image_of
-from centroidlab.gui.export.tab_slide import Finished, slide_for
+from centroidlab.gui.export.pictures import (
+    USUAL_SIZE,
+    Film,
+    film_for,
+    is_film,
+    slide_for,
+    still,
+)
+from centroidlab.gui.export.slide import add_title, image_of, lay_out_now
+from centroidlab.gui.export.steps import chosen_steps
+from centroidlab.gui.export.tab_slide import Finished, TabSlide
+from centroidlab.gui.export.turns import take_turns
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.gui.tabs.workspace import Workspace
 from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.report import exports
+from centroidlab.resources.report.figure import Figure
 from centroidlab.resources.report.study_report import write_study
 
 if TYPE_CHECKING:
     from centroidlab.gui.export.web.page import WebPage
 
 T = TypeVar("T")
-Size = tuple[int, int]
+PLAIN = Figure()
 
 
 class Exporting(QObject):
@@ -56,22 +67,25 @@ class Exporting(QObject):
         return self._controller.scene
 
     def choose_export(self) -> None:
-        ExportDialog(self._window, self._scene.experiment.view.tab, self.choose_file)
+        preview = Preview(self._drawn, self._finished)
+        ExportDialog(self._window, self._controller, preview, self.choose_file)
 
-    def choose_file(self, suffix: str = ".png", size: Size = USUAL_SIZE) -> None:
+    def choose_file(self, suffix: str = ".png", figure: Figure = PLAIN) -> None:
         experiment = self._scene.experiment
         stem = experiment.replay or experiment.source or Path(experiment.dataset.name).stem
         name = f"{stem}-{experiment.view.tab}"
-        if suffix in exports.STILLS and exports.has_steps(experiment):
+        if figure.layout == "grid":
+            name = f"{stem}-steps"
+        elif suffix in exports.STILLS and exports.has_steps(experiment) and not figure.at:
             name = f"{stem}-iteration-{self._scene.longest.state.iteration}"
         if suffix != ".clab" and self._refuses_unfinished():
             return
         filters = f"{_(exports.KINDS[suffix])} (*{suffix})"
         ask_for_path(
-            self._window, _("Export"), partial(self.export, size=size), filters, name + suffix
+            self._window, _("Export"), partial(self.export, figure=figure), filters, name + suffix
         )
 
-    def export(self, path: Path, size: Size = USUAL_SIZE) -> None:
+    def export(self, path: Path, figure: Figure = PLAIN) -> None:
         """What is on screen now is what is exported, even if another export must finish first."""
         scene, kind = self._scene, path.suffix.lower()
         if kind != ".clab" and self._refuses_unfinished():
@@ -79,7 +93,8 @@ class Exporting(QObject):
         files = exports.files_of(path, 0 if self._finished() else len(scene.frames))
         try:
             exports.check_export(scene.experiment, files)
-            begin = self._prepared(path, files, size)
+            exports.check_figure(scene.experiment, path, figure)
+            begin = self._prepared(path, files, figure)
         except InputError as error:
             self._controller.tell(error)
             return
@@ -95,7 +110,7 @@ class Exporting(QObject):
         else:
             go_on()
 
-    def _prepared(self, path: Path, files: Sequence[Path], size: Size) -> Callable[[], None]:
+    def _prepared(self, path: Path, files: Sequence[Path], figure: Figure) -> Callable[[], None]:
         """Takes what is on screen, and returns what begins to write it."""
         scene, kind, finished = self._scene, path.suffix.lower(), self._finished()
         experiment, main = scene.experiment, scene.main
@@ -104,12 +119,12 @@ class Exporting(QObject):
             # Imported here, so that a launch does not load Pillow.
             from centroidlab.gui.export.web.page import WebPage, shots
 
-            return lambda: self._roll(WebPage(path), shots(self._builder, experiment))
-        if kind in FILMS and exports.has_steps(experiment):
-            scenes = every_step(self._builder, experiment)
-            return lambda: self._roll(FILMS[kind](path, slide_for(scene, finished)), scenes)
-        if exports.needs_drawing(experiment, path):
-            write = self._drawn(size, lambda widget: still(widget, path, size))
+            return lambda: self._roll(WebPage(path, figure.title), shots(self._builder, experiment))
+        if exports.needs_drawing(experiment, path, figure):
+            if is_film(path, figure, experiment) or not figure.is_of(experiment.position):
+                scenes = chosen_steps(self._builder, experiment, figure)
+                return lambda: self._roll(film_for(path, figure, scene, finished), scenes)
+            write = self._drawn(figure, lambda widget: still(widget, path, figure))
         elif kind == ".csv" and finished:
             write = partial(write_study, *finished, scene.frames[-1].data, path)
         elif kind == ".csv" and experiment.view.tab == "compare":
@@ -140,7 +155,7 @@ class Exporting(QObject):
         if self._refuses_unfinished():
             return
         QGuiApplication.clipboard().setImage(
-            self._drawn(USUAL_SIZE, lambda w: image_of(w, USUAL_SIZE[0]))
+            self._drawn(PLAIN, lambda w: image_of(w, USUAL_SIZE[0]))
         )
         self._controller.remarked.emit(_("The picture is on the clipboard."))
 
@@ -201,17 +216,26 @@ class Exporting(QObject):
             self.stop_recording()
             self._controller.tell(error)
 
-    def _drawn(self, size: Size, draw: Callable[[QWidget], T]) -> T:
-        """A study is drawn as it stands; the run is laid out as a slide, at the present zoom."""
-        workspace = self._workspace()
-        if workspace.page is not None:
-            return draw(workspace.page.content)
-        slide = Slide(size[0] / size[1])
-        slide.show_frame(self._scene.main)
-        if slide.stage.view is not None and workspace.stage.view is not None:
-            slide.stage.view.zoom_like(workspace.stage.view)
-        slide.deleteLater()
-        return draw(slide)
+    def _drawn(self, figure: Figure, draw: Callable[[QWidget], T]) -> T:
+        """What is on screen. A study is drawn as it stands, and a run at the present zoom."""
+        workspace, scene = self._workspace(), self._scene
+        if workspace.page is not None and not exports.has_steps(scene.experiment):
+            title = add_title(workspace.page.content, figure.title)
+            try:
+                lay_out_now()
+                return draw(workspace.page.content)
+            finally:
+                title.hide()
+                title.deleteLater()
+        slide = slide_for(figure, scene, self._finished())
+        try:
+            slide.show_scene(scene)
+            view = None if isinstance(slide, TabSlide) else slide.stage.view
+            if view is not None and workspace.page is None and workspace.stage.view is not None:
+                view.zoom_like(workspace.stage.view)
+            return draw(slide)
+        finally:
+            slide.discard()
 
     def _next(self) -> None:
         if self._queue and not self.worker.is_busy:
@@ -226,29 +250,11 @@ class Exporting(QObject):
 
         self.worker.submit(Job(write, done, self._fail))
 
-    def _roll(
-        self,
-        film: "Film | WebPage",
-        scenes: Iterator[Any],
-        chore: Callable[[], None] = lambda: None,
-    ) -> None:
-        """The worker computes each step and the GUI thread draws it, turn by turn."""
+    def _roll(self, film: "Film | WebPage", scenes: Iterator[Any]) -> None:
         self._film = film
-
-        def next_scene() -> Any:
-            chore()
-            return next(scenes, None)
-
-        def draw(scene: Any) -> None:
-            try:
-                if scene is None:
-                    self._write(film.end(), [film.path])
-                else:
-                    self._roll(film, scenes, film.add(scene))
-            except InputError as error:
-                self._fail(error)
-
-        self.worker.submit(Job(next_scene, draw, self._fail))
+        take_turns(
+            self.worker, scenes, film.add, lambda: self._write(film.end(), [film.path]), self._fail
+        )
 
     def _fail(self, error: Exception) -> None:
         self._drop_film()

@@ -7,41 +7,34 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture, QTransform
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.algorithms import InputError
-from centroidlab.algorithms.base.chunks import checkpoint
-from centroidlab.algorithms.base.problems import N_
-from centroidlab.gui.export.slide import Slide, image_of, paint, painted_over
-from centroidlab.gui.export.tab_slide import TabSlide
-from centroidlab.gui.scene.builder import SceneBuilder
+from centroidlab.gui.export.pdf import Pages
+from centroidlab.gui.export.plate import Plate
+from centroidlab.gui.export.slide import Slide, add_title, image_of, painted_over
+from centroidlab.gui.export.svg import outlined, svg_of
+from centroidlab.gui.export.tab_slide import Finished, TabSlide
 from centroidlab.gui.scene.frame import Scene
-from centroidlab.resources.experiment.experiment import END, Experiment
+from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.files import written
-from centroidlab.resources.report.printable import marked
+from centroidlab.resources.report.exports import has_steps
+from centroidlab.resources.report.figure import Figure, Size
 
-USUAL_SIZE = 1920, 1080
+AnySlide = Slide | TabSlide | Plate
+
+USUAL_SIZE = Size(1920, 1080)
 GIF_WIDTH = 960
 FADES, GLIDE_MS = (0.3, 0.55, 0.75, 0.9), 60
 UNNOTICED = 48
 """Of 255: the most that a pixel changes when a black line moves by a fifth of a pixel."""
-LONGEST_FILM = 1200
-"""Steps."""
 
 
 def write_bytes(path: Path, content: bytes | memoryview) -> None:
     """Qt encodes into memory and Python writes, because Qt does not say why a write failed."""
     with written(path) as temporary:
         temporary.write_bytes(content)
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
 
 
 def _pixels(image: QImage) -> NDArray[np.uint32]:
@@ -57,80 +50,18 @@ def write_png(image: QImage, path: Path) -> None:
         picture.save(temporary, "PNG", compress_level=3)
 
 
-def svg_of(widget: QWidget) -> bytes:
-    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(buffer)
-    generator.setSize(widget.size())
-    generator.setViewBox(widget.rect())
-    generator.setResolution(widget.logicalDpiX())
-    generator.setTitle("Centroid Lab")
-    generator.setDescription("")
-    recording = QPicture()  # Straight onto SVG, Qt clips a widget wrongly.
-    with QPainter(recording) as painter:
-        paint(widget, painter)
-    with QPainter(generator) as painter:
-        painter.drawPicture(0, 0, recording)
-    # Qt copies a name's control characters into the file, where XML forbids them.
-    return marked(bytes(buffer.data().data()).decode(errors="replace")).encode()
-
-
-class _Pages:
-    """A PDF in memory. Each page is a widget, drawn as shapes."""
-
-    def __init__(self, first: QWidget) -> None:
-        self._buffer = _buffer()
-        self._writer = QPdfWriter(self._buffer)
-        self._writer.setCreator("Centroid Lab")
-        self._writer.setResolution(first.logicalDpiX())
-        size = QSizeF(960, round(960 * first.height() / first.width()))
-        exactly = QPageSize.SizeMatchPolicy.ExactMatch
-        self._writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
-        self._writer.setPageMargins(QMarginsF())
-        self._painter = QPainter(self._writer)
-        self._draw(first)
-
-    def add(self, widget: QWidget) -> None:
-        self._writer.newPage()
-        self._draw(widget)
-
-    def _draw(self, widget: QWidget) -> None:
-        scale = self._writer.width() / widget.width()
-        self._painter.setTransform(QTransform.fromScale(scale, scale))
-        paint(widget, self._painter)
-
-    def end(self) -> bytes:
-        if self._painter.isActive():
-            self._painter.end()
-        return bytes(self._buffer.data().data())
-
-
-def every_step(builder: SceneBuilder, experiment: Experiment) -> Iterator[Scene]:
-    """The scenes of the open tab's runs, in order. Each knows how long the runs are."""
-    whole = replace(experiment, lesson=None).viewed(pick=None)
-    end = builder.build(whole.at(END))
-    for position in end.played:
-        checkpoint(position / len(end.longest.steps))
-        yield builder.build(whole.at(position))
-
-
 class Film:
     """Takes scenes on the GUI thread. What `add` returns can be done on another."""
 
-    def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
-        self.path, self.slide = path, slide
+    def __init__(self, path: Path, slide: AnySlide, figure: Figure) -> None:
+        self.path, self.slide, self.figure = path, slide, figure
 
     def add(self, scene: Scene) -> Callable[[], None]:
-        if (length := len(scene.longest.steps)) > LONGEST_FILM:
-            raise InputError(
-                N_("This run has {length:,} steps, but a GIF or PDF can have only {most:,}."),
-                length=length,
-                most=LONGEST_FILM,
-            )
         self.slide.show_scene(scene)
         return self._take(scene)
 
     def _take(self, scene: Scene) -> Callable[[], None]:
-        raise NotImplementedError
+        return lambda: None
 
     def end(self) -> Callable[[], None]:
         """Returns what writes the file."""
@@ -140,18 +71,24 @@ class Film:
         self.slide.discard()
 
 
+class Still(Film):
+    """One page: of one scene, or a grid of them all."""
+
+    def end(self) -> Callable[[], None]:
+        return still(finished_page(self.slide), self.path, self.figure)
+
+
 class Gif(Film):
-    def __init__(self, path: Path, slide: Slide | TabSlide) -> None:
+    def __init__(self, path: Path, slide: AnySlide, figure: Figure) -> None:
         # Imported here, so that a launch does not load Pillow.
         from centroidlab.gui.export.gif import GifEncoder
 
-        super().__init__(path, slide)
+        super().__init__(path, slide, figure)
         self._encoder = GifEncoder()
 
     def _take(self, scene: Scene) -> Callable[[], None]:
         """A short run glides from step to step. A long one cuts, and hurries."""
-        state, method = scene.longest.state, scene.longest.method
-        length = sum(method.is_played(step.phase, step.position) for step in scene.longest.steps)
+        state, length = scene.longest.state, len(self.figure.at or scene.played)
         image = image_of(self.slide, GIF_WIDTH)
         glides = state.position > 0 and length <= 60
         frames = [(pixels, GLIDE_MS) for pixels in (self._glide_to(image) if glides else ())]
@@ -177,11 +114,11 @@ class Gif(Film):
 
 
 class Pdf(Film):
-    _pages: _Pages | None = None
+    _pages: Pages | None = None
 
     def _take(self, scene: Scene) -> Callable[[], None]:
         if self._pages is None:
-            self._pages = _Pages(self.slide)
+            self._pages = Pages(self.slide, self.figure.title)
         else:
             self._pages.add(self.slide)
         return lambda: None
@@ -196,13 +133,50 @@ class Pdf(Film):
         super().discard()
 
 
-FILMS: dict[str, type[Film]] = {".gif": Gif, ".pdf": Pdf}
+def is_film(path: Path, figure: Figure, experiment: Experiment) -> bool:
+    """Whether the file shows one step after another."""
+    kind = path.suffix.lower()
+    return has_steps(experiment) and (kind == ".gif" or (kind == ".pdf" and not figure.is_one_page))
 
 
-def still(widget: QWidget, path: Path, size: tuple[int, int]) -> Callable[[], None]:
+def film_for(path: Path, figure: Figure, scene: Scene, finished: Finished | None) -> Film:
+    """What draws the scene's tab into this file. `finished` is the tab's study, if it has one."""
+    if not is_film(path, figure, scene.experiment):
+        return Still(path, slide_for(figure, scene, finished), figure)
+    slide = slide_for(replace(figure, size=USUAL_SIZE), scene, finished)
+    return (Gif if path.suffix.lower() == ".gif" else Pdf)(path, slide, figure)
+
+
+def slide_for(figure: Figure, scene: Scene, finished: Finished | None) -> AnySlide:
+    if figure.layout in ("plot", "grid") and has_steps(scene.experiment):
+        return Plate(figure)
+    shape = figure.shape or 16 / 9
+    slide = Slide(shape) if scene.experiment.view.tab == "run" else TabSlide(scene, finished, shape)
+    add_title(slide, figure.title)
+    return slide
+
+
+def finished_page(slide: AnySlide) -> QWidget:
+    """Once it has been shown all of its scenes."""
+    if isinstance(slide, Plate):
+        slide.arrange()
+    return slide
+
+
+def still(widget: QWidget, path: Path, figure: Figure) -> Callable[[], None]:
     """Draws a PNG, an SVG or a PDF of one page now, and returns what writes it."""
     if path.suffix.lower() == ".svg":
-        return partial(write_bytes, path, svg_of(widget))
+        svg = svg_of(widget, figure.title)
+        return lambda: write_bytes(path, outlined(svg))
     if path.suffix.lower() == ".pdf":
-        return partial(write_bytes, path, _Pages(widget).end())
-    return partial(write_png, image_of(widget, *size), path)
+        return partial(write_bytes, path, Pages(widget, figure.title).end())
+    return partial(write_png, image_of(widget, *pixels_of(widget, figure)), path)
+
+
+def pixels_of(widget: QWidget, figure: Figure) -> tuple[int, int]:
+    """A PNG's width and height. What was not chosen follows from the widget's own shape."""
+    width, height = figure.size or (USUAL_SIZE[0], USUAL_SIZE[0])
+    if figure.shape is not None and height is not None:
+        return width, height
+    size = QSizeF(widget.size()).scaled(width, height or 8000, Qt.AspectRatioMode.KeepAspectRatio)
+    return round(size.width()), round(size.height())

@@ -1,9 +1,13 @@
 """A frame laid out for saving: the window's own picture, readouts and sentence, off screen."""
 
+from dataclasses import replace
+from typing import cast
+
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QBoxLayout, QLabel, QToolButton, QWidget
 
+from centroidlab.algorithms.core.cards import Dial
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.podium import Podium
 from centroidlab.gui.scene.frame import Frame, Scene
@@ -38,6 +42,8 @@ class Slide(QWidget):
             dress(self)
             self.setFixedSize(self._size * theme().scale)
             self.show()
+        cards = tuple(each for each in frame.cards if not isinstance(each.content, Dial))
+        frame = replace(frame, cards=cards)  # A slider means nothing in a picture.
         for part in (self._caption, self._podium, self.stage):
             part.show_frame(frame)
         say(self._no_class, no_class_note(frame.data) * frame.shows_classes)
@@ -66,13 +72,36 @@ def lay_out_now() -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
+def scrolls(widget: QWidget) -> bool:
+    """Whether some of what it holds is out of sight."""
+    areas = widget.findChildren(QAbstractScrollArea)
+    return any(area.isVisible() and area.verticalScrollBar().maximum() for area in areas)
+
+
+def title_label(title: str) -> QLabel:
+    made = label(title, "heading", "figure_title", wrap=True)
+    made.setStyleSheet(f"font-size: {round(21 * theme().scale)}px")
+    made.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return made
+
+
+def add_title(widget: QWidget, title: str) -> QLabel:
+    """At the top of a widget that is laid out as a column."""
+    made = title_label(title)
+    cast(QBoxLayout, widget.layout()).insertWidget(0, made)
+    made.setVisible(bool(title))
+    return made
+
+
 def paint(widget: QWidget, painter: QPainter, region: QRegion | None = None) -> None:
     """All of the widget, or only a region of it."""
     region = QRegion(widget.rect()) if region is None else region
     painter.setClipRegion(region)
     painter.fillRect(widget.rect(), QColor(theme().surface))
-    tools = [tool for tool in widget.findChildren(QToolButton) if tool.isVisible()]
-    for tool in tools:  # Buttons mean nothing in a picture.
+    # Buttons mean nothing in a picture, and a timing would make it differ from run to run.
+    unwanted = [*widget.findChildren(QToolButton), *widget.findChildren(QLabel, "time")]
+    tools = [tool for tool in unwanted if tool.isVisible()]
+    for tool in tools:
         tool.hide()
     widget.render(painter, region.boundingRect().topLeft(), region, QWidget.RenderFlag.DrawChildren)
     for tool in tools:

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QRegion
-from PySide6.QtWidgets import QAbstractScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from centroidlab.algorithms import Result
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Worker
-from centroidlab.gui.export.slide import Slide, lay_out_now, slide_size
+from centroidlab.gui.export.slide import lay_out_now, scrolls, slide_size
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.theme import dress, theme
-from centroidlab.gui.style.widgets import column, label, say
+from centroidlab.gui.style.widgets import column, label, say, set_role
 from centroidlab.gui.tabs.page import StudyPage
 from centroidlab.gui.tabs.tabs import TABS
 from centroidlab.resources.experiment.study import Study
@@ -48,11 +48,14 @@ class TabSlide(QWidget):
     def show_scene(self, scene: Scene) -> None:
         say(self._heading, _heading(scene) if has_steps(scene.experiment) else "")
         self._page.show_scene(scene)
+        for part in self.findChildren(QFrame):
+            if part.property("role") == "chosen":  # The run that the sidebar would change.
+                set_role(part, "card")
         while busy := [worker for worker in self.findChildren(Worker) if worker.is_busy]:
             busy[0].wait(1)  # The pictures of Restarts.
         lay_out_now()
         # A picture cannot be scrolled, so the first scene makes room for all its runs.
-        while not self._is_laid_out and self._scrolls() and self.width() < 5 * self._size.width():
+        while not self._is_laid_out and scrolls(self) and self.width() < 5 * self._size.width():
             self.setFixedSize(self.size() + self._size / 8)
             lay_out_now()
         self._is_laid_out = True
@@ -67,15 +70,6 @@ class TabSlide(QWidget):
         for worker in self.findChildren(Worker):
             worker.close()
         self.deleteLater()
-
-    def _scrolls(self) -> bool:
-        areas = self._page.content.findChildren(QAbstractScrollArea)
-        return any(area.isVisible() and area.verticalScrollBar().maximum() for area in areas)
-
-
-def slide_for(scene: Scene, finished: Finished | None, shape: float = 16 / 9) -> Slide | TabSlide:
-    """What draws the scene's tab. `finished` is the tab's study, if it has one."""
-    return Slide(shape) if scene.experiment.view.tab == "run" else TabSlide(scene, finished, shape)
 
 
 def _heading(scene: Scene) -> str:

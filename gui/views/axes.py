@@ -18,12 +18,17 @@ def axis_name(key: str | int) -> str:
     return key if isinstance(key, str) else _("Component {number}").format(number=key + 1)
 
 
-def axis_title(axis: Axis) -> str:
-    if axis.explained is not None:
-        share = numbers.percent(axis.explained, 0)
-        return _("{name} ({share} of the variance)").format(name=axis_name(axis.key), share=share)
+def axis_title(axis: Axis, is_scaled: bool) -> str:
+    """A scaled column's ticks are still in its own units."""
     name = axis_name(axis.key)
-    return name if axis.direction is not None else _("{name}, not clustered").format(name=name)
+    if axis.direction is None:
+        return _("{name}, not clustered").format(name=name)
+    if is_scaled:
+        name = _("{name}, scaled").format(name=name)
+    if axis.explained is None:
+        return name
+    share = numbers.percent(axis.explained, 0)
+    return _("{name} ({share} of the variance)").format(name=name, share=share)
 
 
 class UnitAxis(pg.AxisItem):  # type: ignore[misc]
@@ -35,6 +40,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         self.counts = False
         """The axis counts rows, so it has whole ticks from 0 only."""
         self.is_blank = False
+        self._title = ""
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
 
@@ -44,8 +50,8 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         self.setPen(pg.mkPen(None))
         self.setTextPen(look.muted)
         self.setStyle(tickFont=look.font(13), tickTextOffset=6, hideOverlappingLabels=True)
-        self.label.setFont(look.font(14))
-        self.setLabel(escape(marked(title[:80])), color=look.ink)
+        self._title = marked(title[:80])
+        self.setLabel(escape(self._title), color=look.ink)
         self.setRange(*self._shown)
         self.fit()
 
@@ -54,6 +60,16 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         size = self._thickness() if self.isVisible() else 0
         (self.setHeight if self.orientation == "bottom" else self.setWidth)(size)
         self.resizeEvent()  # This centres the title.
+
+    def resizeEvent(self, event: Any = None) -> None:
+        """A title that is longer than its axis is set in smaller type."""
+        length = self.size().width() if self.orientation == "bottom" else self.size().height()
+        for size in range(14, 8, -1):
+            if QFontMetricsF(font := theme().font(size)).horizontalAdvance(self._title) <= length:
+                break
+        if self.label is not None and self.label.font() != font:
+            self.label.setFont(font)
+        super().resizeEvent(event)
 
     def _thickness(self) -> float:
         look = theme()

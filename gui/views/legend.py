@@ -51,6 +51,8 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
     plane = frame.planes[0]
     if plane.ground.data is not data:
         marks.append((None, QColor(), _("in the embedding")))
+    elif frame.picture == "matrix" and frame.settings.scale != "none":  # It has no axes to say so.
+        marks.append((None, QColor(), _("columns are scaled")))
     if plane.ground.is_histogram and not by_class:
         has_components = plane.has_components and frame.view.ellipses
         notes = (
@@ -60,6 +62,11 @@ def entries_of(frame: Frame, by_class: bool) -> tuple[list[Entry], list[Entry]]:
         )
         marks += [(None, QColor(), text) for applies, text in notes if applies]
     return classes, marks
+
+
+def _width(entry: Entry, gap: float) -> float:
+    words = QFontMetricsF(theme().font(13)).horizontalAdvance(entry[2])
+    return words + gap * (0.8 if entry[0] is None else 1.9)
 
 
 class Legend(Canvas):
@@ -76,12 +83,18 @@ class Legend(Canvas):
     def sizeHint(self) -> QSize:
         return QSize(100, 22)
 
+    def needed_width(self) -> int:
+        """For all of its entries."""
+        _title, classes, marks = self._shown
+        gap = 15 * theme().scale
+        return round(3 * gap + sum(_width(entry, gap) for entry in (*classes, *marks)))
+
     def draw(self, painter: QPainter) -> None:
         look, (title, classes, marks) = theme(), self._shown
         metrics, gap = QFontMetricsF(look.font(13)), 15 * look.scale
 
         def width(entry: Entry) -> float:
-            return metrics.horizontalAdvance(entry[2]) + gap * (0.8 if entry[0] is None else 1.9)
+            return _width(entry, gap)
 
         x = 44 * look.scale
         if x + metrics.horizontalAdvance(title) + sum(map(width, classes)) > self.width():

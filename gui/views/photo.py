@@ -15,8 +15,16 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.theme import rgb, text_on, theme
 from centroidlab.gui.style.widgets import Canvas, column, label, panel, row
 from centroidlab.gui.views.base import FrameView
+from centroidlab.gui.views.markers import is_vector
 from centroidlab.gui.views.thumbnail import Thumbnail
 from centroidlab.resources.report.photos import hex_code
+
+
+def photo_image(pixels: NDArray[np.uint8]) -> QImage:
+    """From (height, width, 4) red, green, blue and alpha."""
+    height, width = pixels.shape[:2]
+    image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
 class PhotoPane(Canvas):
@@ -30,10 +38,7 @@ class PhotoPane(Canvas):
         self.setMinimumSize(40, 40)
 
     def show_picture(self, pixels: NDArray[np.uint8], glides: bool) -> None:
-        height, width = pixels.shape[:2]
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
-        image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-        self._pictures = [image, *self._pictures[: int(glides)]]
+        self._pictures = [photo_image(pixels), *self._pictures[: int(glides)]]
         self._fitted = [QImage(), *self._fitted[: int(glides)]]
         self.fade = 1.0
         self.update()
@@ -45,6 +50,8 @@ class PhotoPane(Canvas):
         size.scale(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio)
         box = QRectF(0, 0, size.width(), size.height())
         pixels = (size * painter.device().devicePixelRatioF()).toSize()
+        if is_vector(painter):  # It may be enlarged, or printed.
+            pixels = self._pictures[0].size().boundedTo((size * 2).toSize())
         for index in reversed(range(len(self._pictures) if self.fade < 1 else 1)):
             if self._fitted[index].size() != pixels:
                 # Smoothing an enlargement would invent colours that the palette does not have.
@@ -125,7 +132,8 @@ class PhotoView(FrameView):
         self._reduced.show_picture(frame.photo[1], frame.continues(last))
         k = len(frame.numbers)
         reduced = ngettext("In {count} colour", "In {count} colours", k).format(count=k)
-        self._caption.setText(reduced if frame.state.tally else _("Not reduced yet: take a step."))
+        waiting = _("Not reduced yet: take a step.") if self.gestures else _("Original")
+        self._caption.setText(reduced if frame.state.tally else waiting)
         self._palette.show_frame(frame)
         self._space.show_frame(frame)
 

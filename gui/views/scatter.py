@@ -164,8 +164,10 @@ class ScatterPane(pg.GraphicsView):  # type: ignore[misc]
         self.setBackground(theme().surface)
         self.axes[0].counts = self.plot.plane.counts is not None
         self.axes[1].is_blank = ground.is_few
+        frame = self.plot.frame
+        is_scaled = frame.settings.scale != "none" and ground.data is frame.data
         for item, axis, size in zip(self.axes, ground.axes, ground.sizes, strict=False):
-            item.describe(axis_title(axis), axis.offset, axis.unit * float(size))
+            item.describe(axis_title(axis, is_scaled), axis.offset, axis.unit * float(size))
         if ground.is_histogram:
             title = "" if ground.is_few else _("number of {rows}").format(**ground.data.nouns)
             self.axes[1].describe(title, 0, 1)

@@ -1,7 +1,6 @@
 """Which files an export makes, and those of them that need no drawing."""
 
 import os
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from centroidlab.algorithms.stepping.preparation import sample_for
 from centroidlab.resources.experiment.comparison import LETTERS
 from centroidlab.resources.experiment.experiment import Experiment, is_saved_file
 from centroidlab.resources.report import csv_export
+from centroidlab.resources.report.figure import Figure
 from centroidlab.resources.report.photos import is_reduction, write_reduced
 
 KINDS = {
@@ -63,6 +63,17 @@ def check_export(
             )
 
 
+def check_figure(experiment: Experiment, path: Path, figure: Figure) -> None:
+    """Refuse a layout or moments that such a file cannot show."""
+    kind, is_grid = path.suffix.lower(), figure.layout == "grid"
+    if (is_grid or figure.at) and not has_steps(experiment):
+        raise InputError(N_("This tab has no steps to choose from. Open a run."))
+    if is_grid and kind == ".gif":
+        raise InputError(N_("A grid does not move. Export it as PNG, SVG or PDF."))
+    if len(figure.at) > 1 and not is_grid and kind in STILLS:
+        raise InputError(N_("One picture shows one step. For several, choose the layout “grid”."))
+
+
 def has_steps(experiment: Experiment) -> bool:
     """Whether the open tab has a timeline."""
     return experiment.view.tab in ("run", "compare", "pairs")
@@ -83,10 +94,11 @@ def _is_part_of(file: Path, source: Path) -> bool:
         return False
 
 
-def needs_drawing(experiment: Experiment, path: Path) -> bool:
-    """A photo's PNG is the reduced photo itself, rather than a picture of the window's."""
+def needs_drawing(experiment: Experiment, path: Path, figure: Figure) -> bool:
+    """A photo's PNG is the reduced photo itself, unless it is given a layout or a title."""
     kind, is_run = path.suffix.lower(), experiment.view.tab == "run"
     is_photo = kind == ".png" and is_run and experiment.dataset.photo is not None
+    is_photo = is_photo and not (figure.layout or figure.title)
     is_photo = is_photo and is_reduction(sample_for(*experiment.run_key))
     return kind not in (".csv", ".clab") and not is_photo
 
@@ -115,16 +127,3 @@ def write_compared(
     files = files_of(path, len(runs))
     for place, (state, steps, numbers) in enumerate(runs):
         csv_export.write_tables(replace(state, ids=numbers), steps, files[3 * place :][:3])
-
-
-def typed_size(text: str) -> tuple[int, int]:
-    """`1920x1080`, or a width alone for the same shape."""
-    match = re.fullmatch(r"(\d{1,6})(?:\s*[x×]\s*(\d{1,6}))?", text.strip().lower())
-    width = int(match[1]) if match else 0
-    height = int(match[2]) if match and match[2] else round(width * 9 / 16)
-    if not (160 <= width <= 8000 and 90 <= height <= 8000 and 0.4 <= width / height <= 3):
-        raise InputError(
-            N_("“{text}” is not a picture size. Give one such as 1920x1080, up to 8000 a side."),
-            text=text[:60],
-        )
-    return width, height

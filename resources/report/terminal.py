@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from centroidlab.algorithms import InputError, Result, Run
@@ -11,8 +11,10 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.stepping.preparation import sample_for
 from centroidlab.resources.experiment import choices
 from centroidlab.resources.experiment.experiment import END, Experiment
+from centroidlab.resources.experiment.moments import position_of
 from centroidlab.resources.experiment.study import Study
 from centroidlab.resources.report import exports, printout, study_report
+from centroidlab.resources.report.figure import Figure
 from centroidlab.resources.report.printable import escaped, one_line
 from centroidlab.resources.report.worksheet import worksheets_text
 
@@ -24,7 +26,7 @@ class Output:
     json: bool = False
     worksheet: bool = False
     files: Sequence[Path] = ()
-    size: tuple[int, int] | None = None
+    figure: Figure = field(default_factory=Figure)
     figures: Path | None = None
     """A folder for each iteration's picture."""
 
@@ -39,15 +41,16 @@ Draw = Callable[..., Computed]
 def print_run(experiment: Experiment, output: Output, draw: Draw) -> None:
     if experiment.view.tab == "draw":
         experiment = experiment.viewed(tab="run")
-    experiment = experiment.at(END)
+    experiment, figure = experiment.at(END), output.figure
     for path in output.files:
         files = exports.files_of(path)
         exports.check_export(experiment, files)
+        exports.check_figure(experiment, path, figure)
         # Whoever names a table that exists means to replace it, and the two beside it.
         if (lost := exports.unnamed_losses(files)) and not os.path.lexists(path):
             text = N_("Cannot export “{file}”: it would replace “{other}”. Choose another name.")
             raise InputError(text, file=path.name, other=lost[0])
-    drawn = [path for path in output.files if exports.needs_drawing(experiment, path)]
+    drawn = [path for path in output.files if exports.needs_drawing(experiment, path, figure)]
     if drawn or output.figures:
         run, _results = draw(experiment, replace(output, files=drawn))
     else:
@@ -55,7 +58,8 @@ def print_run(experiment: Experiment, output: Output, draw: Draw) -> None:
     state, steps = run.finish(), tuple(run.steps)
     for path in output.files:
         if path not in drawn:
-            exports.write_undrawn(experiment, state, steps, path)
+            chosen = run.at(position_of(run, figure.at[-1])) if figure.at else state
+            exports.write_undrawn(experiment, chosen, steps, path)
     if output.json:
         _print(printout.as_json(printout.run_record(state, steps)))
         return

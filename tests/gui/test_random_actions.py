@@ -32,6 +32,7 @@ from centroidlab.gui import open_window
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.widgets import Canvas
 from centroidlab.resources.lessons import course
+from centroidlab.resources.report.figure import LAYOUTS, Figure, Size
 
 LEFT = Qt.MouseButton.LeftButton
 TOO_SLOW = ("70,000", "1,000,000", "All")
@@ -155,9 +156,10 @@ class Monkey:
 
     def export(self):
         suffix = self.random.choice([".png", ".svg", ".csv", ".clab", ".clab", ".pdf", ".gif"])
-        self.window.exporting.export(
-            self.folder / f"{self.random.randrange(3)}{suffix}", (640, 360)
-        )
+        layout = self.random.choice(["", *LAYOUTS])
+        at = self.random.choice([(), (), (2,), ("start", "end")])
+        figure = Figure(layout, self.random.choice(["", "A title"]), at, Size(640, 360))
+        self.window.exporting.export(self.folder / f"{self.random.randrange(3)}{suffix}", figure)
 
     def tidy(self):
         """Answer or close whatever has popped up."""

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, fromstring
 from PIL import Image
 from PySide6.QtGui import QFontMetricsF
 
-from centroidlab.gui.style.theme import Theme
+from centroidlab.gui.export.svg import font_of
 
 Attributes = dict[str, str]
 
@@ -59,9 +59,9 @@ class Drawings:
             names = (*GEOMETRY, *GEOMETRY_OF_LINES)
             geometry = {name: _rounded(given[name]) for name in names if name in given}
             if tag == "text":  # The reader's font is fitted to the room that ours takes.
-                bold = given["font-weight"] not in ("400", "normal")
-                font = Theme.fixed_font(float(given["font-size"]), bold)
-                geometry["textLength"] = f"{QFontMetricsF(font).horizontalAdvance(text):.1f}"
+                geometry["textLength"] = (
+                    f"{QFontMetricsF(font_of(given)).horizontalAdvance(text):.1f}"
+                )
             elif tag == "image":
                 text, pixels = _webp(given[HREF])
                 is_enlarged = pixels < float(given["width"])

@@ -7,11 +7,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.core.cards import Card, Content
-from centroidlab.gui.export.pictures import svg_of
-from centroidlab.gui.export.slide import lay_out_now
+from centroidlab.gui.export.slide import lay_out_now, scrolls
+from centroidlab.gui.export.svg import svg_of
 from centroidlab.gui.export.tab_slide import Finished, TabSlide
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.theme import Theme, dress, theme, use_theme
@@ -43,7 +43,7 @@ class Easel:
             stage = self._widget(place, Stage, *size)
             stage.show_frame(replace(frame, cards=()))
             lay_out_now()
-            while _scrolls(stage) and stage.height() < TALLEST:  # A picture cannot be scrolled.
+            while scrolls(stage) and stage.height() < TALLEST:  # A picture cannot be scrolled.
                 stage.setFixedHeight(stage.height() + 60)
                 lay_out_now()
             return svg_of(stage)
@@ -110,9 +110,3 @@ class Easel:
             yield
         finally:
             use_theme(before)
-
-
-def _scrolls(widget: QWidget) -> bool:
-    areas = widget.findChildren(QAbstractScrollArea)
-    bars = (area.verticalScrollBar() for area in areas)
-    return any(bar.isVisible() and bar.maximum() for bar in bars)

@@ -127,7 +127,7 @@ def test_every_tab_exports_as_svg_and_to_the_clipboard(user, tmp_path, tab):
 
 def test_a_pdf_has_a_page_for_each_step_and_a_gif_plays_them(launch, tmp_path):
     user = launch("iris", iterations=2)
-    export(user, "PDF", tmp_path / "run.pdf")
+    export(user, "each step (PDF)", tmp_path / "run.pdf")
     export(user, "GIF", tmp_path / "run.gif")
     assert len(re.findall(rb"/Type /Page\b", (tmp_path / "run.pdf").read_bytes())) == 4
     with Image.open(tmp_path / "run.gif") as gif:
