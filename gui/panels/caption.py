@@ -1,6 +1,6 @@
 """Under the picture: which step this is, and what has just happened."""
 
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
@@ -27,9 +27,17 @@ class Caption(QFrame):
             label(_("Iteration"), "heading"), self._iteration, 8, self._stop, self._time, spacing=5
         )
         head.setStretch(3, 1)
-        self._box = column(head, self._sentence, self._remarks, None, spacing=2, margin=(15, 9))
+        words = column(head, self._sentence, self._remarks, None, spacing=2)
+        self._box = row(words, spacing=16, margin=(15, 9))
+        self._box.setStretch(0, 1)
         self.setLayout(self._box)
         self._tallest: tuple[object, int] = (None, 0)
+
+    def add_beside(self, part: QWidget) -> None:
+        self._box.addWidget(part)
+
+    def heading_height(self) -> int:
+        return self._sentence.y()
 
     def show_frame(self, frame: Frame) -> None:
         method, state = frame.method, frame.state
@@ -42,6 +50,8 @@ class Caption(QFrame):
             self._sentence.setText(pick_sentence(frame.data, frame.settings, frame.picked))
         remarks = sentences.remarks(method, frame.steps, state.position, frame.shows_classes)
         say(self._remarks, "\n".join(remarks))
+        across, down = round(15 * theme().scale), round(9 * theme().scale ** 0.5)
+        self._box.setContentsMargins(across, down, across, down)
         self._hold_height(frame)
 
     def _hold_height(self, frame: Frame) -> None:

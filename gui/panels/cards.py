@@ -7,12 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.gestures import Gestures
-from centroidlab.gui.panels.curves import ObjectiveCurve, ScoreCurves
-from centroidlab.gui.panels.inspector import Inspector
+from centroidlab.gui.panels.card_set import CardSet, closer
 from centroidlab.gui.panels.notes import Notes
-from centroidlab.gui.panels.readouts import MoreScores, Readouts
-from centroidlab.gui.panels.recipe import Recipe
-from centroidlab.gui.panels.table import ClassTable
+from centroidlab.gui.panels.readouts import ScoresCard
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.widgets import (
@@ -27,11 +24,10 @@ from centroidlab.gui.style.widgets import (
     scrolling,
     tick,
 )
-from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, Links, MethodCard
-from centroidlab.resources.experiment.choices import shows_majority_scores, start_has_seen_classes
-from centroidlab.resources.report.printout import unscored_note
+from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, Links
+from centroidlab.resources.experiment.choices import start_has_seen_classes
 
-WIDTH = 332
+WIDTH, CODE_WIDTH = 332, 440
 
 
 class Cards(QWidget):
@@ -40,31 +36,25 @@ class Cards(QWidget):
     def __init__(self, controller: Controller, gestures: Gestures) -> None:
         super().__init__()
         self._controller = controller
-        self._readouts, self._more = Readouts(), MoreScores()
         self._switch = checkbox(_("Show true classes"), "show_classes", self._show_classes)
         self._ask_more = button("", "more_scores", self._toggle_more, "flat")
         self._never = label(role="small", name="never", wrap=True)
         self._switch_row = panel(row(self._switch, None, self._ask_more))
         self._switch_row.setContentsMargins(0, 4, 0, 0)
-        self._no_class = label(role="note", name="no_class", wrap=True)
-        parts = self._readouts, self._more, self._no_class, self._switch_row, self._never
-        self._top = panel(column(*parts, spacing=3, margin=(13, 10)), "card")
+        self._top = ScoresCard(self._switch_row, self._never)
         self._top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
-        self._scores, self._objective = ScoreCurves(), ObjectiveCurve()
-        self._table, self._inspector, self._recipe = ClassTable(), Inspector(), Recipe()
-        whole = icon_button(
-            "expand", _("Open the whole table"), "whole_table", self.wants_table.emit, "flat"
+        self._set, self._notes = CardSet(controller, gestures), Notes(controller)
+        self._document = object()
+        notes = FoldingCard(
+            "notes", _("Notes"), self._notes, closer(controller, "notes", notes=False)
         )
-        self._notes, self._document = Notes(controller), object()
-        self._cards = {
-            "notes": FoldingCard("notes", _("Notes"), self._notes, self._closer("notes", False)),
-            "recipe": FoldingCard("recipe", "", self._recipe, self._closer("recipe", False)),
-            "inspector": FoldingCard("inspector", "", self._inspector, self._closer("focus", None)),
-            "scores": FoldingCard("scores", _("Accuracy and F-value"), self._scores),
-            "objective": FoldingCard("objective", "", self._objective),
-            "table": FoldingCard("table", _("Clusters and true classes"), self._table, whole),
-        }
+        self._cards = {"notes": notes} | self._set.cards
+        self._cards["table"].add_tool(
+            icon_button(
+                "expand", _("Open the whole table"), "whole_table", self.wants_table.emit, "flat"
+            )
+        )
         self._box = column(self._top, *self._cards.values(), None, spacing=SPACING)
         self._deck = Deck(self._box, gestures, self._box.indexOf(self._cards["scores"]))
         self._links = Links(gestures)
@@ -75,17 +65,12 @@ class Cards(QWidget):
             card.toggled.connect(self._fit)
         for name in ("scores", "objective"):
             self._cards[name].setMaximumHeight(230)
-        for curve in (self._scores, self._objective):
-            curve.sought.connect(controller.seek)
-        self._table.focused.connect(lambda focus: controller.set_view(focus=focus))
 
     def show_scene(self, scene: Scene) -> None:
         frame, cards = scene.main, self._cards
         view, has_classes = frame.view, bool(frame.data.classes)
         self._top.setVisible(has_classes or bool(frame.method.objective_name))
-        self._readouts.show_frame(frame)
-        self._more.show_frame(frame, shows_majority_scores(scene.experiment))
-        say(self._no_class, unscored_note(frame.data, frame.state) * frame.shows_classes)
+        self._top.show_scene(scene)
         tick(self._switch, view.show_classes)
         self._switch_row.setVisible(has_classes)
         never = _("The algorithm never sees the classes.")
@@ -96,29 +81,14 @@ class Cards(QWidget):
         self._ask_more.setText(_("Fewer scores") if view.more_scores else _("More scores"))
         self._ask_more.setAccessibleName(self._ask_more.text())
         self._notes.follow()
-        applies = {
-            "notes": view.notes,
-            "recipe": view.recipe and bool(frame.method.recipe),
-            "inspector": frame.explanation is not None,
-            "scores": frame.shows_classes,
-            "objective": bool(frame.method.objective_name),
-            "table": frame.shows_classes,
-        }
+        applies = {*self._set.show_frame(frame), *["notes"] * view.notes}
+        self.setMinimumWidth(CODE_WIDTH if view.code and "recipe" in applies else WIDTH)
         asks_for_notes = self.isVisible() and view.notes and cards["notes"].isHidden()
         for name, card in cards.items():
-            card.setVisible(applies[name])
+            card.setVisible(name in applies)
         if asks_for_notes and scene.experiment.document is self._document:
             self._notes.setFocus()  # Without the focus, typing would set off the shortcuts.
         self._document = scene.experiment.document
-        cards["recipe"].set_title(_(frame.method.title))
-        cards["objective"].set_title(_(frame.method.objective_name))
-        for part in (self._scores, self._objective, self._table):
-            part.show_frame(frame)
-        if applies["recipe"]:
-            self._recipe.show_frame(frame)
-        if frame.explanation is not None:
-            cards["inspector"].set_title(frame.explanation.title)
-            self._inspector.show_explanation(frame, frame.explanation)
         beside = [each for each in frame.cards if not each.card.under]
         self._deck.show(frame, self._links.take(beside), self.width())
         self._fit()
@@ -150,15 +120,7 @@ class Cards(QWidget):
             room -= needed * (is_open and not card.wish)
             card.set_open(is_open)
             card.show()
-            is_chart = card.body in (self._scores, self._objective)
-            stretches = card.stretches if isinstance(card, MethodCard) else is_open and is_chart
-            self._box.setStretchFactor(card, 20 * stretches)
-
-    def _closer(self, option: str, value: object) -> QWidget:
-        def close() -> None:
-            self._controller.set_view(**{option: value})
-
-        return icon_button("close", _("Close"), f"close_{option}", close, "flat")
+            self._box.setStretchFactor(card, 20 * card.stretches)
 
     def _show_classes(self, is_on: bool) -> None:
         self._controller.set_view(show_classes=is_on)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QSizePolicy
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Canvas
 from centroidlab.gui.views.markers import polyline
 from centroidlab.gui.views.placing import along, clearest
@@ -40,24 +39,29 @@ class Mark(NamedTuple):
 class Chart(Canvas):
     clicked = Signal(float, float)
     """The data point nearest to a click."""
+    stretches = True
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__(opaque=True)
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumHeight(72)
         self.series: Sequence[Series] = ()
         self.marks: Sequence[Mark] = ()
         self.x_title = ""
         self.empty_text = numbers.DASH
         self.counts = False
         """The x axis counts, so it ends on whole numbers. With dots, each has its number."""
+        self.y_step = 0.0
+        """If set, the y axis ends on multiples of it, so that a slight change looks slight."""
         self.x_text: Callable[[float], str] = lambda x: f"{x:g}"
         self.y_text: Callable[[float], str] = numbers.number
 
     def sizeHint(self) -> QSize:
-        return QSize(190, 72)
+        return QSize(190, round(72 * self.scale))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
 
     def plot(self, series: Sequence[Series], marks: Sequence[Mark] = ()) -> None:
         series = [each for each in series if each.points]
@@ -70,14 +74,19 @@ class Chart(Canvas):
         low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
         if self.counts:
             high[0] = np.ceil(high[0])
+        if step := self.y_step:
+            high[1] = max(np.ceil(high[1] / step - 1e-9), 1) * step
+            low[1] = min(np.floor(low[1] / step + 1e-9) * step, high[1] - step)
         if self.y_text(low[1]) == self.y_text(high[1]):
             high[1] = low[1]  # A change too small to show in the axis's labels is drawn flat.
         return low, high
 
     def _box(self, low: Floats, high: Floats) -> QRectF:
-        metrics, scale = QFontMetricsF(theme().font(11)), theme().scale
-        left = max(metrics.horizontalAdvance(self.y_text(y)) for y in (low[1], high[1])) + 12
-        return QRectF(self.rect()).adjusted(max(left, 42), 8 * scale, -9, -21 * scale)
+        metrics, scale = QFontMetricsF(self.look.font(11)), self.look.scale
+        left = max(metrics.horizontalAdvance(self.y_text(y)) for y in (low[1], high[1]))
+        return QRectF(self.rect()).adjusted(
+            max(left + 12 * scale, 42 * scale), 8 * scale, -9 * scale, -21 * scale
+        )
 
     @staticmethod
     def _pixels(points: Floats, low: Floats, high: Floats, box: QRectF) -> Floats:
@@ -87,11 +96,13 @@ class Chart(Canvas):
         return np.asarray(shares * (box.width(), -box.height()) + (box.left(), box.bottom()))
 
     def draw(self, painter: QPainter) -> None:
-        look = theme()
+        look = self.look
         painter.setFont(look.font(11))
         if not self.series:
             painter.setPen(QColor(look.muted))
-            painter.drawText(self.rect(), Align.AlignCenter, self.empty_text)
+            painter.drawText(
+                self.rect(), Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text
+            )
             return
         low, high = self._extent()
         box = self._box(low, high)
@@ -110,7 +121,7 @@ class Chart(Canvas):
         self, painter: QPainter, at: QPointF, text: str, ink: Floats, box: QRectF
     ) -> None:
         """The words stand near the ring, wherever they cover least of the `ink`."""
-        look = theme()
+        look = self.look
         painter.setPen(look.pen(look.ink, 1.2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(at, 6.5 * look.scale, 6.5 * look.scale)
@@ -132,13 +143,13 @@ class Chart(Canvas):
         painter.drawText(words, Align.AlignCenter, text)
 
     def _draw_axes(self, painter: QPainter, low: Floats, high: Floats, box: QRectF) -> None:
-        look, line = theme(), 16 * theme().scale
+        look, line = self.look, 16 * self.look.scale
         for value in {low[1], high[1]}:
             y = round(self._pixels(np.array([[low[0], value]]), low, high, box)[0, 1]) + 0.5
             painter.setPen(look.pen(look.line))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
             painter.setPen(QColor(look.muted))
-            side = QRectF(0, y - line / 2, box.left() - 10, line)
+            side = QRectF(0, y - line / 2, box.left() - 10 * look.scale, line)
             painter.drawText(side, Align.AlignRight | Align.AlignVCenter, self.y_text(value))
         foot = QRectF(box.left() - 3, self.height() - line, box.width() + 8, line)
         if self.counts and self.series[0].reached is None:
@@ -163,7 +174,7 @@ class Chart(Canvas):
         self, painter: QPainter, low: Floats, high: Floats, box: QRectF, foot: QRectF
     ) -> None:
         span = max(high[0] - low[0], 1)
-        every = 1 + int(20 * theme().scale * span / max(box.width(), 1))
+        every = 1 + int(20 * self.look.scale * span / max(box.width(), 1))
         for value in range(int(low[0]), int(high[0]) + 1, every):
             x = box.left() + box.width() * (value - low[0]) / span
             painter.drawText(
@@ -173,7 +184,7 @@ class Chart(Canvas):
         painter.drawText(side, Align.AlignRight, self.x_title)
 
     def _draw_series(self, painter: QPainter, series: Series, at: Floats) -> None:
-        look, colour = theme(), QColor(series.colour)
+        look, colour = self.look, QColor(series.colour)
         reached = len(at) if series.reached is None else series.reached
         if series.joined:
             for part, pen in (

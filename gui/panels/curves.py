@@ -54,7 +54,7 @@ class Curve(Chart):
 class ScoreCurves(Curve):
     def __init__(self) -> None:
         super().__init__("score_curves", _("Accuracy and F-value"))
-        self.y_text = lambda y: f"{y:.3f}"
+        self.y_text, self.y_step = lambda y: f"{y:.2f}", 0.05
         self.setToolTip(tip(_("Blue: accuracy. Grey: F-value. Click to go to an iteration.")))
 
     def show_frame(self, frame: Frame) -> None:

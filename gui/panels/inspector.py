@@ -1,88 +1,80 @@
 """Shows an explanation: the working for one row, centroid or cell."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.core.forms import Explanation, Sum
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.palette import UNASSIGNED
-from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
-from centroidlab.gui.style.widgets import Canvas, column, label, say
+from centroidlab.gui.style.widgets import Flowing, column, label, say
 from centroidlab.gui.views.pixels import ink_image, signed_image
 
 Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
 INDENT, RESULT, CAPTION = 16, 54, 18
-"""Lengths here are pixels at desk size. For a presenter, the whole drawing is enlarged."""
 
 
-class Working(Canvas):
+class Working(Flowing):
     """The pictures in a row, then one line for each sum."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Frame, Explanation] | None = None
-        self._boxes: list[QRectF] = []
 
     def show_working(self, frame: Frame, explanation: Explanation) -> None:
         self._shown = frame, explanation
         self.setAccessibleDescription(
             "; ".join(f"{s.working}: {s.result}" for s in explanation.sums)
         )
-        self._fit()
+        self.updateGeometry()
         self.update()
 
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+    def needed_height(self, width: float) -> float:
+        return self._laid_out(width)[1]
 
-    def _width(self) -> float:
-        return self.width() / theme().scale
+    def _laid_out(self, width: float) -> tuple[list[QRectF], float]:
+        """The box of each sum's working, and the height of all."""
+        if self._shown is None:
+            return [], 0
+        explanation, boxes = self._shown[1], []
+        top = (min(width / 4, 90) + CAPTION) * bool(explanation.pictures)
+        for line in explanation.sums:
+            boxes.append(self._text_box(line, width).translated(0, top))
+            top = boxes[-1].bottom() + (5 if line.bar is None else 13)
+        return boxes, top
 
-    def _fit(self) -> None:
-        if self._shown is not None:
-            top, self._boxes = self._pictures_height(), []
-            for line in self._shown[1].sums:
-                self._boxes.append(self._text_box(line).translated(0, top))
-                top = self._boxes[-1].bottom() + (5 if line.bar is None else 13)
-            self.setFixedHeight(round(top * theme().scale))
-
-    def _pictures_height(self) -> float:
-        assert self._shown is not None
-        return (min(self._width() / 4, 90) + CAPTION) * bool(self._shown[1].pictures)
-
-    def _text_box(self, line: Sum) -> QRectF:
+    def _text_box(self, line: Sum, width: float) -> QRectF:
         metrics = QFontMetricsF(theme().fixed_font(12.5, bold=True))
-        width = self._width() - INDENT - max(metrics.horizontalAdvance(line.result) + 8, RESULT)
+        width -= INDENT + max(metrics.horizontalAdvance(line.result) + 8, RESULT)
         if metrics.horizontalAdvance(line.working) < width:  # Far quicker than wrapping it.
             return QRectF(INDENT, 0, width, metrics.height())
         needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, line.working)
         return QRectF(INDENT, 0, width, needed.height())
 
-    def draw(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter) -> None:
         if self._shown is None:
             return
         look, (frame, explanation) = theme(), self._shown
-        painter.scale(look.scale, look.scale)
+        boxes, _height = self._laid_out(self.room.width())
         self._draw_pictures(painter, frame, explanation)
-        for line, box in zip(explanation.sums, self._boxes, strict=True):
+        for line, box in zip(explanation.sums, boxes, strict=True):
             top = box.top()
             colour = rgb(UNASSIGNED if line.cluster < 0 else frame.colours[line.cluster])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(5, top + 8), 4.5, 4.5)
             if line.bar is not None:
-                length = max(min(line.bar, 1) * (self._width() - INDENT), 4)
+                length = max(min(line.bar, 1) * (self.room.width() - INDENT), 4)
                 painter.drawRoundedRect(QRectF(INDENT, box.bottom() + 2, length, 4), 2, 2)
             painter.setPen(QColor(look.ink))
             painter.setFont(look.fixed_font(12.5, line.wins))
             painter.drawText(box, WRAPPED, line.working)
-            painter.drawText(QRectF(0, top, self._width(), 20), Align.AlignRight, line.result)
+            painter.drawText(QRectF(0, top, self.room.width(), 20), Align.AlignRight, line.result)
 
     def _draw_pictures(self, painter: QPainter, frame: Frame, explanation: Explanation) -> None:
-        look, data, pitch = theme(), frame.data, min(self._width() / 4, 90)
+        look, data, pitch = theme(), frame.data, min(self.room.width() / 4, 90)
         painter.setFont(look.fixed_font(10.5))
         for place, (caption, pixels, is_evidence) in enumerate(explanation.pictures):
             assert data.image_shape is not None
@@ -112,6 +104,8 @@ class Inspector(QWidget):
         self._method.setText(explanation.how)
         self.working.show_working(frame, explanation)
         say(self._footnote, explanation.footnote)
+        if theme().scale != 1:  # Presenter mode holds its cards still by itself.
+            return
         # While one thing is followed the card never shrinks, so those below it hold still.
         same = (explanation.title, frame.method) == self._subject
         self._subject = explanation.title, frame.method

@@ -30,7 +30,7 @@ from centroidlab.resources.lessons.answering import is_right
 from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.lessons.prose import Prose
 
-WIDTH = 286
+WIDTH, MARGIN = 286, (13, 10)
 SMALLEST = 10
 """The least size of type, before the theme's scale."""
 
@@ -104,28 +104,47 @@ class LessonPanel(QWidget):
         self._body.verticalScrollBar().rangeChanged.connect(
             self._scroll, Qt.ConnectionType.QueuedConnection
         )
-        card = panel(column(head, self._body, foot, spacing=6, margin=(13, 10)), "card")
-        self.setLayout(column(card, margin=(9, 9)))
+        card = panel(column(head, self._body, foot, spacing=6, margin=MARGIN), "card")
+        self.setLayout(column(card))
+        self._zoom = 1.0
+
+    def stand_at_desk(self) -> None:
+        self.setFixedWidth(WIDTH)
+        self.setContentsMargins(9, 9, 9, 9)
+        self._zoom = 1.0
+
+    def stand_on_wall(self, zoom: float) -> None:
+        """In presenter mode, which gives it its place, and its cards' zoom."""
+        self.setContentsMargins(0, 0, 0, 0)
+        self._zoom = zoom
+
+    def needed_height(self, width: int) -> int:
+        """For the whole page, in type that has not shrunk."""
+        self._set_type_size(round(TYPE_SIZE * theme().scale * self._zoom))
+        frame = self.minimumSizeHint().height() - self._body.minimumSizeHint().height()
+        return frame + self._page.heightForWidth(width - 2 * MARGIN[0] - 2)
 
     def show_progress(self, progress: Progress) -> None:
-        self.setFixedWidth(round(WIDTH * theme().scale))
         if progress is not self._progress:
             self._write(progress)
-        self._fit()
+        self.fit_type()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        self.fit_type()
 
-    def _fit(self) -> None:
+    def fit_type(self) -> None:
         """A clicker cannot scroll, so the type of a long page shrinks, as far as is legible."""
         scale, room = theme().scale, self._body.maximumViewportSize()
-        largest, smallest = round(TYPE_SIZE * scale), max(round(SMALLEST * scale), 13)
-        for size in range(largest, smallest - 1, -1):
-            for view in (self._text, self._question, self._then):
-                view.set_type_size(size)
+        largest, smallest = round(TYPE_SIZE * scale * self._zoom), max(round(SMALLEST * scale), 13)
+        for size in range(largest, min(smallest, largest) - 1, -1):
+            self._set_type_size(size)
             if self._page.heightForWidth(room.width()) <= room.height():
                 break
+
+    def _set_type_size(self, size: int) -> None:
+        for view in (self._text, self._question, self._then):
+            view.set_type_size(size)
 
     def _scroll(self) -> None:
         """A page opens at its top. Once it is answered, the answer comes into view."""

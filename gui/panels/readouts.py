@@ -1,16 +1,18 @@
 """The big numbers: accuracy, F-value and the objective, each with its change."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QSizePolicy, QWidget
 
 from centroidlab.algorithms import Step
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
-from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.style.widgets import column, label, row, set_role, tip
+from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.style.widgets import column, label, row, say, set_role, tip
+from centroidlab.resources.experiment.choices import shows_majority_scores
 from centroidlab.resources.report import sentences
 from centroidlab.resources.report.names import SCORES
+from centroidlab.resources.report.printout import unscored_note
 
 
 def reading(step: Step | None, name: str) -> str:
@@ -59,7 +61,7 @@ class Readouts(QWidget):
         self._box = row(*parts, spacing=6)
         self.setLayout(self._box)
         # Fixed shares, so that nothing shifts as the digits change.
-        for place, (part, share) in enumerate(zip(parts, (29, 27, 44), strict=True)):
+        for place, (part, share) in enumerate(zip(parts, (31, 28, 41), strict=True)):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._box.setStretch(place, share)
 
@@ -118,3 +120,21 @@ class MoreScores(QWidget):
                 value.setText(f"{getattr(frame.scores, name):.4f}")
             else:
                 value.setText(reading(frame.state if is_shown else None, name))
+
+
+class ScoresCard(QFrame):
+    """The readouts, any further scores, and why some rows do not count."""
+
+    def __init__(self, *under: QWidget) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._readouts, self._more = Readouts(), MoreScores()
+        self._no_class = label(role="note", name="no_class", wrap=True)
+        parts = self._readouts, self._more, self._no_class, *under
+        self.setLayout(column(*parts, spacing=3, margin=(13, 10)))
+
+    def show_scene(self, scene: Scene) -> None:
+        frame = scene.main
+        self._readouts.show_frame(frame)
+        self._more.show_frame(frame, shows_majority_scores(scene.experiment))
+        say(self._no_class, unscored_note(frame.data, frame.state) * frame.shows_classes)

@@ -9,7 +9,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
-from centroidlab.gui.style.widgets import Canvas, elided, tip
+from centroidlab.gui.style.widgets import Flowing, elided, tip
 from centroidlab.resources.experiment.experiment import Focus
 
 Align = Qt.AlignmentFlag
@@ -40,7 +40,7 @@ def summary_columns(frame: Frame) -> list[list[str]]:
     return [[_("size"), *members], [_("right"), *right], ["%", *shares]]
 
 
-class ClassTable(Canvas):
+class ClassTable(Flowing):
     focused = Signal(object)
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class ClassTable(Canvas):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._frame: Frame | None = None
         self._summary: list[list[str]] = []
-        self._line, self._most = 26.0, 1
+        self._least_line, self._most = 26.0, 1
 
     def show_frame(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
@@ -64,17 +64,26 @@ class ClassTable(Canvas):
         k = len(frame.numbers)
         self._summary = summary_columns(frame)
         self._most = int(frame.scores.table.max(initial=1)) if frame.scores else 1
-        self._line = 28 if k <= 4 else 20 if k <= 12 else 17
-        self.setFixedHeight(round(HEAD + k * self._line + FOOT))
+        self._least_line = 28 if k <= 4 else 20 if k <= 12 else 17
+        self.updateGeometry()
         self.setAccessibleDescription(" ".join(f"{c[0]} {c[-1]}" for c in self._summary))
         self.update()
+
+    def needed_height(self, width: float) -> float:
+        return HEAD + len(self._frame.numbers if self._frame else ()) * self._least_line + FOOT
+
+    @property
+    def _line(self) -> float:
+        """Rows grow to fill a taller card."""
+        k = len(self._frame.numbers if self._frame else ())
+        return min((self.room.height() - HEAD - FOOT) / max(k, 1), 2 * self._least_line)
 
     def _font_size(self) -> int:
         assert self._frame is not None
         return 12 if len(self._frame.data.classes) <= 5 else 10
 
     def _summary_widths(self) -> list[float]:
-        metrics = QFontMetricsF(theme().font(self._font_size(), bold=True))
+        metrics = QFontMetricsF(theme().fixed_font(self._font_size(), bold=True))
         texts = [(column[0], column[-1], "100%" * (column[0] == "%")) for column in self._summary]
         return [max(map(metrics.horizontalAdvance, each)) + 6 for each in texts]
 
@@ -91,15 +100,15 @@ class ClassTable(Canvas):
 
     def _first_cell(self) -> QRectF:
         assert self._frame is not None
-        width = self.width() - SIDE - sum(self._summary_widths())
+        width = self.room.width() - SIDE - sum(self._summary_widths())
         return QRectF(SIDE, HEAD, width / max(len(self._frame.data.classes), 1), self._line)
 
-    def draw(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter) -> None:
         if (frame := self._frame) is None or not frame.shows_classes:
             return
         look, first, k = theme(), self._first_cell(), len(frame.numbers)
         exposed = painter.clipBoundingRect()
-        painter.setFont(look.font(min(self._font_size(), 11)))
+        painter.setFont(look.fixed_font(min(self._font_size(), 11)))
         painter.setPen(QColor(look.muted))
         for place, name in enumerate(frame.data.classes if first.width() >= 9 else ()):
             box = QRectF(SIDE + place * first.width(), 0, first.width(), HEAD)
@@ -109,19 +118,19 @@ class ClassTable(Canvas):
             line = first.translated(0, cluster * self._line)
             if line.bottom() >= exposed.top() and line.top() <= exposed.bottom():
                 self._draw_cluster(painter, frame, cluster, line)
-        foot = QRectF(0, HEAD + k * self._line + 2, self.width(), FOOT - 2)
-        painter.setFont(look.font(self._font_size(), bold=True))
+        foot = QRectF(0, HEAD + k * self._line + 2, self.room.width(), FOOT - 2)
+        painter.setFont(look.fixed_font(self._font_size(), bold=True))
         self._draw_summary(painter, k + 1, foot, look.ink)
         painter.drawText(foot, Align.AlignVCenter, _("Total"))
         if self._shows_shares():
-            painter.setFont(look.font(10))
+            painter.setFont(look.fixed_font(10))
             painter.setPen(QColor(look.notice))
             under = QRectF(SIDE, foot.top(), first.width() * len(frame.data.classes), foot.height())
             painter.drawText(under, Align.AlignCenter, _("cells: % of the cluster"))
 
     def _draw_summary(self, painter: QPainter, place: int, line: QRectF, colour: str) -> None:
         painter.setPen(QColor(colour))
-        right = float(self.width())
+        right = float(self.room.width())
         for column, width in zip(self._summary[::-1], self._summary_widths()[::-1], strict=True):
             box = QRectF(right - 100, line.top(), 100, line.height())
             painter.drawText(box, Align.AlignRight | Align.AlignVCenter, column[place])
@@ -133,7 +142,7 @@ class ClassTable(Canvas):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawEllipse(QPointF(5, first.center().y()), 4.5, 4.5)
-        painter.setFont(look.font(size))
+        painter.setFont(look.fixed_font(size))
         self._draw_summary(painter, cluster + 1, first, look.ink)
         side = QRectF(13, first.top(), 30, first.height())
         painter.drawText(side, Align.AlignVCenter, str(frame.numbers[cluster]))
@@ -156,10 +165,10 @@ class ClassTable(Canvas):
                 share = round(100 * count / scores.members[cluster])
                 text = str(share or "") if in_shares else str(count)
                 fitting = min(size, (first.width() + 1) / (0.66 * max(len(text), 1)))
-                painter.setFont(look.font(fitting, bold=is_matched))
+                painter.setFont(look.fixed_font(fitting, bold=is_matched))
                 painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if focus and focus.cluster == frame.state.ids[cluster] and focus.true_class is not None:
-            painter.setPen(look.pen(look.accent, 2))
+            painter.setPen(look.pen(look.accent, 2 / look.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(
                 first.translated(focus.true_class * first.width(), 0).adjusted(1, 1, -1, -1)
@@ -168,6 +177,7 @@ class ClassTable(Canvas):
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         if self._frame is None or self._frame.scores is None:
             return None
+        at = at / self.scale
         first, (k, classes) = self._first_cell(), self._frame.scores.table.shape
         cluster, true_class = (at.y() - HEAD) // self._line, (at.x() - SIDE) // first.width()
         return (

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from centroidlab.algorithms.base.language import _
+from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import button, icon_button, label, row, set_role
-
-OVER_CAPTION = 170
-"""Pixels from the window's bottom to above the transport and the sentence."""
 
 LONGEST_MESSAGE = 1000
 
@@ -21,18 +19,20 @@ Progress = tuple[str, float | None]
 
 
 class _Floating(QFrame):
-    """Stays centred over its parent, `lift` pixels from the bottom."""
+    """Stays centred over its parent, `lift` pixels above the sentence, which it never covers."""
 
     def __init__(self, parent: QWidget, lift: int) -> None:
         super().__init__(parent)
+        (self._caption,) = parent.findChildren(Caption)
         self._over, self._lift = parent, lift
         set_role(self, "toast")
-        parent.installEventFilter(self)
+        for followed in (parent, self._caption):
+            followed.installEventFilter(self)
         self.hide()
 
     @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and not self.isHidden():
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move) and not self.isHidden():
             self.present()
         return False
 
@@ -41,22 +41,22 @@ class _Floating(QFrame):
         width = min(self.wanted_width(), self._over.width() - 40)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
         left = (self._over.width() - width) // 2
-        scale = theme().scale
-        # A presenter has no transport. There a message covers the sentence, not the picture.
-        lift = self._lift if scale == 1 else round((self._lift - OVER_CAPTION + 14) * scale)
-        self.setGeometry(left, self._over.height() - lift - height, width, height)
+        floor = self._over.height() - 70
+        if not self._caption.isHidden():
+            floor = self._caption.mapTo(self._over, QPoint()).y()
+        self.setGeometry(left, floor - round(self._lift * theme().scale) - height, width, height)
         self.show()
         self.raise_()
 
     def wanted_width(self) -> int:
-        return 440
+        return round(440 * theme().scale)
 
 
 class Toast(_Floating):
     """A problem stays until the user goes on. A remark fades by itself."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, lift=OVER_CAPTION)
+        super().__init__(parent, lift=16)
         self._text = label(name="message", wrap=True)
         self._text.setAccessibleName(_("Message"))
         close = icon_button("close", _("Close"), "close_message", self.clear, "flat")
@@ -99,7 +99,8 @@ class Toast(_Floating):
 
     def wanted_width(self) -> int:
         offer = 0 if self._offer.isHidden() else self._offer.sizeHint().width() + 8
-        return min(self._text.fontMetrics().horizontalAdvance(self._text.text()) + 80, 600) + offer
+        text, scale = self._text.fontMetrics().horizontalAdvance(self._text.text()), theme().scale
+        return round(min(text + 80 * scale, 600 * scale)) + offer
 
     def _say(self, text: str, role: str) -> None:
         self._timer.stop()
@@ -119,7 +120,7 @@ class ProgressToast(_Floating):
     def __init__(
         self, parent: QWidget, progress: Callable[[], Progress | None], cancel: Callable[[], None]
     ) -> None:
-        super().__init__(parent, lift=OVER_CAPTION + 60)
+        super().__init__(parent, lift=76)
         self._progress = progress
         self._idle_at = perf_counter()
         self._text, self._bar = label(name="progress_text"), QProgressBar()

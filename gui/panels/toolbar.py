@@ -35,6 +35,8 @@ class Toolbar(QWidget):
         self._row.addStretch(1)
         self._row.addWidget(more)
         self.setLayout(self._row)
+        self.has_choices = True
+        """Besides the Show menu."""
 
     def show_frame(self, frame: Frame) -> None:
         view, is_tiles = frame.view, frame.picture == "tiles"
@@ -54,6 +56,7 @@ class Toolbar(QWidget):
             self._members: is_tiles,
             self._count: is_tiles,
         }
+        self.has_choices = any(applies.values())
         for choice, is_shown in applies.items():
             choice.setVisible(is_shown)
             self._parts[choice].setVisible(is_shown)

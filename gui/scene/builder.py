@@ -163,7 +163,7 @@ def _drawn(live: _Live, frame: Frame, marked: Ints | None = None) -> Frame:
     run, state, view = live.run, frame.state, frame.view
     is_picked = "start" in run.method.reads and run.settings.start in (*PICKERS, "centres")
     picked = view.pick if is_picked and state.position == 0 else None
-    for line in run.method.recipe if view.recipe else ():
+    for line in run.method.recipe if view.recipe or view.code else ():
         typeset(line.formula)
     frame = replace(frame, explanation=explain(state, view), marked=marked, picked=picked)
     has_no_tiles = frame.picture == "tiles" and not state.ids and not view.picture

@@ -49,4 +49,5 @@ TOGGLES = {
     "equal_scale": Toggle(N_("The same scale on both axes"), "", _is_flat),
     "changes": Toggle(N_("What the last update changed"), "X", lambda f: f.picture == "tiles"),
     "recipe": Toggle(N_("The algorithm and its formulas"), "A", lambda f: bool(f.method.recipe)),
+    "code": Toggle(N_("The algorithm as Python"), "Y", lambda f: bool(f.method.recipe)),
 }

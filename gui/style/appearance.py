@@ -9,8 +9,8 @@ from centroidlab.gui.style.preferences import Preferences
 from centroidlab.gui.style.theme import DARK, LIGHT, use_theme
 from centroidlab.resources.language import known_language, language, set_language
 
-PRESENTER_HEIGHT = 560
-"""In presenter mode, type and marks are as large as on a screen this many pixels high."""
+PRESENTER_SIZE = 780, 560
+"""In presenter mode, type and marks are as large as on a screen of so many pixels."""
 NO_JAPANESE_FONT = (
     "Japanese needs a font that this system lacks, so Centroid Lab stays in English. "
     "On Debian or Ubuntu: sudo apt-get install fonts-noto-cjk"
@@ -54,7 +54,9 @@ class Appearance(QObject):
         """Size type and marks for an audience of this screen, or with None for a desk."""
         scale = None
         if screen is not None:
-            scale = round(min(max(screen.size().height() / PRESENTER_HEIGHT, 1.4), 3), 1)
+            size = screen.size()
+            scale = min(size.width() / PRESENTER_SIZE[0], size.height() / PRESENTER_SIZE[1])
+            scale = round(max(scale, 1.2), 1)
         if scale != self._presenter_scale:
             self._presenter_scale = scale
             self._apply_theme()

@@ -102,8 +102,8 @@ def use_theme(chosen: Theme) -> None:
     _current = chosen
 
 
-def dress(window: QWidget) -> None:
-    """Give a top-level widget, and all inside it, the theme in force."""
+def dress(window: QWidget, zoom: float = 1) -> None:
+    """Give a widget, and all inside it, the theme in force, with its type enlarged by `zoom`."""
     look, role = theme(), QPalette.ColorRole
     palette = QPalette(QColor(look.surface), QColor(look.window))
     for roles, colour in [
@@ -117,7 +117,8 @@ def dress(window: QWidget) -> None:
     window.setPalette(palette)
     rules = (ASSETS / "style.qss").read_text(encoding="utf-8").partition("*/")[2]
     rules = f'QWidget {{ font-family: "{_family()}"; font-size: [14]; }}' + rules
-    rules = re.sub(r"\[(\d+)\]", lambda size: f"{round(int(size[1]) * look.scale)}px", rules)
+    scale = look.scale * zoom
+    rules = re.sub(r"\[(\d+)\]", lambda size: f"{round(int(size[1]) * scale)}px", rules)
     window.setStyleSheet(Template(rules).substitute(asdict(look), assets=ASSETS.as_posix()))
 
 

@@ -1,10 +1,11 @@
 """Qt's widgets, set up the way that every panel wants them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any, TypeVar, cast
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -35,7 +36,7 @@ from PySide6.QtWidgets import (
 )
 
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.theme import icon, theme
+from centroidlab.gui.style.theme import Theme, icon, theme
 from centroidlab.resources.report.printable import marked
 
 B = TypeVar("B", bound=QAbstractButton)
@@ -249,10 +250,26 @@ class Count(QSpinBox):
 class Canvas(QWidget):
     """A widget that paints itself, smoothly, in `draw`."""
 
+    zoomed = 1.0
+    """Below 1 where presenter mode draws its cards smaller than the picture, so that all fit."""
+
     def __init__(self, opaque: bool = False) -> None:
         """An opaque one fills in a card's background, so Qt need not paint what lies behind."""
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, opaque)
+
+    @property
+    def scale(self) -> float:
+        return theme().scale * self.zoomed
+
+    @property
+    def look(self) -> Theme:
+        return theme() if self.zoomed == 1 else replace(theme(), scale=self.scale)
+
+    def set_zoom(self, zoom: float) -> None:
+        self.zoomed = zoom
+        self.updateGeometry()
+        self.update()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -265,6 +282,35 @@ class Canvas(QWidget):
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+
+class Flowing(Canvas):
+    """Its height follows from its width. Lengths are pixels at desk size, and a presenter's is
+    the same drawing enlarged."""
+
+    def __init__(self, opaque: bool = False) -> None:
+        super().__init__(opaque)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    @property
+    def room(self) -> QSizeF:
+        return QSizeF(self.size()) / self.scale
+
+    def needed_height(self, width: float) -> float:
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw in an area of `self.room`."""
+        raise NotImplementedError
+
+    def heightForWidth(self, width: int) -> int:
+        return round(self.needed_height(max(width / self.scale, 200)) * self.scale)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.scale(self.scale, self.scale)
+        self.paint(painter)
 
 
 def _filled(box: QBoxLayout, parts: Iterable[Part], spacing: int, margin: Sequence[int]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedLayout, QTabBar, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
@@ -16,21 +16,21 @@ from centroidlab.gui.control.player import Player
 from centroidlab.gui.control.worker import Worker
 from centroidlab.gui.panels.caption import Caption
 from centroidlab.gui.panels.cards import WIDTH, Cards
-from centroidlab.gui.panels.podium import Podium
 from centroidlab.gui.panels.sidebar import Sidebar
 from centroidlab.gui.panels.toast import Toast
 from centroidlab.gui.panels.toolbar import Toolbar
-from centroidlab.gui.panels.transport import Transport
+from centroidlab.gui.panels.transport import ActionButton, Transport
 from centroidlab.gui.scene.builder import picture_choices
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.toggles import TOGGLES
-from centroidlab.gui.style.widgets import Choice, column, panel, row
+from centroidlab.gui.style.widgets import Choice, MenuButton, column, panel, row
 from centroidlab.gui.tabs.page import Page
 from centroidlab.gui.tabs.tabs import TABS
 from centroidlab.gui.views.stage import Stage
 
 if TYPE_CHECKING:
     from centroidlab.gui.panels.lesson import LessonPanel
+    from centroidlab.gui.panels.wall import Wall
 
 PICTURES = {
     "scatter": N_("Scatter plot"),
@@ -61,7 +61,9 @@ class Workspace(QWidget):
         self.stage.setAccessibleName(_("The picture"))
         self._toolbar = Toolbar(controller, [actions[name] for name in TOGGLES])
         self.transport = Transport(controller, player, actions)
-        self._podium: Podium | None = None
+        self._actions = actions
+        self._wall: Wall | None = None
+        self._steps: QWidget | None = None
         self._lesson: LessonPanel | None = None
 
         self._tabs = QTabBar()
@@ -76,19 +78,19 @@ class Workspace(QWidget):
         self._picture.setMinimumContentsLength(14)
         self._picture.setMinimumWidth(110)  # Beside a lesson, six tabs leave no more.
         self._picture.setMaximumWidth(146)
-        self._tab_row = panel(row(self._tabs, None, self._picture))
+        self._show = MenuButton(_("Show"), "show", QMenu())
+        self._show.choices.addActions([actions[name] for name in TOGGLES])
+        self._tab_row = panel(row(self._tabs, None, self._picture, self._show))
         self._stack = QStackedLayout()
         self._stack.addWidget(self.stage)
-        self._inside = row(self._stack, spacing=24)
-        self._inside.setStretch(0, 1)
-        card = panel(column(self._toolbar, self._inside, spacing=8, margin=(12, 9)), "card")
-        middle = column(self._tab_row, card, self._caption, spacing=7)
-        middle.setStretchFactor(card, 1)
+        self._card = panel(column(self._toolbar, self._stack, spacing=8, margin=(12, 9)), "card")
+        self._middle = column(self._tab_row, self._card, self._caption, spacing=7)
+        self._middle.setStretchFactor(self._card, 1)
 
         splitter = QSplitter(Qt.Orientation.Horizontal)
         splitter.setChildrenCollapsible(False)
         splitter.setHandleWidth(10)
-        splitter.addWidget(panel(middle))
+        splitter.addWidget(panel(self._middle))
         splitter.addWidget(self.cards)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([WIDTH * 3, WIDTH])
@@ -123,28 +125,54 @@ class Workspace(QWidget):
             self._drop_pages_but(tab)
         self.sidebar.show_scene(scene)
         self.transport.show_scene(scene)
-        if tab in ("run", "compare"):
-            self._toolbar.show_frame(scene.frames[0])
         if tab == "run":
             self._caption.show_frame(frame)
-            self.cards.show_scene(scene)
+            if not self._is_presenting:
+                self.cards.show_scene(scene)
             self.stage.show_frame(frame)
-        if self._podium is not None and self._is_presenting:
-            self._podium.show_frame(frame)
+        if self._wall is not None and self._is_presenting:
+            self._wall.show_scene(scene)
         if self.page is not None:
             self.page.show_scene(scene)
         if last is not None and _moment(scene) != _moment(last):
             self._player.glide()
 
     def present(self, is_on: bool) -> None:
-        """Leave only the picture, its numbers and the sentence."""
+        """Leave only the picture, the open cards and the sentence."""
+        if is_on and self._wall is None:
+            self._build_for_presenter()
+        if self._wall is not None and is_on != self._is_presenting:
+            if is_on:
+                self._middle.removeWidget(self._card)
+            else:
+                self._wall.hold(None, None)
+                self._middle.insertWidget(1, self._card, 1)
+                self._controls.hide()
         self._is_presenting = is_on
-        if self._podium is None and is_on:
-            self._podium = Podium(self._gestures)
-            self._inside.addWidget(self._podium)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover, is_on)
         if self._scene is not None:
             self.show_scene(self._scene)
         self.update()
+
+    def _build_for_presenter(self) -> None:
+        # Imported late, for a quick launch.
+        from centroidlab.gui.panels.controls import Controls
+        from centroidlab.gui.panels.wall import Wall
+
+        self._wall = Wall(self._controller, self._gestures)
+        self._middle.insertWidget(1, self._wall, 1)
+        self._steps = panel(row(*(ActionButton(self._actions[name]) for name in ("back", "step"))))
+        self._steps.setObjectName("steps")
+        self._caption.add_beside(self._steps)
+        self._controls = Controls(self, self._actions, self._wall, self._gestures, self._corner)
+
+    def _corner(self) -> QPoint:
+        """For the small controls: beside the sentence's heading, where they hide nothing."""
+        if self._steps is None or not self._steps.isVisible():
+            return self.rect().bottomRight() - QPoint(20, 18)
+        top = self._caption.mapTo(self, QPoint()).y()
+        bottom = top + self._caption.heading_height()
+        return QPoint(self._steps.mapTo(self, QPoint()).x() - 10, bottom)
 
     def _drop_pages_but(self, tab: str) -> None:
         """A page that is not showing would keep the earlier data in memory."""
@@ -181,26 +209,39 @@ class Workspace(QWidget):
                 from centroidlab.gui.panels.lesson import LessonPanel
 
                 self._lesson = LessonPanel(self._controller)
-                self._upper.insertWidget(0, self._lesson)
             self._lesson.show_progress(progress)
+        if self._wall is not None and not at_desk:
+            self._wall.hold(self._card, self._lesson if progress else None)
+        elif self._lesson is not None and self._upper.indexOf(self._lesson) < 0:
+            self._upper.insertWidget(0, self._lesson)
+            self._lesson.stand_at_desk()
         pictures = picture_choices(scene.main.data)
         self._picture.offer([(name, _(PICTURES[name])) for name in pictures], scene.main.picture)
+        has_options = at_desk and tab in ("run", "compare")
+        if has_options:
+            self._toolbar.show_frame(scene.frames[0])
+        # Where the Show menu would have a line to itself, it joins the tabs.
+        is_bare = not self._toolbar.has_choices and len(pictures) == 1
         parts = (
             (self._lesson, progress is not None),
             (self.sidebar, at_desk and tab not in ("draw", "methods") and progress is None),
             (self._tab_row, at_desk),
             (self.transport, at_desk and tab not in ("draw", "methods")),
             (self._picture, len(pictures) > 1 and tab in ("run", "compare")),
-            (self._toolbar, at_desk and tab in ("run", "compare")),
+            (self._toolbar, has_options and not is_bare),
+            (self._show, has_options and is_bare),
             (self.cards, at_desk and tab == "run"),
             (self._caption, tab == "run"),
-            (self._podium, not at_desk and tab == "run"),
+            (self._wall, not at_desk),
+            (self._steps, not at_desk),
         )
         # Hide first. Showing first would stretch the window to hold both for a moment.
         for part, is_shown in sorted(parts, key=lambda pair: pair[1]):
             if part is not None:
                 part.setVisible(is_shown)
-        self._body.setContentsMargins(10 * (self.sidebar.isHidden() and not progress), 9, 0, 9)
+        self._body.setContentsMargins(
+            10 * (self.sidebar.isHidden() and not (progress and at_desk)), 9, 0, 9
+        )
 
     def _set_fade(self, fade: float) -> None:
         (self.page or self.stage).set_fade(fade)

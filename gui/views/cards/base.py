@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QPointF, QSizeF
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 
 from centroidlab.algorithms.core.cards import Content, Request
@@ -14,14 +14,12 @@ from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
-from centroidlab.gui.style.widgets import Canvas
+from centroidlab.gui.style.widgets import Flowing
 
 C = TypeVar("C", bound=Content)
 
 
-class CardView(Canvas, Generic[C]):
-    """Lengths are pixels at desk size. For a presenter, the whole drawing is enlarged."""
-
+class CardView(Flowing, Generic[C]):
     stretches: ClassVar[bool] = False
     """It can use more height than it needs."""
     frame: Frame
@@ -53,46 +51,37 @@ class CardView(Canvas, Generic[C]):
     def leaveEvent(self, event: QEvent) -> None:
         self.point_at(())
 
-    def needed_height(self, width: float) -> float:
-        raise NotImplementedError
-
-    def paint(self, painter: QPainter) -> None:
-        """Draw the content, in an area of `self.room`."""
-        raise NotImplementedError
-
     def show_content(self, frame: Frame, content: C) -> None:
         self.frame, self.content = frame, content
         self.setAccessibleName(content.words())
         self.fit(self.width())
+        self.updateGeometry()
         self.update()
 
     def fit(self, width: int) -> None:
         """Ask for the height that is needed at this width on the screen."""
-        scale = theme().scale
-        needed = round(self.needed_height(max(width / scale, 200)) * scale)
-        self.setMinimumHeight(min(needed, self.tallest))
+        self.setMinimumHeight(self.heightForWidth(width))
+
+    def heightForWidth(self, width: int) -> int:
+        return min(super().heightForWidth(width), self.tallest)
+
+    def set_zoom(self, zoom: float) -> None:
+        super().set_zoom(zoom)
+        self.fit(self.width())
 
     def ask(self, make: Callable[[], Request], is_final: bool = True) -> None:
         """During a drag a request is not final: it is shown, and the last one is one Undo."""
         if self.gestures is not None:
             self.gestures.requested.emit(make, is_final)
 
-    @property
-    def room(self) -> QSizeF:
-        return QSizeF(self.size()) / theme().scale
-
     def pointer(self, event: QMouseEvent) -> QPointF:
-        return event.position() / theme().scale
+        return event.position() / self.scale
 
     def colour(self, which: str | int) -> QColor:
         """One of the theme's by name, or a cluster's by index."""
         if isinstance(which, str):
             return QColor(getattr(theme(), which))
         return rgb(self.frame.colours[which])
-
-    def draw(self, painter: QPainter) -> None:
-        painter.scale(theme().scale, theme().scale)
-        self.paint(painter)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:

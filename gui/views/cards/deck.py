@@ -26,7 +26,7 @@ class FoldingCard(QFrame):
         super().__init__()
         set_role(self, "card")
         self.setObjectName(f"{name}_card")
-        self.body = body
+        self.body, self._name = body, name
         self.wish: bool | None = None
         """Open or folded, once the user has said which."""
         self._title = button(title, f"{name}_fold", self._toggle, "fold")
@@ -34,7 +34,25 @@ class FoldingCard(QFrame):
         self._title.setIcon(icon("down"))
         self._head = head = row(self._title, *tools, spacing=2)
         head.setStretch(0, 1)
-        self.setLayout(column(head, body, spacing=4, margin=MARGIN))
+        box = column(head, body, spacing=4, margin=MARGIN)
+        box.setStretch(1, 1)
+        self.setLayout(box)
+
+    @property
+    def title(self) -> str:
+        return self._title.accessibleName()
+
+    @property
+    def stretches(self) -> bool:
+        """It is open, and can use more height than it needs."""
+        return not self.body.isHidden() and getattr(self.body, "stretches", False)
+
+    def add_tool(self, tool: QWidget) -> None:
+        self._head.addWidget(tool)
+
+    def report_to(self, gestures: Gestures) -> None:
+        """So that the view remembers whether it is folded."""
+        self.toggled.connect(lambda: gestures.unfolded.emit(self._name, self.wish))
 
     def set_title(self, title: str) -> None:
         if title != self._title.accessibleName():
@@ -70,11 +88,11 @@ class MethodCard(FoldingCard):
         self._holder = column()
         super().__init__(name, "", panel(self._holder))
         self.view: CardView[Any] | None = None
-        self._name, self._gestures = name, gestures
+        self._gestures = gestures
         if gestures is None:  # On a slide, nothing folds.
             self._title.setIcon(QIcon())
         else:
-            self.toggled.connect(lambda: gestures.unfolded.emit(name, self.wish))
+            self.report_to(gestures)
 
     def show_card(self, frame: Frame, shown: Shown, width: int) -> None:
         content = shown.content

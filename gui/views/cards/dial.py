@@ -8,7 +8,6 @@ from centroidlab.algorithms.core.cards import Dial
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.slider import Slider
-from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import button, column, label, literal
 from centroidlab.gui.views.cards.base import CardView
 
@@ -35,7 +34,7 @@ class DialView(CardView[Dial]):
         super().show_content(frame, content)
 
     def needed_height(self, width: float) -> float:
-        return self._box.heightForWidth(round(width * theme().scale)) / theme().scale
+        return self._box.heightForWidth(round(width * self.scale)) / self.scale
 
     def paint(self, painter: QPainter) -> None:
         """Its parts paint themselves."""

@@ -63,9 +63,10 @@ class GridView(CardView[Grid]):
         super().show_content(frame, content)
 
     def _shrink(self) -> float:
+        """Above 1 where the card has room to spare."""
         room = self.room
         fits = room.width() / sum(self._widths), (room.height() + 1) / (sum(self._heights) + 2)
-        return max(min(1, *fits), 0.01)
+        return max(min(*fits, 1.3 if min(fits) > 1.05 else 1), 0.01)
 
     def needed_height(self, width: float) -> float:
         return (sum(self._heights) + 2) * min(1, width / sum(self._widths))
@@ -75,14 +76,18 @@ class GridView(CardView[Grid]):
         spare = self.room.width() / self._shrink() - sum(self._widths)
         spare /= max(len(self._widths) - 1, 1)
         widths = [width + spare * (place > 0) for place, width in enumerate(self._widths)]
-        tops = accumulate(self._heights, initial=1.0)
+        # Rows move apart to fill a taller card, until they would no longer read as one table.
+        spare = self.room.height() / self._shrink() - sum(self._heights) - 2
+        gap = min(max(spare, 0) / len(self._heights), LINE)
+        first = 1 + max(spare - gap * (len(self._heights) - 1), 0) / 2
+        tops = accumulate((height + gap for height in self._heights), initial=first)
         for row, top, height in zip(self.content.rows, tops, self._heights, strict=False):
             for cell, left, width in zip(row, accumulate(widths, initial=0), widths, strict=False):
                 yield cell, QRectF(left, top, width, height)
 
     def boxes(self) -> list[tuple[Cell, QRectF]]:
         """Each cell, and where it is on the screen."""
-        scale = self._shrink() * theme().scale
+        scale = self._shrink() * self.scale
         enlarged = QTransform.fromScale(scale, scale)
         return [(cell, enlarged.mapRect(box)) for cell, box in self._cells()]
 
