@@ -51,9 +51,9 @@ def test_presenter_mode_ends_when_the_system_leaves_full_screen(user, at_desk):
     size = user.find("sentence").font().pixelSize()
     user.window.setWindowState(at_desk)
     user.press("Ctrl+Shift+F")
-    assert (user.window.isFullScreen(), user.sees("step")) == (True, False)
+    assert (user.window.isFullScreen(), user.sees("timeline")) == (True, False)
     user.window.windowHandle().setWindowStates(State.WindowNoState)
-    user.until(lambda: user.sees("step"))
+    user.until(lambda: user.sees("timeline"))
     assert not user.window.isFullScreen()
     assert user.find("sentence").font().pixelSize() == size
     assert not user.window.menus.actions["present"].isChecked()

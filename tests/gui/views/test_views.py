@@ -256,18 +256,18 @@ def test_space_presses_a_focused_control_rather_than_play(user):
     assert (user.frame.view.show_classes, user.window.player.is_playing) == (False, False)
 
 
-def test_presenter_mode_leaves_the_picture_readouts_and_sentence_and_follows_a_clicker(user):
+def test_presenter_mode_leaves_the_picture_cards_and_sentence_and_follows_a_clicker(user):
     user.window.move(120, 90)
     small, tabs = user.find("sentence").font().pixelSize(), user.find("tabs").tabRect(1)
     place = user.window.geometry()
     user.press("F5", "PgDown", "PgDown", "PgDown", "PgUp")
     assert user.window.isFullScreen()
     assert all(map(user.sees, ("stage", "accuracy", "objective", "sentence")))
-    assert not any(map(user.sees, ("data", "step", "table", "tabs")))
+    assert not any(map(user.sees, ("data", "timeline", "tabs")))
     assert user.find("sentence").font().pixelSize() >= 1.4 * small
     assert user.reads("iteration") == "1 · Move centroids"
     user.press("Esc")
-    assert (user.window.isFullScreen(), user.sees("step")) == (False, True)
+    assert (user.window.isFullScreen(), user.sees("timeline")) == (False, True)
     assert (user.window.geometry(), user.find("tabs").tabRect(1)) == (place, tabs)
 
 
