@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QSizePolicy, QWidget
 
+from centroidlab.algorithms import Method
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.stepping.preparation import sample_key
@@ -91,11 +92,10 @@ class Pane(QFrame):
         if state.tally is None or not method.objective_name:
             parts = [sentences.heading(method, state)]
         if state.stop:
-            ending = (
-                _("converged at {number}")
-                if state.stop == "converged"
-                else _("stopped at {number}")
-            )
+            ending = _("stopped at {number}")
+            if state.stop == "converged":
+                has_plain_end = method.ending != Method.ending
+                ending = _("done at {number}") if has_plain_end else _("converged at {number}")
             parts.append(ending.format(number=state.iteration))
         self._numbers.display(" · ".join(parts))
         self.notice.setMinimumHeight(2 * self.notice.fontMetrics().lineSpacing())

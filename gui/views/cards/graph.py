@@ -51,6 +51,8 @@ class GraphView(CardView[Graph]):
     stretches = True
     _held: Level | None = None
     """The line that is being dragged. The scale holds still meanwhile."""
+    _taken_at: tuple[float, float, float]
+    """Where on the screen it was taken, the value there, and the value of one pixel up."""
 
     def show_content(self, frame: Frame, content: Graph) -> None:
         if self._held is not None:
@@ -70,6 +72,10 @@ class GraphView(CardView[Graph]):
 
     def needed_height(self, width: float) -> float:
         return 120 if self.content.shading is None and self.content.level is None else 170
+
+    def fit(self, width: int) -> None:
+        if self._held is None:
+            super().fit(width)
 
     def _y_ticks(self) -> list[tuple[float, str]]:
         return round_ticks(self.low[1], self.high[1], (self.room.height() - 40) / 22)
@@ -195,7 +201,13 @@ class GraphView(CardView[Graph]):
         if self.content.click and self.box().contains(self.pointer(event)):
             self.ask(partial(self.content.click, *self.place(self.pointer(event))))
         elif event.button() == Qt.MouseButton.LeftButton:
-            self._held = self.content.level if self.box().contains(self.pointer(event)) else None
+            at = self.pointer(event)
+            if self.content.level and self.box().contains(at):
+                # A preview changes the other cards, which must not change what a move means.
+                self._held = self.content.level
+                pixel = (self.high[1] - self.low[1]) / (self.box().height() * theme().scale)
+                self._taken_at = event.globalPosition().y(), self.place(at)[1], pixel
+                self.setFixedHeight(self.height())
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -207,5 +219,10 @@ class GraphView(CardView[Graph]):
 
     def _drag(self, event: QMouseEvent, is_final: bool) -> None:
         if (level := self._held) is not None:
-            self._held = None if is_final else level
-            self.ask(partial(level.dragged, self.place(self.pointer(event))[1]), is_final)
+            if is_final:
+                self._held = None
+                self.setMaximumHeight(10**6)
+                self.fit(self.width())
+            y, value, pixel = self._taken_at
+            value += (y - event.globalPosition().y()) * pixel
+            self.ask(partial(level.dragged, value), is_final)

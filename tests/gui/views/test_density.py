@@ -48,6 +48,19 @@ def test_dragging_eps_previews_the_result_and_is_one_undo(launch):
     assert (user.frame.settings.eps, user.state.position) == (2, 0)
 
 
+def test_eps_follows_the_pointer_while_the_other_cards_change(launch):
+    user = launch("moons", algorithm="dbscan", size=(1280, 720))
+    graph = graph_of(user)
+    start, end = (graph.mapToGlobal(at(graph, 300, eps)) for eps in (0.16, 0.06))
+    QTest.mousePress(graph, LEFT, pos=graph.mapFromGlobal(start))
+    for place in ((start + end) / 2, end):
+        QTest.mouseMove(graph, graph.mapFromGlobal(place))
+        user.wait()
+    QTest.mouseRelease(graph, LEFT, pos=graph.mapFromGlobal(end))
+    user.wait()
+    assert abs(user.frame.settings.eps - 0.06) < 0.003
+
+
 def test_the_rows_glide_into_the_embedding_and_back(launch):
     user = launch("rings", algorithm="spectral")
     user.click("step")
