@@ -110,7 +110,9 @@ def window_command(words: Sequence[str]) -> int:
             "  centroidlab run SOURCE        print a run, or export it\n"
             "  centroidlab study KIND SOURCE restarts, k or pairs\n"
             "  centroidlab list              name the built-in data, replays and lessons"
-        ),
+        )
+        + "\n"
+        + _("  centroidlab homework          write a different problem for each student"),
     )
     parser.add_argument("--version", action="version", version=f"centroidlab {VERSION}")
     _add_figures_flag(parser)
@@ -170,13 +172,37 @@ def study_command(words: Sequence[str]) -> int:
     return 0
 
 
+def _save_homework(*arguments: Any) -> Any:
+    from centroidlab.gui.app import qt_in_use
+
+    with qt_in_use(needs_screen=False):
+        from centroidlab.gui.export.homework.pages import save_homework
+
+        return save_homework(*arguments)
+
+
+def homework_command(words: Sequence[str]) -> int:
+    from centroidlab.resources.homework.command import add_homework_flags, print_homework
+
+    about = _("Writes a different problem for each student, a worked key, and a table for marking.")
+    parser = Parser(prog="centroidlab homework", description=about, allow_abbrev=False)
+    add_homework_flags(parser)
+    print_homework(parser.parse_args(words), _save_homework)
+    return 0
+
+
 def list_command(words: Sequence[str]) -> int:
     Parser(prog="centroidlab list", description=_("Names everything built in.")).parse_args(words)
     terminal.print_catalogue(catalogue())
     return 0
 
 
-COMMANDS = {"run": run_command, "study": study_command, "list": list_command}
+COMMANDS = {
+    "run": run_command,
+    "study": study_command,
+    "homework": homework_command,
+    "list": list_command,
+}
 
 
 def _dispatch(words: Sequence[str]) -> int:

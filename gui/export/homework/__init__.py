@@ -1,0 +1,1 @@
+"""Homework on paper: the sheets and their key."""
