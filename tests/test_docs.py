@@ -53,7 +53,8 @@ def test_the_example_lesson_asks_both_its_questions(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_pictures_exist(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', page.read_text("utf-8"))
+    text = re.sub("`[^`\n]+`", "", page.read_text("utf-8"))
+    targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

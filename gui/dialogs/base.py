@@ -47,8 +47,12 @@ def ask_for_path(
     chosen: Callable[[Path], object],
     filters: str | None,
     save_as: str | None = None,
+    appends: bool = False,
 ) -> QFileDialog:
-    """A file to open, a file to save with the suggested name, or without `filters` a folder."""
+    """A file to open, a file to save with the suggested name, or without `filters` a folder.
+
+    Where the caller `appends` to a file, one that exists is taken with no question.
+    """
     dialog = QFileDialog(parent, title, filter=filters or "")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if filters is None:
@@ -57,6 +61,9 @@ def ask_for_path(
         dialog.setFileMode(dialog.FileMode.ExistingFile)
     else:
         dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
+        if appends:
+            dialog.setOption(dialog.Option.DontConfirmOverwrite)
+            dialog.setLabelText(dialog.DialogLabel.Accept, _("Add"))
         dialog.setDefaultSuffix(Path(save_as).suffix)
         dialog.selectFile(save_as)
 
@@ -65,7 +72,7 @@ def ask_for_path(
         # Qt's dialog takes any dot for a suffix, as in `talk.v2`, and so adds none.
         if suffix and path.suffix.lower() != suffix:
             path = path.with_name(path.name + suffix)
-            if path.exists():
+            if path.exists() and not appends:
                 question = _("“{file}” already exists.").format(file=path.name)
                 replace = _("Replace it"), Role.DestructiveRole, lambda: chosen(path)
                 ask(parent, question, replace, (_("Cancel"), Role.RejectRole, lambda: None))

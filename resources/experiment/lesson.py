@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from centroidlab.resources.experiment import schema
+
 Words = Annotated[str, Meta(max_length=50_000)]
 """Any one text that a student reads: some twenty printed pages."""
 _Value = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | float | bool | Words
@@ -26,10 +28,15 @@ class Scope(Struct, forbid_unknown_fields=True, kw_only=True):
     view: Table = {}
 
 
+class HandEdit(schema.Edit, forbid_unknown_fields=True):
+    run: Literal["a", "b", "c", "d"] = "a"
+
+
 class Page(Scope, kw_only=True):
     title: Words
     text: Words
     others: Annotated[tuple[Table, ...], Meta(max_length=3)] = ()
+    edits: tuple[HandEdit, ...] = ()
     find: Literal["", "best", "worst"] = ""
     at: Moment = "start"
     stops: Annotated[tuple[Moment, ...], Meta(max_length=100)] | None = None

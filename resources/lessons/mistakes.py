@@ -52,8 +52,8 @@ def on_page(path: Path, number: int) -> Iterator[None]:
         raise InputError(N_("“{file}”, page {page}: {problem}"), **place, problem=error) from error
 
 
-def converted(table: dict[str, Any], kind: type[Any]) -> Any:
-    """A TOML table as a `Page`, a `Script` or a `View`."""
+def converted(table: dict[str, Any], kind: type[Any], within: str = "") -> Any:
+    """A TOML table as a `Page`, a `Script` or a `View`. `within` goes before the name of a key."""
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
@@ -64,7 +64,7 @@ def converted(table: dict[str, Any], kind: type[Any]) -> Any:
         key = re.search(r"\$\.(\w+)", place) if complaint else None
         if key is None:
             raise _about_keys(str(error), kind) from error
-        raise KeyMistake(key[1], _about_value(complaint, kind, key[1], table)) from error
+        raise KeyMistake(within + key[1], _about_value(complaint, kind, key[1], table)) from error
 
 
 def _about_keys(complaint: str, kind: type[Page | Script]) -> InputError:
@@ -77,7 +77,7 @@ def _about_keys(complaint: str, kind: type[Page | Script]) -> InputError:
 
 
 def _about_value(complaint: str, kind: type[Any], key: str, table: dict[str, Any]) -> InputError:
-    if complaint.startswith("Invalid enum"):
+    if complaint.startswith("Invalid enum") and isinstance(table[key], str):
         return unknown(N_("value"), table[key], filter(None, get_args(get_type_hints(kind)[key])))
     if kinds := re.match(r"Expected `([^`]*)`, got `(\w+)`", complaint):
         wanted = [_(_KINDS[name]) for name in kinds[1].split(" | ") if name in _KINDS]
@@ -88,7 +88,7 @@ def _about_value(complaint: str, kind: type[Any], key: str, table: dict[str, Any
         )
     if longest := re.search(r"length <= (\d+)", complaint):
         return InputError(N_("It is too long: the limit is {most:,}."), most=int(longest[1]))
-    return InputError(N_("Its value is out of range ({detail})."), detail=complaint)
+    return InputError(N_("Its value cannot be used ({detail})."), detail=complaint)
 
 
 def bad_toml(text: str, error: Exception) -> InputError:

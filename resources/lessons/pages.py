@@ -5,18 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from centroidlab.algorithms import Dataset, InputError, Run, Settings, distinct_optima, restarts
-from centroidlab.algorithms.base.problems import N_, unknown
+from centroidlab.algorithms import (
+    Dataset,
+    Edit,
+    InputError,
+    Run,
+    Settings,
+    distinct_optima,
+    restarts,
+)
+from centroidlab.algorithms.base.problems import N_, check_choice, unknown
 from centroidlab.algorithms.base.settings import setting_names
 from centroidlab.resources.data.builtin import BUILTINS
 from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
-from centroidlab.resources.experiment.lesson import Lesson, Progress, Scope, Table
+from centroidlab.resources.experiment.lesson import Lesson, Page, Progress, Scope, Table
 from centroidlab.resources.experiment.opening import no_such_name, open_data
 from centroidlab.resources.experiment.work import as_given
-from centroidlab.resources.lessons.figures import Figures, furthest
+from centroidlab.resources.lessons.figures import LETTERS, Figures, furthest
 from centroidlab.resources.lessons.folder import file_within
 from centroidlab.resources.lessons.mistakes import at_key, converted, on_page
 from centroidlab.resources.lessons.questions import ask, number_asked
@@ -25,6 +33,8 @@ from centroidlab.resources.lessons.texts import figures_in, pictures_in
 from centroidlab.resources.reading.typed import typed_points
 
 SEARCHED_SEEDS = 40
+UNSET = "default"
+"""TOML has no None, so this stands for it."""
 
 
 def open_page(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment:
@@ -40,19 +50,25 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
     with at_key("points" if scope.points else "data"):
         base = _data(lesson, scope)
     with at_key("run"):
-        own = ({} if has_own_data else _keys(script.run)) | _keys(page.run)
+        own = ({} if has_own_data else with_plain_keys(script.run)) | with_plain_keys(page.run)
         fixed_seed = {"seed": own["seed"]} if "seed" in own else {}
-        settings = _changed(base.settings, own).changed(**{**flags, **fixed_seed})
+        settings = changed(base.settings, own).changed(**{**flags, **fixed_seed})
         if page.find:
             settings = _found(base.dataset, settings, page.find)
         if base.dataset.draw:  # All of a page's runs see the same rows.
             settings = replace(settings, data_seed=settings.drawing_seed)
         runs = [Run(base.dataset, settings)]
     with at_key("others"):
-        rivals = tuple(Rival(_changed(settings, _keys(other))) for other in page.others)
-        runs += [Run(base.dataset, rival.settings) for rival in rivals]
+        others = [changed(settings, with_plain_keys(other)) for other in page.others]
+        runs += [Run(base.dataset, other) for other in others]
+    with at_key("edits"):
+        edits = _edits(page, len(runs))
+        edits[0] = edits[0] or base.edits  # A saved file, as the data, brings its own.
+        for run, own_edits in zip(runs, edits, strict=True):
+            run.set_edits(own_edits)
+            run.reach(max((edit.position for edit in own_edits), default=0))
     with at_key("view"):
-        view = _view(_keys(script.view) | _keys(page.view))
+        view = _view(with_plain_keys(script.view), with_plain_keys(page.view))
 
     shown = runs if view.tab == "compare" else runs[:1]
     with at_key("at"):
@@ -87,7 +103,8 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
         settings=settings,
         replay=base.replay if settings == base.settings else "",
         start_is_chosen=True,
-        rivals=rivals,
+        edits=edits[0],
+        rivals=tuple(map(Rival, others, edits[1:])),
         position=at,
         view=view,
         lesson=progress,
@@ -99,6 +116,17 @@ def _opened(lesson: Lesson, number: int, flags: Mapping[str, Any]) -> Experiment
 def _found(dataset: Dataset, settings: Settings, which: str) -> Settings:
     optima = distinct_optima(restarts(dataset, settings, runs=SEARCHED_SEEDS))
     return optima[0 if which == "best" else -1].best.settings if optima else settings
+
+
+def _edits(page: Page, runs: int) -> list[tuple[Edit, ...]]:
+    """Those of each run."""
+    found: dict[str, tuple[Edit, ...]] = dict.fromkeys(LETTERS[:runs], ())
+    for edit in page.edits:
+        check_choice(N_("run"), edit.run, found)
+        found[edit.run] += (
+            Edit(edit.position, edit.centres, edit.ids, edit.weights, edit.variances),
+        )
+    return list(found.values())
 
 
 def _data(lesson: Lesson, scope: Scope) -> Experiment:
@@ -114,21 +142,22 @@ def _data(lesson: Lesson, scope: Scope) -> Experiment:
     return open_data(path)
 
 
-def _keys(table: Table) -> Table:
+def with_plain_keys(table: Table) -> Table:
     """Settings may be spelled as their flags are."""
     return {name.replace("-", "_"): value for name, value in table.items()}
 
 
-def _changed(settings: Settings, table: Table) -> Settings:
-    """TOML has no None, so "default" stands for it."""
+def changed(settings: Settings, table: Table) -> Settings:
     _check_names(N_("setting"), table, setting_names())
-    changes = {name: None if value == "default" else value for name, value in table.items()}
+    changes = {name: None if value == UNSET else value for name, value in table.items()}
     return settings.changed(**changes)
 
 
-def _view(table: Table) -> View:
+def _view(lessons: Table, pages: Table) -> View:
+    unset = [name for name in lessons if pages.get(name) == UNSET]
+    table = {name: value for name, value in (lessons | pages).items() if name not in unset}
     _check_names(N_("view option"), table, [field.name for field in fields(View)])
-    return converted(table, View)
+    return converted(table, View, "view.")
 
 
 def _check_names(kind: str, table: Table, names: Sequence[str]) -> None:

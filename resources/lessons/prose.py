@@ -22,7 +22,7 @@ _IN_PARAGRAPH = r"(?:\\.|[^$\\\n]|\n(?![ \t]*\n))"
 _SPECIAL = re.compile(
     rf"""
     (?P<code>```.*?```|`[^`\n]+`)
-    | (?P<escaped>\\[\\$*])
+    | (?P<escaped>\\[^\w\s])
     | \$\$(?P<display>{_IN_PARAGRAPH}+)\$\$
     # As in Pandoc, the dollars hug a formula and no digit follows. So “$5 and $6” is money.
     | (?<![A-Za-z0-9}}])\$(?![\s),.;/])(?P<inline>{_IN_PARAGRAPH}+)(?<![\s(])\$(?![0-9{{])
@@ -54,7 +54,7 @@ class Prose:
         self.figure_names: list[str] = []
         self._figures = figures or {}
         self._lifted: list[str | Formula] = []
-        text = marked(re.sub(f"[{_OPEN}{_CLOSE}]", "\ufffd", text.replace("\r\n", "\n")))
+        text = _clean(text.replace("\r\n", "\n"))
         text = FIGURE.sub(self._lift_figure, _SPECIAL.sub(self._lift_special, text))
         self._blocks = _markdown().parse(text)
         for block in self._blocks:  # Qt drops a cell's rule and padding if it has a style.
@@ -82,14 +82,9 @@ class Prose:
                     markdown.renderer.renderToken(self._blocks, place, markdown.options, {})
                 )  # type: ignore[attr-defined]
             for token in block.children or []:
-                inside = "".join(
-                    escape(piece).replace(" = ", "\xa0=\xa0")
-                    if isinstance(piece, str)
-                    else draw(piece)
-                    for piece in self._pieces([token])
-                )
+                inside = "".join(_html_of(piece, draw) for piece in self._pieces([token]))
                 parts.append(_AROUND.get(token.type, "{}").format(inside))
-        return "".join(parts)
+        return _PUNCTUATED.sub(_tied, "".join(parts))
 
     def _lift(self, piece: str | Formula) -> str:
         self._lifted.append(piece)
@@ -100,11 +95,13 @@ class Prose:
             return self._lift(Formula(" ".join(latex.split()), bool(match["inline"])))
         if match["link"]:  # A lesson opens no address, so it is written out after its words.
             return f"{match['link']} ("
+        if match["escaped"] == r"\{":
+            return self._lift("{")
         return self._lift(match[0]) if match["times"] else match[0]
 
     def _lift_figure(self, match: re.Match[str]) -> str:
         self.figure_names.append(match[1])
-        return self._lift(marked(self._figures.get(match[1], match[0])))
+        return self._lift(_clean(self._figures.get(match[1], match[0])))
 
     def _pieces(self, tokens: Sequence["Token"]) -> Iterator[str | Insert]:
         for token in tokens:
@@ -130,10 +127,38 @@ _AROUND = {
 }
 
 
+_PUNCTUATED = re.compile(f"([(（「]?){_OPEN}([^{_CLOSE}]*){_CLOSE}([-,.;:!?)、。）」]*)")
+
+
+def _html_of(piece: str | Insert, draw: Callable[[Insert], str]) -> str:
+    if isinstance(piece, str):
+        return escape(piece).replace(" = ", "\xa0=\xa0")
+    is_inline = isinstance(piece, Formula) and piece.is_inline
+    return f"{_OPEN}{draw(piece)}{_CLOSE}" if is_inline else draw(piece)
+
+
+def _tied(match: re.Match[str]) -> str:
+    """A formula keeps its comma. Qt heeds the joiner, and a browser the span."""
+    parts = [part for part in match.groups() if part]
+    tied = "\N{WORD JOINER}".join(parts)
+    return f'<span class="tied">{tied}</span>' if len(parts) > 1 else tied
+
+
 def words_of(piece: str | Insert) -> str:
     if isinstance(piece, str):
         return piece
     return piece.latex if isinstance(piece, Formula) else piece.words
+
+
+def _clean(text: str) -> str:
+    return marked(re.sub(f"[{_OPEN}{_CLOSE}]", "\ufffd", text))
+
+
+def as_markdown(plain: str) -> str:
+    """Prose that reads just as this text does, with a paragraph for each of its lines."""
+    text = "\n\n".join(filter(None, (" ".join(line.split()) for line in plain.splitlines())))
+    text = re.sub(r"(?m)[\\`*_$\[{|]|^[-+#>~]", r"\\\g<0>", marked(text))
+    return re.sub(r"(?m)^([0-9]+)([.)])(?= |$)", r"\1\\\2", text)
 
 
 @cache

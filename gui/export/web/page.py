@@ -100,7 +100,7 @@ class WebPage:
             easel.clear()
 
     def html(self) -> str:
-        """Users' text is packed with the pictures, and the script sets it only as text."""
+        """Users' text is packed with the pictures, and is escaped or set only as text."""
         words = web_words.fixed_words()
         record = {"words": words, "chapters": self._chapters, **self._drawings.record()}
         packed = zlib.compress(json.dumps(record, separators=(",", ":")).encode())
@@ -151,7 +151,7 @@ def shots(builder: SceneBuilder, experiment: Experiment) -> Iterator[Shot]:
 
 def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, Shot]]:
     """Its shots, each with the share of them that came before."""
-    chapter: Record = {"steps": [], "first": 0}
+    chapter: Record = {"steps": [], "first": 0, "stops": []}
     if page.lesson:
         chapter["lesson"] = web_words.lesson_words(page.lesson)
     finished = None
@@ -167,8 +167,10 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
     length = played[-1] + 1
     asked, first = (min(each.position, length - 1) for each in (page, shown))
     most = MOST_LESSON_STEPS if page.lesson else MOST_STEPS
-    positions = sorted({*(played[i] for i in _thinned(len(played), most)), asked, first})
+    stops = page.lesson.stops if page.lesson else ()
+    positions = sorted({*(played[i] for i in _thinned(len(played), most)), asked, first, *stops})
     chapter["first"] = positions.index(first)
+    chapter["stops"] = [positions.index(stop) for stop in stops]
     if len(positions) < length:
         text = _("This page shows {shown:,} of the run's {length:,} steps.")
         chapter["thinned"] = text.format(shown=len(positions), length=length)

@@ -1,15 +1,24 @@
 """All the words and numbers of a web page. Its script has none of its own."""
 
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from html import escape
 from typing import Any
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
+from centroidlab.gui.panels.prose import FORMULA_SCALE
 from centroidlab.gui.panels.readouts import reading
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.resources.experiment.comparison import LETTERS
 from centroidlab.resources.experiment.lesson import Progress
 from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.lessons.prose import Insert, Picture, Prose, words_of
+from centroidlab.resources.lessons.texts import PROSE_KEYS
 from centroidlab.resources.report import names, sentences
+from centroidlab.resources.report.formulas import SIZE, box_of, typeset
 from centroidlab.resources.report.printout import no_class_note
 
 Record = dict[str, Any]
@@ -26,6 +35,9 @@ def fixed_words() -> dict[str, str]:
         "previous": _("Previous"),
         "next": _("Next"),
         "show_me": _("Show me"),
+        "check": _("Check"),
+        "your_answer": _("Your answer"),
+        "no_number": _("Type a number, such as 0.25, 25% or 1/4."),
         "right": _("Right."),
         "wrong": _("Not quite."),
         "prediction": _("Your prediction"),
@@ -42,16 +54,38 @@ def title_of(scene: Scene) -> str:
 
 
 def lesson_words(progress: Progress) -> Record:
-    def words(text: str) -> str:
-        return filled(_(text), progress.figures).replace(" = ", "\xa0=\xa0") if text else ""
+    def line(text: str) -> str:
+        return filled(text and _(text), progress.figures).replace(" = ", "\xa0=\xa0")
+
+    def html(text: str) -> str:
+        return Prose(text and _(text), progress.figures).html(partial(_drawn, progress.pictures))
 
     page, question = progress.page, progress.question
-    return {
-        **{name: words(getattr(page, name)) for name in ("title", "text", "question", "then")},
+    words: Record = {
+        "title": line(page.title),
+        "html": {name: html(getattr(page, name)) for name in PROSE_KEYS},
         "count": f"{progress.number + 1} / {progress.page_count}",
-        "choices": [words(text) for text in question.choices] if question else [],
+        "choices": [line(text) for text in question.choices] if question else [],
         "right": question.right if question else [],
     }
+    if question and (number := question.number):
+        solution = _("The answer is {number}.").format(number=number.text)
+        words["number"] = asdict(number) | {"is_percent": number.is_percent, "solution": solution}
+    return words
+
+
+def _drawn(pictures: Mapping[str, bytes], insert: Insert) -> str:
+    words = escape(words_of(insert))
+    if isinstance(insert, Picture):
+        data = b64encode(pictures.get(insert.file, b"")).decode()
+        return f'<img alt="{words}" src="data:image/png;base64,{data}">'
+    svg = typeset(*insert)
+    _left, top, width, height = (FORMULA_SCALE * each / SIZE for each in box_of(svg))
+    kind = "inline" if insert.is_inline else "display"
+    style = f"width: {width:.3f}em; vertical-align: {-top - height:.3f}em"
+    return (
+        f'<span class="formula {kind}" role="img" aria-label="{words}" style="{style}">{svg}</span>'
+    )
 
 
 def next_step(scene: Scene, following: int) -> str:

@@ -1,15 +1,16 @@
-// Plays the pictures and the words that gui/export/web/page.py made. It works nothing out.
+// Plays the pictures and the words that gui/export/web/page.py made. It clusters nothing.
 const byId = (id) => document.getElementById(id);
 const [narrow, dark, calm] = [
   "max-width: 700px", "prefers-color-scheme: dark", "prefers-reduced-motion: reduce",
 ].map((query) => matchMedia(`(${query})`));
-const STEP_MS = 800, GLIDE_MS = 550, NUMBER = /-?\d+\.?\d*(?:e[-+]?\d+)?/g;
+const STEP_MS = 800, GLIDE_MS = 550, LONGEST_PLAY_MS = 3000, NUMBER = /-?\d+\.?\d*(?:e[-+]?\d+)?/g;
 
 const packed = Uint8Array.from(atob(byId("record").textContent), (c) => c.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
 const { words, chapters, styles, shapes, pictures } = await new Response(unpacked).json();
 
 let chapter = chapters[0], position = chapter.first, timer = null;
+let goal = null;  // The position that a press of the clicker is playing to.
 const answers = new Map();  // For a chapter: the choice, and whether it was right.
 const look = () => 2 * narrow.matches + dark.matches;
 const isAsking = () => Boolean(chapter.asking) && !answers.has(chapter);
@@ -93,6 +94,31 @@ function glide(before, after) {
   })();
 }
 
+// Typed numbers, read as resources/lessons/typed_numbers.py reads them
+
+const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
+const TYPED = new RegExp(String.raw`^([-+]?) ?(?:(\d+) (?=\d+/))?(${DECIMAL})(?: ?/ ?(${DECIMAL}))? ?(%?)$`);
+
+/** What it can mean, each with whether it has a % sign. */
+function readings(typed) {
+  const text = typed.replace(/(?=[¼-¾⅐-⅞])/g, " ").normalize("NFKC").toLowerCase()
+    .replace(/[−–ー⁄、。]/g, (sign) => "---/,."["−–ー⁄、。".indexOf(sign)]).replace(/\s+/g, " ").trim();
+  const forms = [text], grouped = text.match(/^[-+]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*(?![\d/])/);
+  if (grouped && (grouped[1] !== "." || grouped[2] || text.includes(","))) forms.push(text.replaceAll(grouped[1], ""));
+  return forms.map((form) => form.replaceAll(",", ".").match(TYPED)).filter(Boolean)
+    .map(([, sign, whole = 0, top, bottom = 1, percent]) => [(sign === "-" ? -1 : 1) * (+whole + top / bottom), percent])
+    .filter(([value]) => Number.isFinite(value));
+}
+
+function isNear(typed, { value: right, within, is_percent }) {
+  const meant = readings(typed).flatMap(([value, hasPercent]) => {
+    if (is_percent) return hasPercent ? [value] : [value, 100 * value];
+    if (hasPercent) return Math.abs(right) > 1 ? [value / 100, value] : [value / 100];
+    return [value];
+  });
+  return meant.some((value) => Math.abs(value - right) <= within + 1e-12 * Math.abs(right));
+}
+
 // The page
 
 function showPane(holder, pane, glides) {
@@ -120,10 +146,16 @@ function showPane(holder, pane, glides) {
 
 function showLesson(lesson) {
   const given = answers.get(chapter), isOpen = isAsking();
-  for (const name of ["title", "text", "question", "count"]) byId(name).textContent = lesson[name];
+  for (const name of ["title", "count"]) byId(name).textContent = lesson[name];
+  for (const [name, markup] of Object.entries(lesson.html)) {  // The author's own tags are escaped in it.
+    const wanted = name === "then" && isOpen ? "" : markup;
+    if (byId(name).markup !== wanted) byId(name).innerHTML = byId(name).markup = wanted;
+  }
+  byId("number").hidden = !lesson.number || !(isOpen || given.typed);
+  byId("check").hidden = !isOpen;
+  Object.assign(byId("typed"), { disabled: !isOpen }, isOpen ? {} : { value: given?.typed ?? "" });
   byId("name").textContent = isOpen ? words.prediction : document.title;  // A title can give it away.
-  byId("then").textContent = isOpen ? "" : lesson.then;
-  byId("verdict").textContent = words[given?.verdict] ?? "";
+  byId("verdict").textContent = [words[given?.verdict], given && lesson.number?.solution].join(" ").trim();
   byId("verdict").className = given?.verdict ?? "";
   byId("show_me").hidden = !isOpen;
   byId("previous").disabled = chapter === chapters[0];
@@ -169,7 +201,7 @@ function seek(wanted) {
 
 function pause() {
   clearInterval(timer);
-  timer = null;
+  timer = goal = null;
   byId("play").textContent = words.play;
 }
 
@@ -188,13 +220,22 @@ function play() {
 
 function answer(given) {
   answers.set(chapter, given);
+  document.activeElement.blur();
   show();
+  byId("then").parentNode.scrollIntoView({ block: "nearest" });
+}
+
+function check() {
+  const typed = byId("typed").value;
+  if (readings(typed).length) answer({ typed, verdict: isNear(typed, chapter.lesson.number) ? "right" : "wrong" });
+  else byId("verdict").textContent = words.no_number;
 }
 
 function turn(by) {
   const next = chapters[chapters.indexOf(chapter) + by];
   if (!next) return;
   [chapter, position] = [next, next.first];
+  byId("typed").value = "";
   show(false);
   for (const part of [byId("lesson"), byId("lesson").parentNode]) part.scrollTop = 0;
 }
@@ -208,23 +249,79 @@ const commands = {
   previous: paused(() => turn(-1)),
   next: paused(() => turn(1)),
   show_me: () => answer({}),
+  check,
   play,
 };
 for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
 byId("timeline").oninput = paused(() => seek(byId("timeline").valueAsNumber));
 
-/** A presenter has only the clicker, so it reveals an answer, steps, and turns the page. */
+// The clicker, as in gui/control/clicker.py
+
+const presses = [];  // For each press forward: where it came from, and where it led.
+const place = () => ({ chapter, position: goal ?? position, given: answers.get(chapter) });
+
+function playTo(stop) {
+  if (calm.matches) return seek(stop);
+  const advance = () => {
+    seek(position + Math.ceil((stop - position) / left--));
+    if (position === stop) pause();
+  };
+  let left = Math.min(stop - position, 20);
+  [goal, timer] = [stop, setInterval(advance, Math.min(STEP_MS, LONGEST_PLAY_MS / left))];
+  byId("play").textContent = words.pause;
+  advance();
+}
+
+function arrive() {
+  seek(goal ?? position);
+  pause();
+}
+
+/** It reveals the answer, plays to each of the page's stops, and then turns the page. */
 function clickOn() {
+  if (!chapter.lesson) return commands.step();
+  arrive();
+  const from = place(), stop = chapter.stops.find((each) => each > position);
   if (isAsking()) answer({});
-  else if (chapter.asking || position === chapter.steps.length - 1) commands.next();
-  else commands.step();
+  else if (stop !== undefined) playTo(stop);
+  else if (chapter !== chapters.at(-1)) turn(1);
+  else return;
+  presses.push({ from, to: place() });
+}
+
+function clickBack() {
+  if (!chapter.lesson) return commands.back();
+  arrive();
+  const now = place(), last = presses.at(-1);
+  const earlier = [chapter.first, ...chapter.stops].findLast((each) => each < position);
+  if (last && Object.keys(now).every((key) => now[key] === last.to[key])) goTo(presses.pop().from);
+  else if (earlier !== undefined) seek(earlier);
+  else if (now.given) goTo({ chapter, position: chapter.first });
+  else if (chapter !== chapters[0]) {
+    const before = chapters[chapters.indexOf(chapter) - 1];
+    const given = answers.get(before) ?? (before.asking && {});
+    goTo({ chapter: before, position: before.stops.at(-1) ?? before.first, given });
+  }
+}
+
+function goTo(wanted) {
+  const isSamePage = wanted.chapter === chapter;
+  ({ chapter, position } = wanted);
+  if (wanted.given) answers.set(chapter, wanted.given);
+  else answers.delete(chapter);
+  byId("typed").value = "";
+  show(isSamePage);
 }
 
 const keys = {
   ArrowRight: commands.step, ArrowLeft: commands.back, Home: commands.reset, End: commands.finish,
-  PageDown: clickOn, PageUp: () => (position && !isAsking() ? commands.back : commands.previous)(), " ": play,
+  PageDown: clickOn, PageUp: clickBack, " ": play,
 };
 document.onkeydown = (event) => {
+  if (event.target === byId("typed") && !event.key.startsWith("Page")) {
+    if (event.key === "Enter" && !event.isComposing) check();
+    return;
+  }
   const pressesButton = event.key === " " && event.target.matches("button:enabled");
   if (!keys[event.key] || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -23,6 +24,8 @@ from centroidlab.gui.export.web import page as web_page
 from centroidlab.main import main
 from centroidlab.resources.experiment.experiment import Rival
 from centroidlab.resources.language import set_language
+from centroidlab.resources.lessons.answering import is_right
+from centroidlab.resources.lessons.typed_numbers import readings
 from centroidlab.resources.sources import open_source
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -231,3 +234,72 @@ def test_the_homework_menu_exports_a_whole_lesson(launch, tmp_path):
     user.answer_file_dialog(tmp_path / "lesson.html")
     chapters = record_of((tmp_path / "lesson.html").read_text(encoding="utf-8"))["chapters"]
     assert len(chapters) == user.controller.experiment.lesson.page_count
+
+
+def lesson_of(folder, *pages):
+    head = 'title = "Own"\npoints = "0; 1; 2; 3; 4; 5; 6; 7; 8; 9; 10; 30"\n'
+    pages = "".join(f'[[page]]\ntitle = "T"\n{page}\n' for page in pages)
+    (path := folder / "own.lesson").write_text(f"{head}run = {{ start = [[0], [1]] }}\n{pages}")
+    return path
+
+
+def test_a_lessons_markdown_formulas_and_pictures_show_and_its_tags_do_not(reader, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    text = "text = '**Bold** <i>x</i> $\\mu_j$ $$x^2$$ ![\"><u>](red.png)'"
+    reader.open(show(lesson_of(tmp_path, text)).html)
+    assert (reader.reads("#text strong"), reader.all("#text :is(i, u)")) == (["Bold"], [])
+    assert [each.accessible_name for each in reader.all(".formula")] == ["\\mu_j", "x^2"]
+    assert reader.all("#text img")[0].get_property("naturalWidth") == 40
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (
+            "0.25",
+            ["0,25", "25 %", "1/4", ".25", "０．２５", "¼", "2.5E-1"],
+            ["25", "0.25%", "1/40"],
+        ),
+        ("-1234.5", ["−1,234.5", "-1.234,5", "-1 234,5", "-1234 1/2", "-1234½"], ["1234.5"]),
+        ("1234", ["1,234", "１２３４"], ["1.234", "1235"]),
+        ('"1.234"', ["1,234"], ["1234"]),
+        ('"88.7%"', ["88.7", "88,7％", "0.887"], ["8.87", "0.887%"]),
+    ],
+)
+def test_the_page_and_the_window_mark_typed_numbers_alike(reader, tmp_path, answer, right, wrong):
+    path = lesson_of(tmp_path, f'text = "t"\nask = "number"\nanswer = {answer}')
+    question = open_source(path).open_question
+    reader.open(show(path).html)
+    for typed in ("", "one", "1/0"):
+        reader.all("#typed")[0].clear()
+        reader.all("#typed")[0].send_keys(typed, Keys.ENTER)
+        assert reader.reads("#verdict")[0].startswith("Type a number")
+        assert not readings(typed)
+    reader.all("#typed")[0].clear()
+    for typed in right + wrong:
+        reader.all("#typed")[0].send_keys(typed, Keys.ENTER)
+        assert reader.reads("#verdict")[0].startswith("Right" if typed in right else "Not"), typed
+        assert is_right(question, typed) == (typed in right), typed
+        reader.press(Keys.PAGE_UP)
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_the_clicker_follows_the_stops_both_ways(reader, tmp_path, motion):
+    asked = 'text = ""\nat = 1\nask = "number"\nanswer = 7\nstops = ["update 3"]'
+    path = lesson_of(tmp_path, 'text = ""\nstops = ["assign 1", "update 2"]', asked)
+    reader.open(show(path).html, motion=motion)
+    answered = "The answer is 7."
+    places = [
+        ["", "1 / 2", "Iteration 0 · Start"],
+        ["", "1 / 2", "Iteration 1 · Assign"],
+        ["", "1 / 2", "Iteration 2 · Move centroids"],
+        ["", "2 / 2", "Iteration 1 · Assign"],
+        [answered, "2 / 2", "Iteration 1 · Assign"],
+        [answered, "2 / 2", "Iteration 3 · Move centroids"],
+    ]
+    count = 0
+    for presses in ("v", "v^", "v", "vvv^", "v", "^^", "^", "^^", "vvvv"):
+        reader.press("".join(Keys.PAGE_DOWN if each == "v" else Keys.PAGE_UP for each in presses))
+        count += presses.count("v") - presses.count("^")
+        reader.until(lambda: reader.reads("#play") == ["Play"])
+        assert reader.reads("#verdict, #count, .heading") == places[count]
