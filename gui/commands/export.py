@@ -27,9 +27,9 @@ from centroidlab.gui.export.pictures import (
     slide_for,
     still,
 )
-from centroidlab.gui.export.slide import add_title, image_of, lay_out_now
+from centroidlab.gui.export.slide import image_of
 from centroidlab.gui.export.steps import chosen_steps
-from centroidlab.gui.export.tab_slide import Finished, TabSlide
+from centroidlab.gui.export.tab_slide import Finished, TabSlide, as_it_stands
 from centroidlab.gui.export.turns import take_turns
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
@@ -220,13 +220,8 @@ class Exporting(QObject):
         """What is on screen. A study is drawn as it stands, and a run at the present zoom."""
         workspace, scene = self._workspace(), self._scene
         if workspace.page is not None and not exports.has_steps(scene.experiment):
-            title = add_title(workspace.page.content, figure.title)
-            try:
-                lay_out_now()
-                return draw(workspace.page.content)
-            finally:
-                title.hide()
-                title.deleteLater()
+            with as_it_stands(workspace.page, figure.title, figure.shape or 16 / 9) as content:
+                return draw(content)
         slide = slide_for(figure, scene, self._finished())
         try:
             slide.show_scene(scene)

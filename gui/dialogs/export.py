@@ -132,10 +132,14 @@ class ExportDialog(Dialog):
         ):
             self._fields[control].setVisible(applies)
 
+        if self._preview.isHidden() == is_figure:
+            self._preview.setVisible(is_figure)
+            self.adjustSize()
+
         usual = _("The step on screen") if is_one_page else _("Every step")
         self._steps.setPlaceholderText(_("A few, from start to end") if layout == "grid" else usual)
         self._size.setPlaceholderText(
-            "1920 × 1080" if layout == "slide" else _("To fit the figure")
+            "1920 × 1080" if self._shown_layout in ("", "slide") else _("To fit the figure")
         )
         moments = ["start", *(f"{name} 1" for name in scene.longest.method.phases), "end"]
         self._hint.setText(_("Such as: {moments}").format(moments=", ".join(moments)))
@@ -160,7 +164,7 @@ class ExportDialog(Dialog):
         scene = self._controller.scene
         if is_film(self._path, figure, scene.experiment):  # One page stands for them all.
             figure = replace(figure, at=figure.at[:1], size=USUAL_SIZE)
-        if self._ending in (".html", ".csv", ".clab"):
+        if self._preview.isHidden():
             self._preview.show_image(QImage())
         elif exports.needs_drawing(scene.experiment, self._path, figure):
             self._preview.show_figure(scene, figure)

@@ -174,9 +174,10 @@ def still(widget: QWidget, path: Path, figure: Figure) -> Callable[[], None]:
 
 
 def pixels_of(widget: QWidget, figure: Figure) -> tuple[int, int]:
-    """A PNG's width and height. What was not chosen follows from the widget's own shape."""
-    width, height = figure.size or (USUAL_SIZE[0], USUAL_SIZE[0])
-    if figure.shape is not None and height is not None:
-        return width, height
-    size = QSizeF(widget.size()).scaled(width, height or 8000, Qt.AspectRatioMode.KeepAspectRatio)
+    """A PNG's width and height. Unless its shape was chosen, a plate keeps its own."""
+    width, height = figure.size or (USUAL_SIZE.width, None)
+    if height is not None or not isinstance(widget, Plate):
+        return width, height or round(width * 9 / 16)
+    tallest = 8000 if figure.size else width
+    size = QSizeF(widget.size()).scaled(width, tallest, Qt.AspectRatioMode.KeepAspectRatio)
     return round(size.width()), round(size.height())

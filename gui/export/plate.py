@@ -33,7 +33,7 @@ def drawn_card(frame: Frame) -> Content | None:
     return next((content for card, content in frame.cards if card.wide), None)
 
 
-def natural_size(frame: Frame, is_alone: bool, is_grid: bool) -> tuple[float, float]:
+def natural_size(frame: Frame, is_alone: bool, is_crowded: bool) -> tuple[float, float]:
     """The width and the height that the picture fills, with nothing to crop."""
     if frame.photo is not None:
         shape = float(np.clip(frame.photo[0].shape[1] / frame.photo[0].shape[0], 0.6, 2.4))
@@ -48,7 +48,7 @@ def natural_size(frame: Frame, is_alone: bool, is_grid: bool) -> tuple[float, fl
         side = min(len(frame.data.columns), MATRIX_COLUMNS) * (150 if is_alone else 100)
         return side + 80, side
     # Marks keep their size, so many rows need a larger panel.
-    is_small = is_grid and len(frame.data) <= 300
+    is_small = is_crowded and len(frame.data) <= 300
     plot, height = frame.planes[0], 460 if is_alone else 260 if is_small else 340
     if plot.ground.is_few:
         width, height = (860, 260) if is_alone else (480, 150)
@@ -65,12 +65,12 @@ def natural_size(frame: Frame, is_alone: bool, is_grid: bool) -> tuple[float, fl
 class Panel(QWidget):
     """One run at one step, under its caption."""
 
-    def __init__(self, parent: QWidget, frame: Frame, is_alone: bool, is_grid: bool) -> None:
+    def __init__(self, parent: QWidget, frame: Frame, is_alone: bool, is_crowded: bool) -> None:
         super().__init__(parent)
         self.caption, self.stage = label(role="title", wrap=True), Stage()
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.frame, self._is_alone = frame, is_alone
-        width, height = natural_size(frame, is_alone, is_grid)
+        width, height = natural_size(frame, is_alone, is_crowded)
         pictures = row(self.stage, spacing=GAP)
         pictures.setStretch(0, round(width))
         content = drawn_card(frame)
@@ -126,7 +126,7 @@ class Plate(QWidget):
         self._runs, self._names = self._runs or [[] for _frame in scene.frames], scene.titles
         for run, frame in zip(self._runs, scene.frames, strict=True):
             if self._is_grid or not run:
-                run.append(Panel(self, frame, is_alone, self._is_grid))
+                run.append(Panel(self, frame, is_alone, self._is_grid or len(scene.frames) > 3))
             else:
                 run[0].show_frame(frame)
         if not self._is_grid:
