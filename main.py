@@ -34,7 +34,7 @@ try:
     from centroidlab.algorithms.core.method import method_named
     from centroidlab.resources import VERSION
     from centroidlab.resources.experiment import choices
-    from centroidlab.resources.experiment.experiment import Experiment
+    from centroidlab.resources.experiment.experiment import Experiment, StudentFile
     from centroidlab.resources.language import set_language, system_language
     from centroidlab.resources.reading import typed
     from centroidlab.resources.reading.flags import add_reading_flags, joined, options_from
@@ -112,16 +112,26 @@ def window_command(words: Sequence[str]) -> int:
             "  centroidlab list              name the built-in data, replays and lessons"
         )
         + "\n"
-        + _("  centroidlab homework          write a different problem for each student"),
+        + _("  centroidlab homework          write a different problem for each student")
+        + "\n"
+        + _("  centroidlab check FILE.py     test a student's own code"),
     )
     parser.add_argument("--version", action="version", version=f"centroidlab {VERSION}")
     _add_figures_flag(parser)
+    code = _("run this file's functions beside the reference, in Compare")
+    parser.add_argument("--code", type=_student_file, metavar="FILE.py", default=None, help=code)
     arguments = parser.parse_intermixed_args(words)
     flags = settings_from(vars(arguments))
     method_named(Settings().changed(**flags).algorithm)  # Refused now, however slow the source is.
     from centroidlab.gui import run_window
 
-    return run_window(lambda: _experiment(arguments), arguments.save_figures)
+    return run_window(lambda: _experiment(arguments), arguments.save_figures, arguments.code)
+
+
+def _student_file(text: str) -> StudentFile:
+    from centroidlab.resources.checking.naming import student_file
+
+    return student_file(Path(text))
 
 
 def _draw(*arguments: Any) -> terminal.Computed:
@@ -191,6 +201,24 @@ def homework_command(words: Sequence[str]) -> int:
     return 0
 
 
+def check_command(words: Sequence[str]) -> int:
+    from centroidlab.resources.checking import report, source, tasks
+
+    about = _("Tests your own assign and update, or e_step and m_step. It runs the file.")
+    parser = Parser(prog="centroidlab check", description=about, allow_abbrev=False)
+    one_of, add = parser.add_mutually_exclusive_group(required=True), parser.add_argument
+    one_of.add_argument("file", metavar="FILE.py", nargs="?", type=Path)
+    one_of.add_argument("--template", choices=tasks.HOMEWORK, help=_("print a starter file"))
+    add("--json", action="store_true", help=_("print one JSON object"))
+    add("--gradescope", type=Path, metavar="FILE", help=_("write Gradescope's results.json"))
+    add("--expect", choices=tasks.HOMEWORK, help=_("test just this method's two functions"))
+    given = parser.parse_args(words)
+    if given.template:
+        print(source.starter(given.template), end="")
+        return 0
+    return report.print_check(given.file, given.expect, given.json, given.gradescope)
+
+
 def list_command(words: Sequence[str]) -> int:
     Parser(prog="centroidlab list", description=_("Names everything built in.")).parse_args(words)
     terminal.print_catalogue(catalogue())
@@ -201,6 +229,7 @@ COMMANDS = {
     "run": run_command,
     "study": study_command,
     "homework": homework_command,
+    "check": check_command,
     "list": list_command,
 }
 

@@ -16,7 +16,7 @@ from centroidlab.gui.launch import LONGEST_WAIT, Launch
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.resources.experiment.choices import from_data_menu, with_possible_k
-from centroidlab.resources.experiment.experiment import Experiment
+from centroidlab.resources.experiment.experiment import Experiment, StudentFile
 from centroidlab.resources.experiment.opening import Source
 from centroidlab.resources.experiment.work import as_given
 from centroidlab.resources.sources import experiment_of, with_flags
@@ -68,7 +68,9 @@ def show(run: Run | Source | Dataset | Experiment | ArrayLike, **settings: Any) 
         return NotebookPage(web_page(SceneBuilder(), experiment))
 
 
-def run_window(read: Callable[[], Experiment], figures: Path | None) -> int:
+def run_window(
+    read: Callable[[], Experiment], figures: Path | None, code: StudentFile | None = None
+) -> int:
     """The program itself: a window, until it is closed. It does not wait long for `read`."""
     launch = Launch(lambda: _prepared(read()))
     try:
@@ -84,6 +86,8 @@ def run_window(read: Callable[[], Experiment], figures: Path | None) -> int:
     del launch, scene
     from PySide6.QtCore import Qt
 
+    if code is not None:
+        window.checking.compare(code.path)
     if figures is not None:
         window.exporting.record_into(figures)
     sys.excepthook = lambda kind, error, traceback: window.report_crash(error)

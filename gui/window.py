@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from centroidlab.gui.commands.activity import Activity
+from centroidlab.gui.commands.check import Checking
 from centroidlab.gui.commands.export import Exporting
 from centroidlab.gui.commands.menus import Menus
 from centroidlab.gui.commands.open import Opening, source_in
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self.saving.saved.connect(self.preferences.add_recent)
         self.opening = Opening(self, self.controller, self.preferences, self.saving.unless_unsaved)
         self.exporting = Exporting(self, self.controller, lambda: self.workspace)
+        self.checking = Checking(self, self.controller)
         self.presenting = Presenting(
             self, self.controller, self.appearance, self.preferences, lambda: self.workspace
         )
@@ -147,6 +149,7 @@ class MainWindow(QMainWindow):
                 self.opening,
                 self.saving,
                 self.exporting,
+                self.checking,
                 self.presenting,
                 self.appearance,
                 self.preferences,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QMainWindow
 
+from centroidlab.gui.commands.check import Checking
 from centroidlab.gui.commands.export import Exporting
 from centroidlab.gui.commands.open import Opening
 from centroidlab.gui.commands.present import Presenting
@@ -28,6 +29,7 @@ class Parts:
     opening: Opening
     saving: Saving
     exporting: Exporting
+    checking: Checking
     presenting: Presenting
     appearance: Appearance
     preferences: Preferences

@@ -311,4 +311,5 @@ def _at(experiment: Experiment, position: int) -> Experiment:
 
 def _timeline(experiment: Experiment) -> tuple[object, ...]:
     """A key that is equal for two experiments that have the same steps."""
-    return experiment.run_key, experiment.edits, experiment.rivals, experiment.view.tab
+    others = experiment.rivals, experiment.student
+    return experiment.run_key, experiment.edits, others, experiment.view.tab

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -28,10 +29,14 @@ from centroidlab.gui.scene.photos import photo_pair
 from centroidlab.gui.scene.planes import Grounds, plane_of
 from centroidlab.gui.scene.points import MARKER_ROWS, points_of, sized_by_pull, with_marks
 from centroidlab.resources.experiment.comparison import rivals_of
-from centroidlab.resources.experiment.experiment import Experiment, Rival, View
+from centroidlab.resources.experiment.experiment import Experiment, Rival, StudentFile, View
+from centroidlab.resources.language import language
 from centroidlab.resources.lessons.answering import without_hints
 from centroidlab.resources.report.explain import explain
 from centroidlab.resources.report.photos import is_reduction, palette_of
+
+if TYPE_CHECKING:
+    from centroidlab.resources.checking.beside import Verdict
 
 
 def picture_choices(data: Sample) -> list[str]:
@@ -48,6 +53,18 @@ class _Live:
 
     def __init__(self, run: Run, grounds: Grounds) -> None:
         self.run, self.grounds = run, grounds
+        self._tried: tuple[object, Verdict, list[_Live]] | None = None
+
+    def beside(self, file: StudentFile) -> tuple["Verdict", list["_Live"]]:
+        """This run and the student's, up to where they part. The code runs once for each save."""
+        from centroidlab.resources.checking.beside import StoppedRun, compare
+
+        key = file, self.run.edits, language()
+        if self._tried is None or self._tried[0] != key:
+            verdict = compare(self.run, file.path)
+            runs = [StoppedRun(self.run, verdict.last, swap) for swap in (None, verdict.swap)]
+            self._tried = key, verdict, [_Live(run, self.grounds) for run in runs]
+        return self._tried[1:]
 
     def at(self, position: int) -> State:
         return self.run.at(min(position, len(self.run) - 1))
@@ -77,6 +94,9 @@ class SceneBuilder:
         own = Rival(experiment.settings, experiment.edits)
         first, *others = self._lives(experiment.dataset, [own, *rivals_of(experiment)], view.tab)
         shown = [first, *others] if view.tab == "compare" else others
+        verdict = None
+        if view.tab == "compare" and experiment.student:
+            verdict, shown = first.beside(experiment.student)
         runs = [live.run for live in shown or [first]]
         position = _advance(runs, experiment.position, patience)
 
@@ -86,7 +106,10 @@ class SceneBuilder:
             if main.picked is None:
                 main = replace(main, cards=cards_of(first.run, main.state, view, is_asking))
         plain = replace(view, colour="cluster", focus=None, pick=None)
-        if view.tab == "compare":
+        if verdict is not None:
+            marked = verdict.marked if position == verdict.last and not verdict.agrees else None
+            panes = [_drawn(live, _frame(live, live.at(position), plain), marked) for live in shown]
+        elif view.tab == "compare":
             panes = _compared(shown, position, plain)
         else:
             plain = replace(plain, across=None, up=None, picture="scatter")
@@ -95,7 +118,7 @@ class SceneBuilder:
             main, *panes = map(_without_future, (main, *panes))
         if experiment.lesson is not None and isinstance(experiment.lesson.answer, tuple):
             main = replace(main, guess=main.data.scaled(np.array(experiment.lesson.answer)))
-        return Scene(experiment.at(position), main, tuple(panes))
+        return Scene(experiment.at(position), main, tuple(panes), verdict)
 
     def _lives(self, dataset: Dataset, wanted: list[Rival], tab: str) -> list[_Live]:
         """The runs, reusing the last scene's runs and samples. A refusal leaves those intact."""

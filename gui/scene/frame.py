@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from centroidlab.algorithms import Method, Sample, Settings, State, Step
 from centroidlab.algorithms.base.arrays import Ints
+from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.algorithms.evaluation.scores import Scores
 from centroidlab.algorithms.stepping.state import Timeline
@@ -18,6 +20,9 @@ from centroidlab.gui.scene.planes import Plane
 from centroidlab.gui.scene.points import Points
 from centroidlab.resources.experiment.experiment import Experiment, View
 from centroidlab.resources.report import names
+
+if TYPE_CHECKING:
+    from centroidlab.resources.checking.beside import Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +106,8 @@ class Scene:
     main: Frame
     panes: tuple[Frame, ...]
     """The runs of the Compare or Feature pairs tab, while it is open."""
+    verdict: "Verdict | None" = None
+    """On a student's code, while Compare shows it."""
 
     @property
     def frames(self) -> tuple[Frame, ...]:
@@ -132,4 +139,6 @@ class Scene:
         """What tells each of the frames from the others."""
         if len(frames := self.frames) == 1:
             return [""]
+        if self.verdict and (file := self.experiment.student):
+            return [_("Reference"), file.path.name]
         return names.titles([each.settings for each in frames], [bool(f.edited) for f in frames])

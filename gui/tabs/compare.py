@@ -16,6 +16,7 @@ from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.chart import Series
 from centroidlab.gui.panels.curves import Curve, objective_series, score_series
 from centroidlab.gui.panels.readouts import reading
+from centroidlab.gui.panels.verdict import VerdictPanel
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
@@ -70,7 +71,8 @@ class Pane(QFrame):
         )
         self.stage = Stage()
         self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        head = row(self._key, self._title, enlarge, self._close, spacing=6)
+        self.buttons = panel(row(enlarge, self._close, spacing=6))
+        head = row(self._key, self._title, self.buttons, spacing=6)
         head.setStretch(1, 1)
         self._figures = row(self._scores, self._numbers)
         self._figures.setStretch(1, 1)
@@ -160,23 +162,31 @@ class ComparePage(Page):
         self.panes: list[Pane] = []
         self.curves: list[TitledCurve] = []
         self._controls = panel(row(self._copy, presets))
-        head = row(self._controls, self._mark, self._hint)
+        self._head = panel(head := row(self._controls, self._mark, self._hint))
         head.setStretch(2, 1)
+        self._verdict = VerdictPanel(controller)
         self._box = column(self._grid, self._charts)
         self._box.setStretchFactor(self._grid, 5)
         self._box.setStretchFactor(self._charts, 1)
-        self.fill(head, self._box)
+        results = column(self._verdict, self._box)
+        results.setStretch(1, 1)
+        self.fill(row(self._head, self._verdict.controls), results)
 
     def show_scene(self, scene: Scene) -> None:
         frames, chosen = scene.frames, comparison.chosen_pane(scene.experiment)
-        edited = [bool(run.edits) for run in comparison.runs_of(scene.experiment)]
+        edited = [bool(frame.edited) for frame in frames]
         titles = names.titles([frame.settings for frame in frames], edited)
+        if is_code := scene.verdict is not None:
+            titles = scene.titles
+        self._head.setVisible(not is_code)
+        self._verdict.show_scene(scene)
         self._arrange(len(frames))
         # All panes keep room for notices once one has had any, so that the plots hold still.
         has_notices = any(step.notices for frame in frames for step in frame.steps)
         for place, (pane, frame) in enumerate(zip(self.panes, frames, strict=False)):
             pane.notice.setVisible(has_notices)
             pane.show_frame(frame, titles[place], place == chosen, len(frames) == 1)
+            pane.buttons.setVisible(not is_code)
         has_coordinates = scene.experiment.dataset.distances is None
         for name, action in self._presets.items():
             applies = name != "seed" or "seed" in frames[0].method.reads
@@ -201,7 +211,8 @@ class ComparePage(Page):
             _("These runs cluster different rows, so their numbers cannot be compared.") * differ,
             no_class_note(first.data) * first.shows_classes,
         )
-        self._show_curves(frames)
+        self._show_curves(() if is_code else frames)  # Two equal curves would only take room.
+        self._box.setStretchFactor(self._charts, int(not is_code))
 
     def set_fade(self, fade: float) -> None:
         for pane in self.panes:

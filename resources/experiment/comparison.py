@@ -38,7 +38,7 @@ def rivals_of(experiment: Experiment) -> Sequence[Rival]:
     """The runs, other than the main one, that the open tab shows."""
     if experiment.view.tab == "pairs" and (settings := settings_for_pairs(experiment)):
         return _pairs(experiment.dataset, settings)
-    return runs_of(experiment)[1:] if experiment.view.tab == "compare" else ()
+    return runs_of(experiment)[1:] if _is_comparing(experiment) else ()
 
 
 _last_pairs = WeakKeyDictionary[Dataset, tuple[Settings, list[Rival]]]()
@@ -111,7 +111,7 @@ def with_next_seed(experiment: Experiment) -> Experiment:
 
 
 def _is_comparing(experiment: Experiment) -> bool:
-    return experiment.view.tab == "compare" and bool(experiment.rivals)
+    return experiment.view.tab == "compare" and bool(experiment.rivals) and not experiment.student
 
 
 def with_copy(experiment: Experiment) -> Experiment:

@@ -122,6 +122,17 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class StudentFile:
+    """A Python file that the user has named. It is never saved, so no file can make code run."""
+
+    path: Path
+    methods: tuple[str, ...]
+    """Those that it has functions for."""
+    stamp: tuple[int, ...]
+    """Another one makes the code run again."""
+
+
+@dataclass(frozen=True)
 class Experiment:
     dataset: Dataset
     settings: Settings
@@ -140,6 +151,8 @@ class Experiment:
     notes: str = ""
     origin: Origin | None = None
     lesson: Progress | None = None
+    student: StudentFile | None = None
+    """While it is set, Compare shows its run beside the main one, and the rivals wait."""
     document: object = field(default_factory=object, compare=False)
     """Shared by all that the user makes of one opened source. Save remembers its file by this."""
     only_copy: Hashable = field(default=None, compare=False)

@@ -1,0 +1,41 @@
+"""What naming a student's file does to an experiment. Nothing here runs the code."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from centroidlab.resources.checking.source import functions_named
+from centroidlab.resources.checking.tasks import HOMEWORK
+from centroidlab.resources.experiment.choices import with_choice
+from centroidlab.resources.experiment.experiment import END, Experiment, StudentFile
+
+PLAIN_SETTINGS: dict[str, dict[str, Any]] = {
+    "kmeans": {"distance": "euclidean"},
+    "gaussian": {"covariance": "full", "hard": False, "fixed": ()},
+}
+"""With these, a method's steps are just the two functions that students write."""
+
+
+def student_file(path: Path) -> StudentFile:
+    names = functions_named(path)
+    methods = [m for m, tasks in HOMEWORK.items() if any(task.name in names for task in tasks)]
+    return StudentFile(path.absolute(), tuple(methods or HOMEWORK), stamp_of(path))
+
+
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file is saved. Empty while there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def with_student_file(experiment: Experiment, file: StudentFile) -> Experiment:
+    """In Compare, with a method that the file has, at the step where the two runs part."""
+    experiment, settings = replace(experiment, lesson=None), experiment.settings
+    method = settings.algorithm if settings.algorithm in file.methods else file.methods[0]
+    wanted = {"algorithm": method, **PLAIN_SETTINGS[method]}
+    if changes := {name: v for name, v in wanted.items() if getattr(settings, name) != v}:
+        experiment = with_choice(experiment, **changes)
+    return replace(experiment, student=file).viewed(tab="compare", pick=None).at(END)
