@@ -146,20 +146,33 @@ def _square(values: Floats) -> Floats | None:
     return table + table.T
 
 
+def _by_names(values: Floats, names: list[str], header: list[str]) -> Floats | None:
+    """A square with the same names on both edges. Its columns may be in another order, and a
+    cell or two may be missing, which the other half then supplies.
+    """
+    n, gaps = len(names), np.count_nonzero(np.isnan(values))
+    if values.shape != (n, n) or sorted(header[-n:]) != sorted(names) or gaps >= n:
+        return None
+    table = values[:, [header[-n:].index(name) for name in names]]
+    np.fill_diagonal(table, np.nan_to_num(table.diagonal()))
+    return None if not gaps and header[-n:] == names else np.where(np.isnan(table), table.T, table)
+
+
 def _matrix(
     values: Floats, names: list[str], header: list[str], options: ReadOptions
 ) -> Dataset | None:
-    if (table := _square(values)) is None or (n := len(table)) < 3:
+    header = [name for name in header if not is_missing(name)]
+    named = _by_names(values, names, header)
+    if (table := _square(values) if named is None else named) is None or (n := len(table)) < 3:
         return None
     is_lower = np.count_nonzero(~np.isnan(values[0])) == 1
     if len(values) == 2 and not (options.matrix or names or (is_lower and not header)):
         return None  # More likely, these are points with a value missing.
-    header = [name for name in header if not is_missing(name)]
     # One with a slip in it is still meant as a matrix, and the slip is reported.
-    is_labelled = len(names) == n and header[-n:] == names
+    is_labelled = len(names) == n and sorted(header[-n:]) == sorted(names)
     mirrored = np.isclose(table, table.T, 1e-6, 0) & (table >= 0)
     is_symmetric = mirrored.all() or (n > 3 and np.mean(mirrored[table != 0]) > 0.8)
-    slips = np.count_nonzero(abs(table.diagonal()) > 1e-7 * abs(table).max())
+    slips = np.count_nonzero(abs(table.diagonal()) > 1e-7 * np.nanmax(abs(table)))
     if not (options.matrix or (table.any() and not slips and (is_symmetric or is_labelled))):
         return None
     if len(names) == n - 1:  # A triangle without its diagonal has no line for one of its rows.

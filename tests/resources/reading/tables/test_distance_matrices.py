@@ -10,6 +10,7 @@ from centroidlab.algorithms import InputError, Run
 from centroidlab.main import main
 from centroidlab.resources import load
 from centroidlab.resources.reading import Pasted, ReadOptions, preview, read
+from centroidlab.resources.report.sentences import error_text
 
 RIGHT = squareform([0.3, 0.4, 0.7, 0.5, 0.8, 0.45])
 WHOLE = ",A,B,C,D\nA,0,0.3,0.4,0.7\nB,0.3,0,0.5,0.8\nC,0.4,0.5,0,0.45\nD,0.7,0.8,0.45,0\n"
@@ -90,3 +91,21 @@ def test_the_command_line_clusters_it_saves_it_and_can_overrule_it(tmp_path, cap
     assert "hierarchical" in capsys.readouterr().err
     assert main(["run", str(source), "--no-matrix", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["data"]["columns"] == list("ABCD")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",C,A,B\nA,2,0,1\nB,3,1,0\nC,0,2,3",
+        ",A,B,C\nA,,1,2\nB,1,0,3\nC,2,3,0",
+        ",A,B,C\nA,0,1,2\nB,n/a,0,3\nC,2,3,0",
+    ],
+)
+def test_names_on_both_edges_place_each_cell(text):
+    assert read(Pasted(text)).distances.tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
+
+
+def test_a_distance_that_neither_half_gives_is_named():
+    with pytest.raises(InputError) as error:
+        read(Pasted(",A,B,C\nA,0,,2\nB,,0,3\nC,2,3,0"))
+    assert "from A to B is missing" in error_text(error.value)
