@@ -96,6 +96,8 @@ def feature_pairs(
 
 def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
     """The settings of each run in `feature_pairs`."""
+    if not applies("pairs", settings.algorithm, dataset):
+        raise InputError(N_("A distance matrix has no columns to compare in pairs."))
     sample = sample_for(dataset, settings)
     d = len(sample.columns)
     if not 2 <= d <= limits.PAIRED_COLUMNS:
@@ -120,9 +122,11 @@ def pair_settings(dataset: Dataset, settings: Settings) -> list[Settings]:
     return [on(places) for places in dict.fromkeys([*combinations(range(d), 2), (*range(d),)])]
 
 
-def applies(study: str, algorithm: str) -> bool:
-    """Restarts need a seed and an objective to tell them apart, and a sweep needs a k."""
+def applies(study: str, algorithm: str, dataset: Dataset | None = None) -> bool:
+    """Restarts need a seed and an objective to tell them apart, a sweep a k, and pairs columns."""
     kind = method_named(algorithm)
+    if study == "pairs":
+        return dataset is None or dataset.distances is None
     if study == "restarts":
         return "seed" in kind.reads and bool(kind.objective_name)
     return study != "k" or "k" in kind.reads

@@ -1,7 +1,7 @@
 """A step of hierarchical clustering in words, marks and tables."""
 
 from functools import cached_property
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,13 @@ class Stage(NamedTuple):
 
     def merges(self, tree: Tree) -> slice:
         return slice(tree.n - self.before, tree.n - self.after)
+
+
+def _decimals_to_tell(distances: list[float]) -> int:
+    """Enough to show which of these sorted distances is the least. If they tie, none are added."""
+    first, *others = distances
+    apart = (n for n in range(7) if others and rounded(first, n) != rounded(others[0], n))
+    return next(apart, 0)
 
 
 class Merging:
@@ -194,13 +201,16 @@ class Merging:
         tree, nodes = self.tree, self._in_table(self.k, ON_CARD)
         newest = 2 * tree.n - self.k - 1 if self.now.phase == "merge" and self.merges else None
 
+        gaps = {pair: self.linker.gap(tree, *pair).distance for pair in permutations(nodes, 2)}
+        decimals = _decimals_to_tell(sorted(gaps.values())[::2])
+
         def heading(node: int) -> Cell:
             j = int(tree.numbers[node])
             name = self.name(node)[:LONGEST_NAME]
             return Cell(name, "strong", j, click=Inspect(cluster=j), about=(j,))
 
         def cell(a: int, b: int) -> Cell:
-            text = rounded(self.linker.gap(tree, a, b).distance, 0)
+            text = rounded(gaps[a, b], decimals)
             found = Cell(text, "faint", about=(int(tree.numbers[a]), int(tree.numbers[b])))
             if self.now.phase == "find" and {a, b} == {*self.pair}:
                 return found._replace(look="marked")

@@ -50,8 +50,8 @@ class CommandStates(QObject):
             actions[name].setVisible(toggle.applies(frame))
         for name, is_enabled in {
             **{
-                f"tab_{tab}": applies(tab, scene.main.settings.algorithm)
-                for tab in ("restarts", "k")
+                f"tab_{tab}": applies(tab, scene.main.settings.algorithm, scene.experiment.dataset)
+                for tab in ("restarts", "k", "pairs")
             },
             "undo": self._controller.can_undo,
             "redo": self._controller.can_redo,

@@ -49,15 +49,16 @@ class CardSet:
     def show_frame(self, frame: Frame) -> dict[str, FoldingCard]:
         """Returns the cards that apply."""
         cards, view, method = self.cards, frame.view, frame.method
+        has_tree = any(isinstance(each.content, Dendrogram) for each in frame.cards)
         applies = {
             "recipe": (view.recipe or view.code) and bool(method.recipe),
             "inspector": frame.explanation is not None,
             "scores": frame.shows_classes,
-            "objective": bool(method.objective_name),
+            "objective": bool(method.objective_name) and not has_tree,  # It shows the heights.
             "table": frame.shows_classes,
         }
         # A method's own chart says more than the objective's curve, which then waits to be opened.
-        has_chart = any(isinstance(each.content, Graph | Dendrogram) for each in frame.cards)
+        has_chart = any(isinstance(each.content, Graph) for each in frame.cards)
         folded = [*view.folded, *["objective"] * has_chart]
         for name, card in cards.items():
             card.wish = True if name in view.unfolded else False if name in folded else None

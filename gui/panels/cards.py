@@ -32,6 +32,7 @@ WIDTH, CODE_WIDTH = 332, 440
 
 class Cards(QWidget):
     wants_table = Signal()
+    has_wide_card = False
 
     def __init__(self, controller: Controller, gestures: Gestures) -> None:
         super().__init__()
@@ -90,6 +91,7 @@ class Cards(QWidget):
             self._notes.setFocus()  # Without the focus, typing would set off the shortcuts.
         self._document = scene.experiment.document
         beside = [each for each in frame.cards if not each.card.under]
+        self.has_wide_card = any(each.card.wide and each.content for each in beside)
         self._deck.show(frame, self._links.take(beside), self.width())
         self._fit()
 
@@ -112,7 +114,8 @@ class Cards(QWidget):
         room -= sum(card.folded_height() + SPACING for card in shown)
         room -= sum(card.body_height() for card in shown if card.wish)
         for card in shown:
-            is_needed = card is shown[0] or card in asked_for
+            # A click on a wide card may open the inspector, and must not fold that card.
+            is_needed = card in (shown[0], *asked_for, *self._deck.cards[: self.has_wide_card])
             # A table too long for any window scrolls, under the curves rather than instead of them.
             scrolls = card.body_height() >= 0.6 * self.height() and not self._deck.cards
             needed = 0 if scrolls else card.body_height()

@@ -87,7 +87,7 @@ class SceneBuilder:
     @one_blas_thread
     def build(self, experiment: Experiment, patience: float | None = None) -> Scene:
         """The scene at the experiment's position, or as near as `patience` seconds get."""
-        if not applies(experiment.view.tab, experiment.settings.algorithm):
+        if not applies(experiment.view.tab, experiment.settings.algorithm, experiment.dataset):
             experiment = experiment.viewed(tab="run")
         is_asking = experiment.open_question is not None
         view = without_hints(experiment.view) if is_asking else experiment.view

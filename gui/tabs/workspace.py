@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QStackedLayout, QTabBar, QWidget
 
 from centroidlab.algorithms.base.language import _
@@ -23,6 +23,7 @@ from centroidlab.gui.panels.transport import ActionButton, Transport
 from centroidlab.gui.scene.builder import picture_choices
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.toggles import TOGGLES
+from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.widgets import Choice, MenuButton, column, panel, row
 from centroidlab.gui.tabs.page import Page
 from centroidlab.gui.tabs.tabs import TABS
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from centroidlab.gui.panels.lesson import LessonPanel
     from centroidlab.gui.panels.wall import Wall
 
+LEAST_MIDDLE = 640
 PICTURES = {
     "scatter": N_("Scatter plot"),
     "matrix": N_("Scatter matrix"),
@@ -87,7 +89,7 @@ class Workspace(QWidget):
         self._middle = column(self._tab_row, self._card, self._caption, spacing=7)
         self._middle.setStretchFactor(self._card, 1)
 
-        splitter = QSplitter(Qt.Orientation.Horizontal)
+        self._splitter = splitter = QSplitter(Qt.Orientation.Horizontal)
         splitter.setChildrenCollapsible(False)
         splitter.setHandleWidth(10)
         splitter.addWidget(panel(self._middle))
@@ -128,7 +130,10 @@ class Workspace(QWidget):
         if tab == "run":
             self._caption.show_frame(frame)
             if not self._is_presenting:
+                was_wide = self.cards.has_wide_card
                 self.cards.show_scene(scene)
+                if self.cards.has_wide_card != was_wide:
+                    self._share_width()
             self.stage.show_frame(frame)
         if self._wall is not None and self._is_presenting:
             self._wall.show_scene(scene)
@@ -136,6 +141,17 @@ class Workspace(QWidget):
             self.page.show_scene(scene)
         if last is not None and _moment(scene) != _moment(last):
             self._player.glide()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.cards.has_wide_card:
+            self._share_width()
+
+    def _share_width(self) -> None:
+        """A wide card, such as a dendrogram, takes what the picture can spare."""
+        whole = self._splitter.width() - self._splitter.handleWidth()
+        spare = min(round(0.42 * whole), whole - LEAST_MIDDLE) * self.cards.has_wide_card
+        self._splitter.setSizes([whole - max(spare, WIDTH), max(spare, WIDTH)])
 
     def present(self, is_on: bool) -> None:
         """Leave only the picture, the open cards and the sentence."""
@@ -197,7 +213,7 @@ class Workspace(QWidget):
         with QSignalBlocker(self._tabs):
             for place, name in enumerate(TABS):
                 is_offered = name != "draw" or tab == "draw" or bool(scene.experiment.drawing)
-                is_offered &= applies(name, scene.main.settings.algorithm)
+                is_offered &= applies(name, scene.main.settings.algorithm, scene.experiment.dataset)
                 if is_offered != self._tabs.isTabVisible(place):
                     self._tabs.setTabVisible(place, is_offered)
                     self._tabs.updateGeometry()

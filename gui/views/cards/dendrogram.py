@@ -76,7 +76,7 @@ class DendrogramView(CardView[Dendrogram]):
         super().show_content(frame, content)
 
     def needed_height(self, width: float) -> float:
-        return 140 if self.content.tree.n <= 12 else 190
+        return 140 if self.content.tree.n <= 12 else 160
 
     def fit(self, width: int) -> None:
         if self._held is None:

@@ -6,7 +6,9 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 from centroidlab.algorithms import METHODS
+from centroidlab.gui.panels.cards import WIDTH
 from centroidlab.gui.style.theme import theme
+from centroidlab.gui.tabs.tabs import TABS
 from centroidlab.resources.reading import Pasted
 
 EIGHT = Pasted("A 1 2; B 1.8 3.4; C 2.6 1.6; D 6 7.5; E 7 8.2; F 8.2 6.4; G 8 1.6; H 5.6 3")
@@ -29,6 +31,13 @@ def test_the_link_the_table_and_the_sentence_agree(user):
     cells = [each for each, _box in user.find("distances").boxes()]
     assert [each.text for each in cells if each.look == "marked"] == ["2.78"]
     assert user.find("distances").accessibleName().startswith("ABC, DEF, G; DEF, 8.63; G, 7.01")
+
+
+def test_the_marked_cell_reads_as_the_least(launch):
+    user = launch(Pasted("0; 1.7591; 10; 11.7604"), algorithm="hierarchical", k=1)
+    user.click("step")
+    cells = {each.text: each.look for each, _box in user.find("distances").boxes()}
+    assert (cells["1.759"], cells["1.76"]) == ("marked", "faint")
 
 
 def test_pointing_at_a_cluster_lights_it_in_the_other_pictures(user):
@@ -91,6 +100,23 @@ def test_a_typed_matrix_brings_its_own_method_and_no_columns(launch):
     assert user.frame.settings.algorithm == "hierarchical"
     assert user.find("algorithm").findText("K-means") < 0
     assert not user.sees("columns")
+    assert not user.find("tabs").isTabVisible(list(TABS).index("pairs"))
+
+
+def test_all_three_pictures_fit_a_small_screen_and_the_tree_grows_with_a_large_one(launch):
+    user = launch("iris", algorithm="hierarchical", size=(1280, 720))
+    user.click("iterate", "iterate", "step")
+    assert all(map(user.sees, ("dendrogram", "distances")))
+    assert user.find("stage").width() >= 560
+    tree = user.find("dendrogram")
+    user.click("finish")
+    user.click_at(tree, QPoint(40, tree.height() - 8))
+    assert all(map(user.sees, ("inspector_card", "dendrogram")))
+    user.window.resize(1920, 1080)
+    user.wait()
+    assert tree.width() > 600
+    user.choose("algorithm", "K-means")
+    assert user.window.workspace.cards.width() == WIDTH
 
 
 def test_a_lesson_can_stop_at_a_merge_of_a_matrix(launch, tmp_path):
