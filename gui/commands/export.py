@@ -57,6 +57,7 @@ class Exporting(QObject):
         self.figures: FigureFolder | None = None
         self._film: Film | WebPage | None = None
         self._queue: deque[Callable[[], None]] = deque()
+        self._last_lesson: Path | None = None
         self._builder = SceneBuilder()
         """Keeps the runs of the last film, so that the next need not compute them again."""
         controller.shown.connect(self._record)
@@ -135,6 +136,19 @@ class Exporting(QObject):
         else:
             write = partial(exports.write_undrawn, experiment, main.state, main.steps, path)
         return partial(self._write, write, files)
+
+    def choose_lesson(self) -> None:
+        title, filters = _("Add this to a new or an existing lesson"), f"{_('Lesson')} (*.lesson)"
+        suggested = str(self._last_lesson or "my.lesson")
+        ask_for_path(self._window, title, self._add_to_lesson, filters, suggested, appends=True)
+
+    def _add_to_lesson(self, path: Path) -> None:
+        from centroidlab.resources.lessons.adding import add_page  # A launch need not wait.
+
+        self._last_lesson = path
+        write = partial(add_page, self._controller.settled, path)
+        self._queue.append(partial(self._write, write, [path]))
+        self._next()
 
     def _finished(self) -> Finished | None:
         """The open tab's study and its results, if it has one."""

@@ -69,7 +69,7 @@ class ProseView(Canvas):
         context = QAbstractTextDocumentLayout.PaintContext()
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.Text, QColor(theme().ink))
-        context.palette = palette  # type: ignore[attr-defined]
+        context.palette = palette
         self._document(self.width()).documentLayout().draw(painter, context)
 
     def _document(self, width: int) -> QTextDocument:
@@ -119,7 +119,7 @@ class ProseView(Canvas):
         if formula.is_inline:
             # Qt centres an image a quarter of the x-height above the baseline. Padding it evenly
             # about that line puts the formula's baseline on the text's.
-            top += QFontMetricsF(theme().fixed_font(self._size)).xHeight() / 4
+            top += QFontMetricsF(theme().fixed_font(self._size)).xHeight() / 4 + 0.5
             half = math.ceil(max(-top, top + size.height()))
             image, corner = self._blank(size.width(), 2 * half), (0.0, half + top)
         else:  # As wide as the text, so that it has a line to itself.
@@ -157,7 +157,7 @@ def _style_sheet(em: int) -> str:
     look, gap = theme(), round(0.6 * em)
     return f"""
         p, ul, ol, pre, table, blockquote {{ margin-top: {gap}px; margin-bottom: 0; }}
-        p, li {{ line-height: {round(1.36 * em)}px; -qt-line-height-type: minimum; }}
+        p, li {{ line-height: {round(0.12 * em)}px; -qt-line-height-type: line-distance; }}
         h1, h2, h3, h4, h5, h6 {{ font-size: medium; margin-top: {em}px; margin-bottom: 0; }}
         h1, h2, h3, h4, h5, h6, strong, th {{ font-weight: 600; }}
         blockquote {{ margin-left: {em}px; margin-right: 0; color: {look.muted}; }}

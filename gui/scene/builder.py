@@ -20,7 +20,6 @@ from centroidlab.algorithms.stepping.preparation import sample_for, sample_key
 from centroidlab.algorithms.studies.runs import applies
 from centroidlab.gui.scene.cards import cards_of
 from centroidlab.gui.scene.embedding import embedded_plane
-from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.scene.hulls import FEW
 from centroidlab.gui.scene.members import members_of
@@ -33,6 +32,7 @@ from centroidlab.resources.experiment.experiment import Experiment, Rival, Stude
 from centroidlab.resources.language import language
 from centroidlab.resources.lessons.answering import without_hints
 from centroidlab.resources.report.explain import explain
+from centroidlab.resources.report.formulas import typeset
 from centroidlab.resources.report.photos import is_reduction, palette_of
 
 if TYPE_CHECKING:

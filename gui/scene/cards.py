@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from centroidlab.algorithms import Run, State
 from centroidlab.algorithms.core.cards import Card, Content, Moment
-from centroidlab.gui.scene.formulas import typeset
 from centroidlab.resources.experiment.experiment import Focus, View
+from centroidlab.resources.report.formulas import typeset
 
 
 class Shown(NamedTuple):

@@ -61,6 +61,7 @@ def measured(step: Step, measure: str) -> float:
         return sum(notice.values["count"] for notice in step.notices if notice.code == measure)
     if measure == "clusters":
         return len(step.ids)
+    value: float | None
     if measure == "noise":
         value = step.tally.noise if step.tally else None
     elif measure == "right":

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 
 from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_, unknown
-from centroidlab.resources.experiment.lesson import Page, Script
 
+T = TypeVar("T")
 _KINDS = {
     "str": N_("text in quotes"),
     "int": N_("a whole number"),
@@ -52,7 +52,7 @@ def on_page(path: Path, number: int) -> Iterator[None]:
         raise InputError(N_("“{file}”, page {page}: {problem}"), **place, problem=error) from error
 
 
-def converted(table: dict[str, Any], kind: type[Any], within: str = "") -> Any:
+def converted(table: dict[str, Any], kind: type[T], within: str = "") -> T:
     """A TOML table as a `Page`, a `Script` or a `View`. `within` goes before the name of a key."""
     try:
         return msgspec.convert(table, kind)
@@ -67,7 +67,7 @@ def converted(table: dict[str, Any], kind: type[Any], within: str = "") -> Any:
         raise KeyMistake(within + key[1], _about_value(complaint, kind, key[1], table)) from error
 
 
-def _about_keys(complaint: str, kind: type[Page | Script]) -> InputError:
+def _about_keys(complaint: str, kind: type[Any]) -> InputError:
     name = complaint.partition("`")[2].removesuffix("`")
     if "missing required" not in complaint:
         return unknown(N_("key"), name, kind.__struct_encode_fields__)

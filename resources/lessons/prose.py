@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 from urllib.parse import unquote
 
 from centroidlab.resources.lessons.figures import FIGURE
@@ -16,6 +16,7 @@ from centroidlab.resources.report.printable import marked
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.renderer import RendererHTML
     from markdown_it.token import Token
 
 _IN_PARAGRAPH = r"(?:\\.|[^$\\\n]|\n(?![ \t]*\n))"
@@ -73,14 +74,12 @@ class Prose:
 
     def html(self, draw: Callable[[Insert], str]) -> str:
         """Every tag in it is ours or `draw`'s: what the author typed stays text."""
-        markdown, parts = _markdown(), []
+        renderer, parts = cast("RendererHTML", _markdown().renderer), []
         for place, block in enumerate(self._blocks):
             if block.type == "fence":
                 parts.append(f"<pre>{escape(self._plain([block]).rstrip())}</pre>")
             elif block.children is None:
-                parts.append(
-                    markdown.renderer.renderToken(self._blocks, place, markdown.options, {})
-                )  # type: ignore[attr-defined]
+                parts.append(renderer.renderToken(self._blocks, place, _markdown().options, {}))
             for token in block.children or []:
                 inside = "".join(_html_of(piece, draw) for piece in self._pieces([token]))
                 parts.append(_AROUND.get(token.type, "{}").format(inside))

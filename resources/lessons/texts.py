@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from centroidlab.algorithms import InputError
+from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.experiment.lesson import Lesson, Page
 from centroidlab.resources.lessons.figures import FIGURE, Figures
 from centroidlab.resources.lessons.mistakes import at_key, backslash_hint, on_page
@@ -12,6 +15,7 @@ from centroidlab.resources.lessons.prose import Formula, Picture, Prose
 from centroidlab.resources.report.formulas import check_formula
 
 PROSE_KEYS = ("text", "question", "then")
+MOST_INSERTS = 200
 _EATEN = re.compile(
     r"\x08|\f|\t(heta|au|ext|frac|ilde|imes)|\r(ho|ight|angle|Vert)|\$\n(abla|u(?![a-z]))"
 )
@@ -33,6 +37,7 @@ def pictures_in(page: Page, folder: Path) -> dict[str, bytes]:
     found = {}
     for key, name in dict.fromkeys(_checked(page)):
         with at_key(key):
+            checkpoint()
             found[name] = read_picture(folder, name)
     return found
 
@@ -54,7 +59,11 @@ def _checked(page: Page) -> Iterator[tuple[str, str]]:
         with at_key(key):
             if "$" in text and _EATEN.search(text):
                 raise backslash_hint()
+            if len(inserts) > MOST_INSERTS:
+                template = N_("It can have up to {most} formulas and pictures.")
+                raise InputError(template, most=MOST_INSERTS)
             for insert in inserts:
+                checkpoint()
                 if isinstance(insert, Formula):
                     check_formula(*insert)
         yield from ((key, insert.file) for insert in inserts if isinstance(insert, Picture))

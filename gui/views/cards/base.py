@@ -10,11 +10,11 @@ from PySide6.QtSvg import QSvgRenderer
 
 from centroidlab.algorithms.core.cards import Content, Request
 from centroidlab.gui.control.gestures import Gestures
-from centroidlab.gui.scene.formulas import typeset
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import rgb, theme
 from centroidlab.gui.style.widgets import Flowing
+from centroidlab.resources.report.formulas import typeset
 
 C = TypeVar("C", bound=Content)
 
