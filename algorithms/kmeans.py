@@ -110,7 +110,7 @@ class KMeans(NearestMethod):
         return tuned_kmeans(self.data, self.settings.k or 1, assign)
 
     def code(self) -> Code:
-        code = super().code() | {"update": [update]}
+        code: Code = super().code() | {"update": [update]}
         return code | {"assign": [squared_distances, assign]} if self.measure == "squared" else code
 
     def assign(self, parameters: Parameters) -> Assignment:

@@ -12,7 +12,7 @@ import numpy as np
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import Floats, Ints
-from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.base.options import Whole
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
@@ -171,12 +171,8 @@ class Spectral(Method):
     # The steps
 
     def code(self) -> Code:
-        return {
-            "graph": [neighbour_graph],
-            "embed": [laplacian, smallest, embed],
-            "assign": [assign],
-            "update": [update],
-        }
+        code: Code = {"graph": [neighbour_graph], "embed": [laplacian, smallest, embed]}
+        return code | {"assign": [assign], "update": [update]}
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
         return Snapshot("start", ())
@@ -275,8 +271,10 @@ class Spectral(Method):
             return text.format(count=self.count, **sizes, **self.data.nouns)
         if now.phase != "embed":
             return super().sentence(steps, now)
-        text = _(
-            "Each {row} moved to its place in the first {k} eigenvectors, where K-means starts."
+        text = ngettext(
+            "Each {row} moved to its place in the first eigenvector, where K-means starts.",
+            "Each {row} moved to its place in the first {k} eigenvectors, where K-means starts.",
+            self.k,
         )
         if self.spectrum.pieces >= self.k:
             text += " " + _("Each piece lands on one spot, and is drawn a little spread out.")

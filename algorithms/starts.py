@@ -146,7 +146,7 @@ def _given_centres(data: Sample, settings: Settings, k: int, rng: Generator) -> 
     centres = np.array(settings.start_centres)
     if centres.shape[1] != len(data.columns):
         raise InputError(
-            N_("Each starting centre has {given:,} values, but {d:,} columns are clustered."),
+            N_("A starting centre needs a value for each clustered column: {d:,}, not {given:,}."),
             given=centres.shape[1],
             d=len(data.columns),
         )

@@ -94,7 +94,7 @@ def check_edit(edit: Edit, method: Method) -> None:
         or not (np.abs(edit.centres) <= limits.MAGNITUDE).all()
     ):
         raise InputError(
-            N_("An edit needs at least one centre, each with its own number and {d:,} values."), d=d
+            N_("An edit needs a centre or more, each with its own number and of length {d:,}."), d=d
         )
     data.check_clusters(k)
     own = {option.name for option in method.options}

@@ -120,7 +120,7 @@ def cluster_count(data: Sample, settings: Settings) -> int:
         return settings.k or (8 if data.dataset.photo else len(data.classes) or 3)
     if settings.k not in (None, fixed):
         raise InputError(
-            N_("This start gives {fixed:,} clusters, but k is {k:,}. Change k or the start."),
+            N_("This start gives k = {fixed:,}, but k is {k:,}. Change k or the start."),
             fixed=fixed,
             k=settings.k,
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.arrays import Ints
-from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.core.cards import Choose, Graph, Level, Trace
 from centroidlab.algorithms.core.forms import Explanation, Sum, Table
 from centroidlab.algorithms.core.marks import ROLE_NAMES, Role
@@ -112,8 +112,12 @@ class Visit:
 
     def _many(self) -> list[str]:
         core = self.total(self.rows[self.roles[self.rows] == Role.CORE])
-        text = _("Visited {count:,} {rows}: {core:,} core, and {border:,} on a border.")
         count = self.total(self.rows)
+        text = ngettext(
+            "Visited {count:,} {row}: {core:,} core, and {border:,} on a border.",
+            "Visited {count:,} {rows}: {core:,} core, and {border:,} on a border.",
+            count,
+        )
         return [text.format(count=count, core=core, border=count - core, **self.method.data.nouns)]
 
     def explain_row(self, row: int) -> Explanation:

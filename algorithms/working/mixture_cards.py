@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.core.cards import Card, Cell, Choose, Dial, Grid, Inspect, Moment
 from centroidlab.algorithms.core.marks import Mark, Masses
 from centroidlab.algorithms.core.steps import Snapshot
@@ -127,5 +127,9 @@ def _agreement(mixture: Mixed, now: Snapshot) -> str:
     )
     if sure == len(data):
         return _("Every responsibility rounds to 0.00 or 1.00: these are K-means's labels.")
-    text = _("{count:,} of {total:,} {rows} go wholly to the nearest centre, as in K-means.")
+    text = ngettext(
+        "{count:,} of {total:,} {rows} goes wholly to the nearest centre, as in K-means.",
+        "{count:,} of {total:,} {rows} go wholly to the nearest centre, as in K-means.",
+        sure,
+    )
     return text.format(count=sure, total=len(data), **data.nouns)

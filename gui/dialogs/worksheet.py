@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -13,19 +14,27 @@ from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.dialogs.tables import for_clipboard
+from centroidlab.gui.export.slide import lay_out_now
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.text_table import TextTable
+from centroidlab.gui.style.theme import dress, theme
 from centroidlab.gui.style.widgets import button, column, label
 from centroidlab.resources.report import sentences
 
 MOST_COPIED = 100_000
 """Rows. A clipboard is no place for more; a CSV export has them all."""
+FEW_LINES = 12
+"""A table of up to so many lines shows whole."""
+TITLE_BAR = QPoint(0, 12)
 
 
 class WorksheetDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, "worksheet", _("Worksheet"))
         self._controller, self._worker = controller, Worker(self)
+        self._window, self._zoom = parent, 1.0
+        if theme().scale > 1:  # The clicker goes on working.
+            self.addActions([each for each in parent.actions() if each.data() in ("step", "back")])
         self._tables: Sequence[Table] = ()
         self._parts: list[tuple[QLabel, TextTable]] = []
         self._title, self._note = label(role="heading"), label(role="small", wrap=True)
@@ -66,12 +75,45 @@ class WorksheetDialog(Dialog):
             title.setText(table.title)
             lines.setAccessibleName(table.title)
             lines.show_lines(table.header, table.length, table.line)
-            self._body.setStretchFactor(lines, min(table.length, 12) + 2)
-        needed = max(lines.horizontalHeader().length() for _title, lines in self._parts) + 56
-        if is_first and needed > self.width() + 30:  # After that, the size is the user's.
-            screen = self.screen().availableGeometry()
-            self.resize(min(needed, screen.width() - 40), self.height())
-            self.move(screen.center().x() - self.width() // 2, self.y())
+            self._body.setStretchFactor(lines, min(table.length, FEW_LINES) + 2)
+        if theme().scale > 1:
+            self._fit_screen(is_first)
+        elif is_first:  # After that, the size is the user's.
+            self._grow_to(self._needed().expandedTo(self.size()))
+
+    def _needed(self) -> QSize:
+        """For the tables not to scroll, unless they are long."""
+        lay_out_now()
+        tables = [lines for _title, lines in self._parts if not lines.isHidden()]
+        sizes = [lines.whole_size(FEW_LINES) for lines in tables]
+        around = self.minimumSizeHint().height()
+        around -= sum(lines.minimumSizeHint().height() for lines in tables)
+        for lines, size in zip(tables, sizes, strict=True):
+            self._body.setStretchFactor(lines, size.height())
+        width = max((size.width() for size in sizes), default=0)
+        return QSize(width + 32, around + sum(size.height() for size in sizes))
+
+    def _fit_screen(self, is_first: bool) -> None:
+        """For an audience: the largest type at which the tables fit. It only ever shrinks."""
+        while (needed := self._needed()) != needed.boundedTo(self._room()):
+            if self._zoom * 0.92 < max(0.5, 0.75 / theme().scale):
+                break
+            self._zoom *= 0.92
+            dress(self, self._zoom)
+        self._grow_to(needed if is_first else needed.expandedTo(self.size()))
+        for _title, lines in self._parts:
+            lines.fit_cells()
+
+    def _room(self) -> QSize:
+        """A presenter's window is the whole screen."""
+        is_presenting = theme().scale > 1
+        screen = self._window.size() if is_presenting else self.screen().availableSize()
+        return screen - QSize(16, 48)
+
+    def _grow_to(self, size: QSize) -> None:
+        if (size := size.boundedTo(self._room())) != self.size():
+            self.resize(size)
+            self.move(self.screen().availableGeometry().center() - self.rect().center() - TITLE_BAR)
 
     def _copy(self) -> None:
         if any(table.length > MOST_COPIED for table in self._tables):

@@ -212,7 +212,7 @@ class ClassTable(Flowing):
             text = _("A bold count is in the class matched with the cluster: those rows are right.")
             if cell := self._cell_at(QPointF(event.pos())):
                 text = _(
-                    "{count:,} of class {name} are in cluster {number}. Click to see them."
+                    "Cluster {number} has {count:,} of class {name}. Click to see which."
                 ).format(
                     count=frame.scores.table[cell],
                     name=frame.data.classes[cell[1]],

@@ -5,12 +5,18 @@ from time import perf_counter
 from typing import Any
 
 from cachetools import LRUCache
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.theme import theme
 from centroidlab.resources.report.printable import marked
 
 Index = QModelIndex | QPersistentModelIndex
@@ -82,29 +88,41 @@ class TextTable(QTableView):
         self, header: Sequence[str], count: int, line: Callable[[int], Sequence[str]]
     ) -> None:
         top = self.verticalScrollBar().value()
-        self.verticalHeader().setDefaultSectionSize(round(25 * theme().scale))
         self.lines.beginResetModel()
         self.lines.header, self.lines.count, self.lines.line = header, count, line
         self.lines.known = LRUCache(256)
         self.lines.endResetModel()
-        self._fit_columns()
+        self.fit_cells()
         self.verticalScrollBar().setValue(top)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_columns()
+        self.fit_cells()
 
-    def _fit_columns(self) -> None:
-        """Each is as wide as its text, and they share any room that is left."""
-        if 0 < (count := len(self.lines.header)) <= WIDE:
-            header = self.horizontalHeader()
-            needs = [
-                max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in range(count)
-            ]
-            spare = max(self.viewport().width() - sum(needs), 0)
-            for i, need in enumerate(needs):
-                self.setColumnWidth(i, need + (spare + i) // count)
+    def fit_cells(self) -> None:
+        """Each column is as wide as its text, and they share any room that is left."""
+        self.ensurePolished()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self._line_height())
+        needs = self._needed_widths()
+        spare = max(self.viewport().width() - sum(needs), 0)
+        for i, need in enumerate(needs):
+            self.setColumnWidth(i, need + (spare + i) // len(needs))
+
+    def whole_size(self, most_lines: int) -> QSize:
+        """What it needs so as not to scroll."""
+        height = min(self.lines.count, most_lines) * self._line_height()
+        height += self.horizontalHeader().sizeHint().height()
+        return QSize(sum(self._needed_widths()) + 14, height + 4)
+
+    def _line_height(self) -> int:
+        return round(25 / 14 * self.font().pixelSize())
+
+    def _needed_widths(self) -> list[int]:
+        count, header = len(self.lines.header), self.horizontalHeader()
+        columns = range(count if count <= WIDE else 0)
+        return [max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in columns]
 
     def all_lines(self) -> list[Sequence[str]]:
         return [self.lines.header, *map(self.lines.line, range(self.lines.count))]

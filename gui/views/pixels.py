@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from centroidlab.algorithms import Sample
 from centroidlab.algorithms.base.arrays import Rows
@@ -44,13 +44,15 @@ def framed_image(data: Sample, x: Rows, side: int, ratio: float, colour: str, ta
 def draw_tag(painter: QPainter, box: QRectF, name: str, colour: QColor, size: float) -> None:
     """A class's name, in the corner of an image."""
     size = max(size, 10)
-    name = name[: max(int(1.7 * box.width() / size) - 1, 1)]
-    corner = QRectF(0, 0, size * (0.3 + 0.5 * len(name)), size)
+    painter.setFont(theme().fixed_font(0.85 * size, bold=True))
+    name, width = marked(name[:40]), QFontMetricsF(painter.font()).horizontalAdvance
+    while len(name) > 1 and width(name) + 0.3 * size > box.width():
+        name = name[:-1]
+    corner = QRectF(0, 0, width(name) + 0.3 * size, size)
     corner.moveBottomRight(box.bottomRight())
     painter.fillRect(corner, colour)
-    painter.setFont(theme().fixed_font(0.85 * size, bold=True))
     painter.setPen(text_on(colour))
-    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, marked(name))
+    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, name)
 
 
 def _indexed(levels: Rows, shape: tuple[int, int], shades: Rows) -> QImage:

@@ -42,11 +42,26 @@ def _fitted(texts: list[str], layout: TileLayout, size: float, bold: bool = Fals
     return CaptionLine(texts, look.fixed_font(max(int(size), 1), bold))
 
 
+def class_tag(frame: Frame, cluster: int, is_short: bool = False) -> str:
+    """The class that a tile stands for. A bare number could be taken for the cluster's."""
+    assert frame.scores is not None
+    name = frame.data.classes[frame.scores.stands_for[cluster]]
+    if not name.isdigit():
+        return name
+    if is_short:
+        return f"“{name}”"
+    return (_("digit {name}") if frame.data.label == "digit" else _("class {name}")).format(
+        name=name
+    )
+
+
 def tile_summary(frame: Frame, cluster: int) -> str:
     """What hovering over a tile shows."""
     state, lines = frame.state, [_("Cluster {number}").format(number=frame.numbers[cluster])]
     if state.sizes is not None:
         lines.append(f"{_('Members')}: {state.sizes[cluster]:,}")
+    if frame.scores is not None and frame.scores.members[cluster]:
+        lines.append(_("Its tag: {name}").format(name=class_tag(frame, cluster)))
     if state.weights is not None:
         lines.append(_("Weight π: {weight:.3g}").format(weight=state.weights[cluster]))
     return "\n".join(lines)

@@ -30,7 +30,13 @@ from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.markers import is_vector
 from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
 from centroidlab.gui.views.tile_layout import NOTE, lay_out
-from centroidlab.gui.views.tile_words import CaptionLine, captions, member_notes, tile_summary
+from centroidlab.gui.views.tile_words import (
+    CaptionLine,
+    captions,
+    class_tag,
+    member_notes,
+    tile_summary,
+)
 from centroidlab.gui.views.touch import row_summary
 from centroidlab.resources.experiment import edits
 from centroidlab.resources.experiment.experiment import Focus
@@ -124,7 +130,7 @@ class TileCanvas(Canvas):
         painter.setBrush(colour)
         painter.drawRoundedRect(QRectF(box.left(), box.top() - 6.5, box.width(), 4.5), 2, 2)
         if frame.scores is not None and frame.scores.members[cluster] and box.width() >= 28:
-            name = frame.data.classes[frame.scores.stands_for[cluster]]
+            name = class_tag(frame, cluster, is_short=box.width() < 42)
             draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
 
     def _draw_caption(self, painter: QPainter, cluster: int) -> None:

@@ -96,9 +96,9 @@ def data_summary(data: Sample) -> str:
     """Such as `600 of 70,000 rows · 10 classes`."""
     whole = len(data.dataset.values)
     if data.dataset.photo:
-        return _("{pixels:,} pixels · {colours:,} colours").format(
-            pixels=data.total, colours=len(data)
-        )
+        pixels = ngettext("{pixels:,} pixel", "{pixels:,} pixels", data.total)
+        colours = ngettext("{colours:,} colour", "{colours:,} colours", len(data))
+        return f"{pixels} · {colours}".format(pixels=data.total, colours=len(data))
     rows = ngettext("{rows:,} row", "{rows:,} rows", len(data))
     if len(data) < whole:
         rows = _("{rows:,} of {whole:,} rows")

@@ -111,7 +111,8 @@ def k_summary(results: Sequence[Result], runs: int, rows: int) -> str:
         for name, k in criterion_picks(results).items()
     ]
     restarts = any(applies("restarts", result.settings.algorithm) for result in results)
-    parts = picks + [_("Each k is the best of {runs} restarts.").format(runs=runs)] * restarts
+    best_of = _("Each k is the best of {runs} restarts.").format(runs=runs)
+    parts = picks + [best_of] * (restarts and runs > 1)
     used = max(
         (len(r.silhouette_rows) for r in results if r.silhouette_rows is not None), default=rows
     )
