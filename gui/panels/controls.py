@@ -60,7 +60,7 @@ class Controls(QFrame):
         # Qt sends a hover event to every widget on the way up from the one under the mouse.
         if event.type() == QEvent.Type.HoverMove and self._wall.isVisible():
             self.adjustSize()
-            self.move(self._corner() - self.rect().bottomRight())
+            self.move(self._corner() - QPoint(self.width(), self.height()))
             self.show()
             self.raise_()
             self._timer.start()

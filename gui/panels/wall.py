@@ -113,7 +113,15 @@ class Wall(QWidget):
         for name in dict.fromkeys([*asked, *usual, *EXTRAS]):
             if name in self._open:
                 worth = ASKED_FOR if name in asked else USUAL if name in usual else EXTRA
-                wants.append(Want(name, cache(partial(self._most, name)), worth, name in wide))
+                wants.append(
+                    Want(
+                        name,
+                        cache(partial(self._most, name)),
+                        worth,
+                        name in wide,
+                        name == "objective" and len(self._value.text()) <= 6,
+                    )
+                )
         return wants
 
     @property

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-GAP, NARROW, MEDIUM, WIDE = 8, 310, 390, 490
+GAP, SLIM, NARROW, MEDIUM, WIDE = 8, 220, 310, 390, 490
 WIDTHS = (
     *((width,) for width in (NARROW, MEDIUM, WIDE)),
     *((width, NARROW) for width in (NARROW, MEDIUM, WIDE)),
@@ -29,6 +29,8 @@ class Want(NamedTuple):
     worth: float
     """The cost of leaving it out."""
     is_wide: bool = False
+    is_slim: bool = False
+    """Alone, it is not worth a whole column."""
     is_first: bool = False
     """It belongs in the first column."""
 
@@ -46,7 +48,7 @@ def best_plan(wants: Sequence[Want], width: float, height: float) -> Plan:
     """The cards come in order of need. Large type is weighed against a large picture."""
     plans = [Plan(1, (), {}, math.inf)]
     for zoom in ZOOMS:
-        for widths in WIDTHS:
+        for widths in [(SLIM,)] if all(want.is_slim for want in wants) else WIDTHS:
             picture = 1 - zoom * (sum(widths) + GAP * len(widths)) / width
             if picture < LEAST_PICTURE:
                 continue
@@ -77,6 +79,6 @@ def _packed(
         chosen = max(possible, key=lambda each: (want.is_wide * widths[each], spare[each]))
         if spare[chosen] < 0:
             cost += 0.2 + 0.8 * math.log(1 - spare[chosen] / height)
-        cost += 1.2 * want.is_wide * math.log(WIDE / widths[chosen])
+        cost += 2 * want.is_wide * math.log(WIDE / widths[chosen])
         places[want.name], rooms[chosen] = chosen, spare[chosen] - GAP
     return places, cost

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QPushButton, QSiz
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.cards import Shown
 from centroidlab.gui.scene.frame import Frame
-from centroidlab.gui.style.theme import icon
+from centroidlab.gui.style.theme import icon, theme
 from centroidlab.gui.style.widgets import button, column, literal, panel, row, set_role
 from centroidlab.gui.views.cards.base import CardView
 from centroidlab.gui.views.cards.kinds import KINDS
@@ -179,7 +179,7 @@ class Strip(QWidget):
         super().__init__()
         self.setLayout(box := column(spacing=SPACING))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        self._deck = Deck(box, gestures)
+        self._deck, self._is_on_slide = Deck(box, gestures), gestures is None
         self.hide()
 
     def show_frame(self, frame: Frame, width: int) -> None:
@@ -187,4 +187,9 @@ class Strip(QWidget):
         for card in self._deck.cards:
             card.set_open(card.wish is not False)
             card.show()
+            # At the desk it has no frame, which leaves the picture more height.
+            is_framed = self._is_on_slide or theme().scale > 1
+            set_role(card, "card" * is_framed)
+            if (box := card.layout()) is not None:
+                box.setContentsMargins(*(side * is_framed for side in MARGIN * 2))
         self.setVisible(bool(self._deck.cards))

@@ -52,6 +52,11 @@ def ragged(row: Row, width: int) -> InputError:
         "Line {line:,} has {count:,} values, but the table has {width:,} columns. "
         "Correct the line, or set the separator (--separator) or the header row (--header)."
     )
+    if len(row.cells) == 1:
+        template = N_(
+            "Line {line:,} has one value, but the table has {width:,} columns. "
+            "Correct the line, or set the separator (--separator) or the header row (--header)."
+        )
     return InputError(template, line=row.line, count=len(row.cells), width=width)
 
 
