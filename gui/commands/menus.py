@@ -25,6 +25,7 @@ from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.language import LANGUAGES
+from centroidlab.resources.lessons import lectures
 from centroidlab.resources.sources import catalogue
 
 Role = QAction.MenuRole
@@ -254,9 +255,12 @@ class Menus(QObject):
         )
 
     def _list_lessons(self, menu: QMenu) -> None:
-        for number, (name, title) in enumerate(catalogue()[_("Lessons")].items(), 1):
-            do = partial(self._parts.opening.open_named, name)
-            menu.addAction(f"{number}. {title}", do).setMenuRole(Role.NoRole)
+        titles = catalogue()[_("Lessons")]
+        for lecture, lessons in lectures().items():
+            submenu = menu.addMenu(_(lecture))
+            for name, number in lessons.items():
+                do = partial(self._parts.opening.open_named, name)
+                submenu.addAction(f"{number}. {titles[name]}", do).setMenuRole(Role.NoRole)
 
     def _show_lessons(self) -> None:
         # Imported late, for a quick launch.

@@ -1,10 +1,10 @@
-"""The course, as a gallery with a picture of each lesson."""
+"""The course, as a gallery for each lecture, with a picture of each lesson."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
@@ -15,7 +15,7 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.widgets import column
 from centroidlab.gui.tabs.gallery import Exhibit, Gallery
 from centroidlab.resources.experiment.experiment import END
-from centroidlab.resources.lessons import course
+from centroidlab.resources.lessons import course, lectures
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import builtin_lesson
 
@@ -38,22 +38,29 @@ class LessonsDialog(Dialog):
         self._covers: dict[str, Frame] = {}
         self._worker, self.gallery = Worker(self), Gallery(self._open, wraps=True)
         self.finished.connect(self._worker.close)
+        self._lectures, self._tabs = lectures(), QTabBar()
+        self._tabs.setObjectName("lectures")
+        self._tabs.setExpanding(False)
+        progress = controller.scene.experiment.lesson
+        for place, (title, names) in enumerate(self._lectures.items()):
+            self._tabs.addTab(_(title))
+            if progress and any(course()[name] == progress.lesson.path for name in names):
+                self._tabs.setCurrentIndex(place)
+        self._tabs.currentChanged.connect(self._show)
         self.resize(min(parent.width() - 40, 1120), min(parent.height() - 20, 780))
-        self.fill(column(self.gallery))
+        self.fill(column(self._tabs, self.gallery, spacing=10))
         self._show()
 
-    def _show(self) -> None:
+    def _show(self, *unused: object) -> None:
         """The pictures are real runs, and fill in one by one."""
+        lessons = list(self._lectures.values())[self._tabs.currentIndex()]
         exhibits = []
-        for number, name in enumerate(course(), 1):
+        for name, number in lessons.items():
             script = builtin_lesson(name).script
-            exhibits.append(
-                Exhibit(
-                    self._covers.get(name), name, f"{number}. {_(script.title)}", _(script.summary)
-                )
-            )
+            title = f"{number}. {_(script.title)}"
+            exhibits.append(Exhibit(self._covers.get(name), name, title, _(script.summary)))
         self.gallery.show_exhibits(exhibits)
-        if missing := next((name for name in course() if name not in self._covers), None):
+        if missing := next((name for name in lessons if name not in self._covers), None):
             self._worker.submit(
                 Job(partial(cover, missing), partial(self._keep, missing), self._controller.tell)
             )

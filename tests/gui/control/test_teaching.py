@@ -1,17 +1,37 @@
 """Taking a lesson in the window."""
 
+import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QFontDatabase
 
-from centroidlab.resources.lessons import course
+from centroidlab.resources.lessons import course, lectures
 
 
-def test_the_gallery_has_a_picture_of_each_lesson_and_opens_one(user):
+def test_the_gallery_has_a_picture_of_each_lesson_under_its_lecture_and_opens_one(user):
     user.press("Ctrl+L")
-    cells = user.find("lessons").gallery.cells
-    assert [cell.exhibit.key for cell in cells if cell.exhibit.frame] == list(course())
+    tabs, cells, pictured = user.find("lectures"), user.find("lessons").gallery.cells, []
+    for lecture in range(3):
+        user.click_at(tabs, tabs.tabRect(lecture).center())
+        pictured += [cell.exhibit.key for cell in cells if cell.isVisible() and cell.exhibit.frame]
+    assert pictured == list(course())
     user.click_at(cells[2], cells[2].rect().center())
-    assert (user.reads("page_title"), user.sees("data")) == ("Start from the truth", False)
+    assert (user.reads("page_title"), user.sees("data")) == ("Merge the nearest two", False)
+    user.press("Ctrl+L")
+    assert user.find("lectures").currentIndex() == 2
+
+
+def test_the_menu_lists_the_lessons_under_their_lectures(user):
+    bar = user.window.menus.bar
+    entry = next(action for action in bar.actions() if action.text() == "Lessons")
+    user.click_at(bar, bar.actionGeometry(entry).center())
+    menus = [action.menu() for action in entry.menu().actions() if action.menu()]
+    assert [len(menu.actions()) for menu in menus] == [8, 8, 5]
+    first = menus[1].actions()[0]
+    assert (menus[1].title(), first.text()) == ("Lecture 2: Mixtures and EM", "9. EM by hand")
+    entry.menu().close()
+    first.trigger()
+    user.wait()
+    assert user.reads("page_title") == "A cluster is a bell curve"
 
 
 def test_nothing_gives_the_answer_away_until_the_student_has_predicted(launch):
@@ -52,9 +72,10 @@ def test_the_dice_set_another_exercise_and_leaving_keeps_the_run(launch):
     assert user.sees("data")
 
 
-def test_every_page_of_every_lesson_fits_1280_by_720(launch):
+@pytest.mark.parametrize("lecture", lectures())
+def test_every_page_of_every_lesson_fits_1280_by_720(launch, lecture):
     user = launch(size=(1280, 720))
-    for name in course():
+    for name in lectures()[lecture]:
         user.window.opening.open_named(name)
         user.wait()
         while user.controller.experiment.lesson:
@@ -106,7 +127,7 @@ def test_a_presenter_sees_the_working_that_a_page_points_to(launch):
     user.press("PgDown")
     assert (user.sees("inspector"), user.sees("objective")) == (True, True)
     user.press("PgDown")  # Another step would show where the centroids go, which page 2 asks.
-    assert (user.reads("page_number"), user.state.position) == ("2 / 4", 1)
+    assert (user.reads("page_number"), user.state.position) == ("2 / 6", 1)
 
 
 def test_after_presenting_the_widest_pages_still_fit_1280_by_720(launch):
@@ -124,4 +145,4 @@ def test_page_turns_that_wait_outlast_a_change_of_language(launch):
     user.window.menus.actions["language_ja"].trigger()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.wait()
-    assert user.reads("page_number") == "3 / 4"
+    assert user.reads("page_number") == "3 / 5"
