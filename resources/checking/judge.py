@@ -82,7 +82,7 @@ def _matching_version(task: Task, trials: Sequence[Trial]) -> Mistake | None:
         for version in zip(*versions, strict=True):
             pairs = zip(group, version, strict=True)
             if all(_alike(trial.outcome.values, as_values(made)) for trial, (_, made) in pairs):
-                return version[0][0]
+                return Mistake(*version[0][0])
     return None
 
 

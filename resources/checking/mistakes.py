@@ -132,7 +132,7 @@ def _update(x: Floats, labels: Ints, centres: Floats) -> Versions:
 
 
 def _e_step(x: Floats, weights: Floats, means: Floats, covariances: Floats) -> Versions:
-    def logs(inverted: Floats, determinant_power: float = 1) -> Floats:
+    def logs(inverted: Any, determinant_power: float = 1) -> Floats:
         """log(weight × density) up to a constant, with `inverted` in the place of Σ⁻¹."""
         gaps = x[:, None] - means
         squares = np.einsum("nki,kij,nkj->nk", gaps, inverted, gaps)

@@ -115,8 +115,8 @@ def _update_cases() -> Iterator[Case]:
 
 def _e_step_cases() -> Iterator[Case]:
     yield Case(_floats([[0], [1], [3]], [0.3, 0.7], [[0], [3]], [[[2]], [[4]]]))
-    spreads = [[[2, 1], [1, 3]], [[4, -1], [-1, 2]]]
-    yield Case(_floats([[0, 1], [2, 2], [3, 0]], [0.3, 0.7], [[0, 0], [3, 1]], spreads))
+    tilted = [[[2, 1], [1, 3]], [[4, -1], [-1, 2]]]
+    yield Case(_floats([[0, 1], [2, 2], [3, 0]], [0.3, 0.7], [[0, 0], [3, 1]], tilted))
     for rng, x, k in _drawn():
         d, weights = x.shape[1], np.arange(1, k + 1) / sum(range(k + 1))
         factors = rng.uniform(-1.2, 1.2, (k, d, d)).round(1)
