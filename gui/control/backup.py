@@ -72,6 +72,7 @@ class Backups(QObject):
                 for each in found.values()
             ]
 
+        self._controller.adjust(lambda now: replace(now, student=None))  # No code runs on them.
         self._controller.open_all(read)
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from centroidlab.resources.checking.naming import with_student_file
+from centroidlab.resources.checking.naming import with_code_of
 from centroidlab.resources.experiment.choices import with_work_of
 from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.work import bytes_in, left_behind
@@ -48,8 +48,8 @@ class Session:
         if experiment.lesson:
             drawing, notes = now.drawing or experiment.drawing, now.notes or experiment.notes
             experiment = replace(experiment, drawing=drawing, notes=notes)
-        elif now.student and now.view.tab == "compare":  # The same code, on other data.
-            experiment = with_student_file(experiment, now.student)
+        else:
+            experiment = with_code_of(now, experiment)
         return self.committed(with_work_of(now, experiment))
 
     def undone(self) -> Self:

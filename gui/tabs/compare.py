@@ -72,6 +72,9 @@ class Pane(QFrame):
         self.stage = Stage()
         self.stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.buttons = panel(row(enlarge, self._close, spacing=6))
+        policy = self.buttons.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # So that titles in any script are equally tall.
+        self.buttons.setSizePolicy(policy)
         head = row(self._key, self._title, self.buttons, spacing=6)
         head.setStretch(1, 1)
         self._figures = row(self._scores, self._numbers)

@@ -39,3 +39,9 @@ def with_student_file(experiment: Experiment, file: StudentFile) -> Experiment:
     if changes := {name: v for name, v in wanted.items() if getattr(settings, name) != v}:
         experiment = with_choice(experiment, **changes)
     return replace(experiment, student=file).viewed(tab="compare", pick=None).at(END)
+
+
+def with_code_of(old: Experiment, new: Experiment) -> Experiment:
+    """Code that is on show goes on to other data, unless that comes with another kind of run."""
+    suits = new.settings.algorithm in HOMEWORK and not new.replay and old.view.tab == "compare"
+    return with_student_file(new, old.student) if old.student and suits else new

@@ -14,7 +14,9 @@ Values = Sequence[Any]
 """Arguments or results: arrays, or the description of a result that is no array."""
 
 TOLERANCE = 1e-4
-"""As a share of an array's largest value. That allows float32, and any order of summing."""
+"""As a share of a column's spread, so that a large column hides no error in a small one."""
+ROUNDING = 2e-6
+"""As a share of a value's size. That allows float32, and any order of summing."""
 SHARE_TOLERANCE = 1e-3
 """For a responsibility, which a regulariser in the E-step moves a little."""
 LARGEST_REGULARISER = 1e-3
@@ -71,11 +73,14 @@ def wrong_rows(output: str, arguments: Values, actual: Floats, expected: Floats)
         distances = kmeans.squared_distances(*arguments)
         is_nearest = distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
         return ~(is_nearest & (actual[:, None] == np.arange(distances.shape[1]))).any(axis=1)
-    errors = actual - expected
+    errors, x = actual - expected, arguments[0]
+    allowed: Any = SHARE_TOLERANCE if output == "responsibilities" else TOLERANCE
+    if output in ("centres", "means"):
+        allowed = TOLERANCE * np.ptp(x, axis=0) + ROUNDING * abs(expected)
     if output == "covariances":
+        allowed = TOLERANCE * np.outer(x.std(axis=0), x.std(axis=0)) + ROUNDING * abs(expected)
         added = np.median(errors.diagonal(axis1=1, axis2=2)).clip(0, LARGEST_REGULARISER)
         errors = errors - added * np.eye(errors.shape[1])
-    allowed = SHARE_TOLERANCE if output == "responsibilities" else TOLERANCE * abs(expected).max()
     return ~(abs(errors) <= allowed + 1e-12).reshape(len(errors), -1).all(axis=1)
 
 

@@ -37,6 +37,12 @@ def test_a_wrong_update_is_drawn_where_it_puts_the_centres(compared):
     assert "number of all points" in verdict.detail
 
 
+def test_a_large_column_hides_no_error_in_a_small_one(compared):
+    code = "def update(x, l, c): return [x[l == j].mean(0) * [1, 1.01] for j in range(len(c))]"
+    verdict, state = compared(code, np.multiply(X, [1e6, 1]), k=2)
+    assert (verdict.agrees, state.phase) == (False, "update")
+
+
 def test_another_way_of_breaking_a_tie_is_no_difference(compared):
     code = "def assign(x, c): return 1 - abs(x - c.T)[:, ::-1].argmin(1)"
     verdict, state = compared(code, [0, 2, 4], start=[[1], [3]])
@@ -47,10 +53,9 @@ def test_a_regulariser_is_no_difference_but_a_wrong_covariance_is(compared):
     data, settings = load("iris"), {"algorithm": "gaussian"}
     assert compared(M_STEP.format("spreads + 1e-6 * np.eye(4)"), data, **settings)[0].agrees
     _, state = compared(M_STEP.format("spreads / 2"), data, **settings)
-    right = Run(data, **settings).iterate().method.next
-    assert state.position == 2
-    whole = right(Run(data, **settings).iterate().snapshot).parameters.covariances
-    assert np.allclose(2 * state.covariances, whole, atol=1e-5)
+    reference = Run(data, **settings)
+    assert state.position == reference.reach(2)
+    assert np.allclose(2 * state.covariances, reference.at(2).covariances, atol=1e-5)
 
 
 def test_a_wrong_e_step_is_drawn_with_its_own_shares_and_without_constant_columns(compared):
