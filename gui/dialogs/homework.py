@@ -77,7 +77,7 @@ class HomeworkDialog(Dialog):
         self._given = {"algorithm": algorithm}
         self._problem.hide()
         for name in (*kind.spans, *kind.options):
-            title = _(TITLES.get(name) or term_of(name, algorithm).title)
+            title = _(TITLES.get(name) or term_of(name, algorithm).name)
             key, keep = f"homework_{name}", partial(self._keep, name)
             field: Count | Choice | QLineEdit
             if (span := kind.spans.get(name)) and span.low < span.high:
@@ -87,7 +87,7 @@ class HomeworkDialog(Dialog):
                 field = Choice(title, key, keep)
                 offered = HAND_DISTANCES if name == "distance" else option.choices
                 usual = [(None, _("Automatic"))] * (kind.options[name] is None)
-                titles = [(value, _(option.choices[value].title)) for value in offered]
+                titles = [(value, _(option.choices[value].name)) for value in offered]
                 field.offer([*usual, *titles], kind.options[name])
             elif isinstance(option, Number):
                 field = QLineEdit(f"{kind.options[name]:g}")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms import Dataset, InputError, Run, Settings, State
-from centroidlab.algorithms.base.arrays import Flags, Floats
+from centroidlab.algorithms.base.arrays import Floats
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import foreign_options
 from centroidlab.algorithms.base.problems import N_, check_choice, check_whole
@@ -181,7 +181,7 @@ def blank(title: str, header: Sequence[str], firsts: Iterable[object]) -> Table:
     return table(title, header, [[str(first), *[""] * (len(header) - 1)] for first in firsts])
 
 
-def members(is_member: Flags) -> str:
+def members(is_member: ArrayLike) -> str:
     return ", ".join(LETTERS[row] for row in np.flatnonzero(is_member))
 
 

@@ -32,7 +32,7 @@ class MixtureKind(Kind):
         super().__init__(given)
         # The run goes on past its first E-step. A run of any points refuses a bad start.
         self.settings = self.settings.changed(iterations=None)
-        _run = Problem(np.arange(self.rows)[:, None] % 5.0, self.settings).run
+        _run = Problem(np.arange(self.rows, dtype=float)[:, None] % 5, self.settings).run
 
     def is_fair(self, shares: Floats, m_step: Callable[[Floats], Iterable[Floats]]) -> bool:
         """Each cluster leads in two rows, two rows are well shared, none is a sure
@@ -167,7 +167,7 @@ class CoinsKind(MixtureKind):
         self.top = self.settings.trials
 
     def attempt(self, random: np.random.Generator) -> Problem | None:
-        x = random.integers(1, self.top, (self.rows, 1)) * 1.0
+        x = random.integers(1, self.top, (self.rows, 1)).astype(np.float64)
         chances = random.integers(20, 81, (2, 1)) / 100
         weights = given_weights(self.settings.start_weights or (1, 1), 2)
         if np.ptp(chances) < 0.1 or np.bincount(x[:, 0].astype(int)).max() > 3:

@@ -52,17 +52,15 @@ def variant_record(kind: Kind, variant: Variant) -> dict[str, Any]:
     arrays = {
         "points": variant.problem.points.astype(int),
         "start_weights": start.weights,
-        "start_variances": start.covariances,
+        "start_variances": None if start.covariances is None else start.covariances.ravel(),
         "centres": end.centres,
         "weights": end.weights,
-        "variances": end.covariances,
+        "variances": None if end.covariances is None else end.covariances.ravel(),
         "labels": end.labels,
         "merges": end.facts.get("merges"),
         "core": end.facts.get("core"),
     }
     record = {key: None if array is None else array.tolist() for key, array in arrays.items()}
-    for key in ("start_variances", "variances"):
-        record[key] = record[key] and [matrix[0][0] for matrix in record[key]]
     return {
         "name": variant.name,
         "start": settings.start_centres,

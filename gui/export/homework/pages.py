@@ -1,6 +1,7 @@
 """Lays out each student's sheet and its page of the key."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from PySide6.QtGui import QColor
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.core.cards import Moment
+from centroidlab.algorithms.core.marks import Discs, Links
 from centroidlab.gui.export.homework.grids import Grid, draw_card, draw_ruled_box
 from centroidlab.gui.export.homework.paper import (
     BOTTOM,
@@ -71,7 +73,11 @@ def _frame_of(kind: Kind, problem: Problem) -> Frame:
     unused = tuple(card.name for card in cards if card.name != kind.card)
     shown = Experiment(problem.dataset, problem.settings).at(end.position)
     shown = shown.viewed(folded=unused, regions=False, links=not end.is_soft)
-    return SceneBuilder().build(shown).main
+    frame = SceneBuilder().build(shown).main
+    assert frame.points is not None
+    # These marks show the last step alone, and would cover the points' names.
+    marks = tuple(mark for mark in frame.points.marks if not isinstance(mark, Discs | Links))
+    return replace(frame, points=replace(frame.points, marks=marks))
 
 
 class Booklets:

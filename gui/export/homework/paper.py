@@ -40,6 +40,7 @@ def font(size: int, bold: bool = False) -> QFont:
     """Unhinted, as on paper there are no pixels to fit."""
     made = QFont(Theme.fixed_font(size, bold))
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setFeature(QFont.Tag("calt"), 0)  # Its variants of = and - could not be searched for.
     return made
 
 
