@@ -41,6 +41,7 @@ from centroidlab.resources.report.figure import Figure
 from centroidlab.resources.report.study_report import write_study
 
 if TYPE_CHECKING:
+    from centroidlab.gui.export.homework.pages import Booklets
     from centroidlab.gui.export.web.page import WebPage
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ class Exporting(QObject):
         self._window, self._controller, self._workspace = window, controller, workspace
         self.worker = Worker(self)
         self.figures: FigureFolder | None = None
-        self._film: Film | WebPage | None = None
+        self._film: Film | WebPage | Booklets | None = None
         self._queue: deque[Callable[[], None]] = deque()
         self._last_lesson: Path | None = None
         self._builder = SceneBuilder()
@@ -110,6 +111,19 @@ class Exporting(QObject):
             ask(self._window, question, replace, (_("Cancel"), Role.RejectRole, lambda: None))
         else:
             go_on()
+
+    def choose_homework(self) -> None:
+        from centroidlab.gui.dialogs.homework import HomeworkDialog  # A launch does not need these.
+        from centroidlab.gui.export.homework.pages import Booklets, solved
+        from centroidlab.resources.homework.variants import Homework
+
+        def make(homework: Homework, folder: Path) -> None:
+            self._queue.append(
+                lambda: self._roll(Booklets(homework, folder), solved(homework), homework.notes)
+            )
+            self._next()
+
+        HomeworkDialog(self._window, self._scene.main.settings, make)
 
     def _prepared(self, path: Path, files: Sequence[Path], figure: Figure) -> Callable[[], None]:
         """Takes what is on screen, and returns what begins to write it."""
@@ -250,19 +264,28 @@ class Exporting(QObject):
         if self._queue and not self.worker.is_busy:
             self._queue.popleft()()
 
-    def _write(self, write: Callable[[], None], files: Sequence[Path]) -> None:
+    def _write(
+        self, write: Callable[[], None], files: Sequence[Path], notes: Sequence[str] = ()
+    ) -> None:
         def done(nothing: None) -> None:
             self._drop_film()
             names = ", ".join(file.name for file in files)
-            self._controller.remarked.emit(_("Saved {files}.").format(files=names))
+            saved = _("Saved {files}.").format(files=names)
+            self._controller.remarked.emit(" ".join([saved, *notes[-3:]]))
             self._next()
 
         self.worker.submit(Job(write, done, self._fail))
 
-    def _roll(self, film: "Film | WebPage", scenes: Iterator[Any]) -> None:
+    def _roll(
+        self, film: "Film | WebPage | Booklets", scenes: Iterator[Any], notes: Sequence[str] = ()
+    ) -> None:
         self._film = film
         take_turns(
-            self.worker, scenes, film.add, lambda: self._write(film.end(), [film.path]), self._fail
+            self.worker,
+            scenes,
+            film.add,
+            lambda: self._write(film.end(), [film.path], notes),
+            self._fail,
         )
 
     def _fail(self, error: Exception) -> None:

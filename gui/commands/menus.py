@@ -288,6 +288,8 @@ class Menus(QObject):
 
     def _homework_menu(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)
+        sheets = _("A different problem for each student…")
+        add("homework_sheets", sheets, "", parts.exporting.choose_homework)
         add("web_page", _("Export a web page…"), "", partial(parts.exporting.choose_file, ".html"))
 
     def _toggle_motion(self) -> None:
