@@ -41,9 +41,9 @@ class Toolbar(QWidget):
     def show_frame(self, frame: Frame) -> None:
         view, is_tiles = frame.view, frame.picture == "tiles"
         is_embedded = any(plane.ground.data is not frame.data for plane in frame.planes)
-        if (frame.method, view, is_embedded) == self._shown:
+        if (frame.method, view, frame.picture, is_embedded) == self._shown:
             return
-        self._shown = frame.method, view, is_embedded
+        self._shown = frame.method, view, frame.picture, is_embedded
         keys = axis_choices(frame.data)
         has_axes = frame.picture == "scatter" and len(keys) > 1 and not frame.data.image_shape
         has_axes &= not is_embedded

@@ -110,3 +110,10 @@ def test_the_methods_tab_scores_every_run_and_opens_one(user):
     cells = user.window.workspace.page.gallery.cells
     user.click_at(next(c for c in cells if c.exhibit.title == "DBSCAN"), QPoint(20, 20))
     assert (user.frame.settings.algorithm, user.state.stop) == ("dbscan", "converged")
+
+
+def test_the_toolbar_follows_when_the_first_cluster_brings_tiles(launch):
+    user = launch("mnist", algorithm="dbscan", rows=100)
+    assert not user.sees("members")
+    user.click("finish")
+    assert (user.sees("members"), user.sees("colour")) == (True, False)
