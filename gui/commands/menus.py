@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from centroidlab.algorithms import METHODS
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.commands.parts import Parts
 from centroidlab.gui.commands.states import CommandStates
@@ -21,6 +22,7 @@ from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import dimmable_icon, icon
 from centroidlab.gui.style.widgets import literal
 from centroidlab.gui.tabs.tabs import TABS
+from centroidlab.resources.checking.tasks import HOMEWORK
 from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.experiment import END
@@ -291,6 +293,13 @@ class Menus(QObject):
         sheets = _("A different problem for each student…")
         add("homework_sheets", sheets, "", parts.exporting.choose_homework)
         add("web_page", _("Export a web page…"), "", partial(parts.exporting.choose_file, ".html"))
+        menu.addSeparator()
+        checking, starters = parts.checking, menu.addMenu(_("Save a starter file"))
+        for method in HOMEWORK:
+            title, do = f"{_(METHODS[method].title)}…", partial(checking.save_starter, method)
+            self._add(starters, f"starter_{method}", title, "", do)
+        add("check_code", _("Check my code…"), "", checking.choose_to_check)
+        add("compare_code", _("Run my code in Compare…"), "", checking.choose_to_compare)
 
     def _toggle_motion(self) -> None:
         appearance = self._parts.appearance
