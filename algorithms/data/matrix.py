@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from centroidlab.algorithms.base import limits
-from centroidlab.algorithms.base.arrays import Floats, frozen
+from centroidlab.algorithms.base.arrays import Floats, Rows, frozen
 from centroidlab.algorithms.base.problems import N_, InputError
 from centroidlab.algorithms.data.dataset import Dataset, Text
 
@@ -50,6 +50,17 @@ def from_distances(distances: ArrayLike, names: Sequence[str] = ()) -> Dataset:
         row_names="name" if texts else None,
         distances=frozen(table),
     )
+
+
+def is_distances(table: Rows) -> bool:
+    """Whether an array has the form of a distance matrix."""
+    if not 3 <= len(table) == table.shape[1] or not table.any():
+        return False
+    try:
+        check_distances(table[:MOST_ROWS, :MOST_ROWS].astype(np.float64))
+    except InputError:
+        return False
+    return True
 
 
 def check_distances(table: Floats, names: Sequence[str] = ()) -> None:

@@ -12,6 +12,7 @@ from centroidlab.algorithms.base.problems import N_, InputError, check_whole
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.core.method import METHODS, method_named
 from centroidlab.algorithms.data.dataset import Dataset
+from centroidlab.algorithms.data.matrix import from_distances, is_distances
 from centroidlab.algorithms.data.sample import Sample, sample_settings, select
 
 THRESHOLD = 127
@@ -34,6 +35,9 @@ def source_and_settings(
         dataset = data if isinstance(data, Dataset) else _dataset_of(data)
         settings = settings or dataset.defaults
     settings = settings.changed(**keywords) if keywords else settings
+    is_array = not isinstance(data, Dataset | Sample)
+    if is_array and method_named(settings.algorithm).takes_matrix and is_distances(dataset.values):
+        dataset = from_distances(dataset.values)
     if labels is None:
         return dataset, settings
     rows: Ints = np.arange(len(dataset.values))
