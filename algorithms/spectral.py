@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from centroidlab.algorithms.base import numbers
-from centroidlab.algorithms.base.arrays import Floats, Ints
+from centroidlab.algorithms.base.arrays import Flags, Floats, Ints
 from centroidlab.algorithms.base.language import _, ngettext
 from centroidlab.algorithms.base.options import Whole
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
@@ -226,12 +226,20 @@ class Spectral(Method):
         return Links(pairs[pairs[:, 0] < pairs[:, 1]])
 
     @cached_property
+    def is_piled(self) -> Flags:
+        """(n,) whether a row shares its spot in the embedding with a whole piece of the graph."""
+        if self.spectrum.pieces == 1 < self.k:
+            return np.zeros(len(self.data), bool)
+        spots = self.kmeans.data.x.round(9) + 0
+        _, places, counts = np.unique(spots, axis=0, return_inverse=True, return_counts=True)
+        return np.asarray(counts[places.ravel()] > self.count)
+
+    @cached_property
     def drawn(self) -> Sample:
         """The embedding to look at. Rows that land on one spot are set a little apart."""
         x = np.pad(self.kmeans.data.x, [(0, 0), (0, self.k == 1)])
-        if self.spectrum.pieces >= self.k:
-            x = x + 0.035 * np.random.default_rng(0).normal(size=x.shape)
-        return _as_sample(x, self.data)
+        spread = 0.05 * np.random.default_rng(0).normal(size=x.shape)
+        return _as_sample(x + spread * self.is_piled[:, None], self.data)
 
     def marks(self, now: Snapshot) -> list[Mark]:
         if now.phase in ("start", "graph", "return"):
@@ -276,8 +284,8 @@ class Spectral(Method):
             "Each {row} moved to its place in the first {k} eigenvectors, where K-means starts.",
             self.k,
         )
-        if self.spectrum.pieces >= self.k:
-            text += " " + _("Each piece lands on one spot, and is drawn a little spread out.")
+        if self.is_piled.any():
+            text += " " + _("A piece that lands on one spot is drawn a little spread out.")
         return text.format(k=self.k, **self.data.nouns)
 
     def convergence(self) -> str:

@@ -71,3 +71,9 @@ def test_tiny_and_repeated_data(x, k):
 def test_too_many_rows_are_refused_with_a_sample_on_offer():
     with pytest.raises(InputError, match="--rows 200000"):
         run_of(np.arange(200_001.0))
+
+
+def test_only_a_piece_that_lands_on_one_spot_is_drawn_spread_out():
+    method = Run(load("iris"), algorithm="spectral").method
+    is_moved = (method.drawn.x != method.kmeans.data.x).any(axis=1)
+    assert np.flatnonzero(is_moved).tolist() == list(range(50))  # Setosa has no link to the rest.
