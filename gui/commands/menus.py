@@ -170,7 +170,7 @@ class Menus(QObject):
     def _run_menu(self, menu: QMenu) -> None:
         parts, controller, add = self._parts, self._controller, partial(self._add, menu)
         for name, text, keys, do, hint in (
-            ("step", _("Step"), "Right", self._step, _("Take the next half-step")),
+            ("step", _("Step"), "Right", controller.step, _("Take the next half-step")),
             (
                 "iterate",
                 _("Iterate"),
@@ -178,7 +178,7 @@ class Menus(QObject):
                 controller.iterate,
                 _("Go on to the next iteration"),
             ),
-            ("back", _("Back"), "Left", self._back, _("Go back by a half-step")),
+            ("back", _("Back"), "Left", controller.back, _("Go back by a half-step")),
             ("play", _("Play or pause"), "Space", self._player.toggle, _("Step by itself")),
             ("finish", _("Finish"), "End", partial(controller.seek, END), _("Run to the end")),
             ("reset", _("Reset"), "Home", partial(controller.seek, 0), _("Go back to the start")),
@@ -246,6 +246,8 @@ class Menus(QObject):
     def _lessons_menu(self, menu: QMenu) -> None:
         turn = partial(teaching.turn, self._controller)
         self._add(menu, "lessons", _("All lessons…"), "Ctrl+L", self._show_lessons)
+        adding = self._parts.exporting.choose_lesson
+        self._add(menu, "add_to_lesson", _("Add this to a lesson…"), "", adding)
         clicker = self._parts.clicker
         self._add(menu, "click_on", _("Clicker: forward"), "PgDown", self._paused(clicker.forward))
         self._add(menu, "click_back", _("Clicker: back"), "PgUp", self._paused(clicker.back))
@@ -269,15 +271,6 @@ class Menus(QObject):
         from centroidlab.gui.dialogs.lessons import LessonsDialog
 
         LessonsDialog(self._parts.window, self._controller, self._parts.opening.open_named)
-
-    def _step(self) -> None:
-        """Some clickers send the arrow keys, so in presenter mode those do the same."""
-        is_presenting = self._parts.appearance.is_presenting
-        (self._parts.clicker.forward if is_presenting else self._controller.step)()
-
-    def _back(self) -> None:
-        is_presenting = self._parts.appearance.is_presenting
-        (self._parts.clicker.back if is_presenting else self._controller.back)()
 
     def _exercises_menu(self, menu: QMenu) -> None:
         opening = self._parts.opening

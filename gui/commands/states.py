@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.studies.runs import applies
@@ -13,6 +13,10 @@ from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import icon
 from centroidlab.resources.report import sentences
 
+ARROWS = (
+    ("step", "click_on", QKeySequence("Right"), QKeySequence("PgDown")),
+    ("back", "click_back", QKeySequence("Left"), QKeySequence("PgUp")),
+)
 CENTROID_COMMANDS = (
     "place",
     "type_start",
@@ -38,6 +42,7 @@ class CommandStates(QObject):
         scene = self._controller.scene
         actions, parts, frame = self._actions, self._parts, scene.frames[0]
         self._refresh_transport(scene)
+        self._give_out_arrows()
         checked = {name: getattr(frame.view, name) for name in (*TOGGLES, "show_classes", "notes")}
         checked |= {
             "record": parts.exporting.figures is not None,
@@ -66,6 +71,13 @@ class CommandStates(QObject):
         }.items():
             actions[name].setEnabled(is_enabled)
 
+    def _give_out_arrows(self) -> None:
+        """Some clickers send the arrow keys, so in presenter mode those are the clicker's."""
+        is_presenting = self._parts.appearance.is_presenting
+        for name, clicker, arrow, page in ARROWS:
+            self._actions[name].setShortcuts([] if is_presenting else [arrow])
+            self._actions[clicker].setShortcuts([page, arrow] if is_presenting else [page])
+
     def _enable_transport(self) -> None:
         """While a scene is on its way, no button is off: a quick click must not be lost."""
         for name in ("step", "iterate", "finish", "back", "reset", "undo", "redo"):
@@ -85,12 +97,11 @@ class CommandStates(QObject):
             play.setIconText(text)
             play.setIcon(icon("pause" if self._player.is_playing else "play"))
         is_settled = wanted == scene.experiment and not self._controller.is_opening
-        turns_page = self._parts.appearance.is_presenting and scene.experiment.lesson is not None
         at_start = scene.experiment.position == 0 and not frame.picked
         for name in ("step", "iterate", "finish"):
-            self._actions[name].setEnabled(not (is_settled and scene.is_at_end) or turns_page)
+            self._actions[name].setEnabled(not (is_settled and scene.is_at_end))
         for name in ("back", "reset"):
-            self._actions[name].setEnabled(not (is_settled and at_start) or turns_page)
+            self._actions[name].setEnabled(not (is_settled and at_start))
 
 
 def _upcoming(scene: Scene) -> str:

@@ -163,3 +163,14 @@ def test_a_word_is_no_answer_and_the_clicker_works_from_the_field(launch, lesson
     assert ("Type a number" in user.reads("message"), user.sees("then")) == (True, False)
     user.press("PgDown")
     assert (user.reads("lesson_verdict"), user.sees("then")) == ("The answer is 7.727.", True)
+
+
+def test_in_presenter_mode_the_arrows_are_the_clicker_and_the_button_takes_its_step(launch, lesson):
+    user = launch(lesson)
+    user.press("F5")
+    assert [position for _page, position, _pick in walk(user, "Right", 2)] == [1, 4]
+    user.press("Left")
+    user.click("step")
+    assert user.state.position == 2
+    user.press("F5", "Right")
+    assert user.state.position == 3
