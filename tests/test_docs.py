@@ -32,7 +32,7 @@ def scratch(tmp_path, monkeypatch, qapp):
 
 
 @pytest.mark.parametrize(
-    "line", re.findall(r"^centroidlab (?:run|study|list).*", "".join(blocks("sh")), re.M)
+    "line", re.findall(r"^centroidlab (?:run|study|homework|list).*", "".join(blocks("sh")), re.M)
 )
 def test_a_command_succeeds(line):
     assert main(shlex.split(line, comments=True)[1:]) == 0

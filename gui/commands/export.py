@@ -115,11 +115,13 @@ class Exporting(QObject):
     def choose_homework(self) -> None:
         from centroidlab.gui.dialogs.homework import HomeworkDialog  # A launch does not need these.
         from centroidlab.gui.export.homework.pages import Booklets, solved
+        from centroidlab.resources.homework.output import FILES
         from centroidlab.resources.homework.variants import Homework
 
         def make(homework: Homework, folder: Path) -> None:
+            files, notes = [folder / name for name in FILES], homework.notes
             self._queue.append(
-                lambda: self._roll(Booklets(homework, folder), solved(homework), homework.notes)
+                lambda: self._roll(Booklets(homework, folder), solved(homework), files, notes)
             )
             self._next()
 
@@ -277,14 +279,18 @@ class Exporting(QObject):
         self.worker.submit(Job(write, done, self._fail))
 
     def _roll(
-        self, film: "Film | WebPage | Booklets", scenes: Iterator[Any], notes: Sequence[str] = ()
+        self,
+        film: "Film | WebPage | Booklets",
+        scenes: Iterator[Any],
+        files: Sequence[Path] = (),
+        notes: Sequence[str] = (),
     ) -> None:
         self._film = film
         take_turns(
             self.worker,
             scenes,
             film.add,
-            lambda: self._write(film.end(), [film.path], notes),
+            lambda: self._write(film.end(), files or [film.path], notes),
             self._fail,
         )
 

@@ -15,6 +15,7 @@ from centroidlab.algorithms.base.options import Number, OneOf, all_options, type
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog, Role, ask, ask_for_path
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Choice, Count, button, column, label, row, say
 from centroidlab.resources.homework.class_list import MOST_STUDENTS, ClassList, read_class_list
 from centroidlab.resources.homework.kind import HAND_DISTANCES
@@ -44,7 +45,7 @@ class HomeworkDialog(Dialog):
         self._seed = Count(_("Seed"), "homework_seed", 0, min(limits.SEED, 2**31 - 1), int)
         self._seed.display(now.seed)
         algorithm = now.algorithm if now.algorithm in KINDS else next(iter(KINDS))
-        method = Choice(_("Method"), "homework_method", self._choose_method)
+        self._method = method = Choice(_("Method"), "homework_method", self._choose_method)
         method.offer([(name, _(METHODS[name].title)) for name in KINDS], algorithm)
         names = button(_("Class list…"), "homework_names", self._choose_list)
         names.setAutoDefault(False)
@@ -57,16 +58,17 @@ class HomeworkDialog(Dialog):
         self._shared_rows = self._form.rowCount()
         self._choose_method(algorithm)
         self._use_count()
-        about = _(
+        text = _(
             "Makes a sheet to print for each student, a worked key, and a table for marking. "
             "Keep the seed to yourself: it makes the same key again."
         )
-        self.setMinimumWidth(480)
+        about = label(text, wrap=True)
+        about.setFixedWidth(round(470 * theme().scale))
         save = button(_("Save in a folder…"), "homework_save", self._check, "main")
-        self.fill(
-            column(label(about, wrap=True), self._form, self._problem, None, spacing=12), save
-        )
+        self.fill(column(about, self._form, self._problem, spacing=12), save)
         save.setDefault(True)
+        if box := self.layout():  # It grows and shrinks with the fields and the messages.
+            box.setSizeConstraint(box.SizeConstraint.SetFixedSize)
         self.finished.connect(self._worker.close)
 
     def _choose_method(self, algorithm: str) -> None:
@@ -76,6 +78,7 @@ class HomeworkDialog(Dialog):
         kind, options = KINDS[algorithm], all_options(algorithm)
         self._given = {"algorithm": algorithm}
         self._problem.hide()
+        previous: QWidget = self._method
         for name in (*kind.spans, *kind.options):
             title = _(TITLES.get(name) or term_of(name, algorithm).name)
             key, keep = f"homework_{name}", partial(self._keep, name)
@@ -97,6 +100,8 @@ class HomeworkDialog(Dialog):
             else:
                 continue
             self._form.addRow(label(title, "muted"), field)
+            self.setTabOrder(previous, field)
+            previous = field
 
     def _keep(self, name: str, value: object) -> None:
         self._given[name] = value

@@ -29,6 +29,8 @@ def test_the_window_makes_the_same_homework_as_the_command(user, tmp_path, capsy
     user.click("homework_names")
     user.answer_file_dialog(names)
     assert user.reads("homework_who").startswith("<b>Ann</b> · 山田 · 山田 (2)\nLine 4 repeats")
+    who = user.find("homework_who")
+    assert who.height() >= who.heightForWidth(who.width())
     user.find("homework_seed").selectAll()
     QTest.keyClicks(user.find("homework_seed"), "41")  # With no Enter.
     save(user, tmp_path)
