@@ -52,20 +52,21 @@ class HomeworkDialog(Dialog):
         students = row(self._count, names)
         students.setStretch(0, 1)
         self._form.addRow(label(_("Students"), "muted"), students)
-        self._form.addRow("", self._who)
+        self._form.addRow(self._who)
         self._form.addRow(label(_("Seed"), "muted"), self._seed)
         self._form.addRow(label(_("Method"), "muted"), method)
         self._shared_rows = self._form.rowCount()
-        self._choose_method(algorithm)
-        self._use_count()
         text = _(
             "Makes a sheet to print for each student, a worked key, and a table for marking. "
             "Keep the seed to yourself: it makes the same key again."
         )
         about = label(text, wrap=True)
-        about.setFixedWidth(round(470 * theme().scale))
+        for each in (about, self._who):
+            each.setFixedWidth(round(470 * theme().scale))
         save = button(_("Save in a folder…"), "homework_save", self._check, "main")
         self.fill(column(about, self._form, self._problem, spacing=12), save)
+        self._choose_method(algorithm)
+        self._use_count()
         save.setDefault(True)
         if box := self.layout():  # It grows and shrinks with the fields and the messages.
             box.setSizeConstraint(box.SizeConstraint.SetFixedSize)
@@ -109,7 +110,12 @@ class HomeworkDialog(Dialog):
 
     def _use_count(self, count: int = 0) -> None:
         self._list = None
-        self._who.setText(_("The sheets are numbered. With a class list, they carry the names."))
+        self._say_who(_("The sheets are numbered. With a class list, they carry the names."))
+
+    def _say_who(self, text: str) -> None:
+        self._who.setText(text)
+        self._who.setMinimumHeight(0)  # Or it would count in the height that is needed.
+        self._who.setMinimumHeight(self._who.heightForWidth(self._who.width()))  # A form clips it.
 
     def _choose_list(self) -> None:
         def read(path: Path) -> None:
@@ -121,7 +127,7 @@ class HomeworkDialog(Dialog):
         self._list, names = found, found.names
         self._count.display(len(names))
         some = names if len(names) < 4 else [*names[:2], "…", names[-1]]
-        self._who.setText("\n".join([" · ".join(some), *found.notes[:5]]))
+        self._say_who("\n".join([" · ".join(some), *found.notes[:5]]))
         self._problem.hide()
 
     def _refuse(self, error: Exception) -> None:
