@@ -143,13 +143,15 @@ def film_for(path: Path, figure: Figure, scene: Scene, finished: Finished | None
     """What draws the scene's tab into this file. `finished` is the tab's study, if it has one."""
     if not is_film(path, figure, scene.experiment):
         return Still(path, slide_for(figure, scene, finished), figure)
-    slide = slide_for(replace(figure, size=USUAL_SIZE), scene, finished)
+    slide = slide_for(replace(figure, size=USUAL_SIZE), scene, finished, moves=True)
     return (Gif if path.suffix.lower() == ".gif" else Pdf)(path, slide, figure)
 
 
-def slide_for(figure: Figure, scene: Scene, finished: Finished | None) -> AnySlide:
+def slide_for(
+    figure: Figure, scene: Scene, finished: Finished | None, moves: bool = False
+) -> AnySlide:
     if figure.layout in ("plot", "grid") and has_steps(scene.experiment):
-        return Plate(figure)
+        return Plate(figure, moves)
     shape = figure.shape or 16 / 9
     slide = Slide(shape) if scene.experiment.view.tab == "run" else TabSlide(scene, finished, shape)
     add_title(slide, figure.title)

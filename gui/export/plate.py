@@ -76,8 +76,9 @@ class Panel(QWidget):
         content = drawn_card(frame)
         self._card = None if content is None else KINDS[type(content)](None)
         if self._card is not None:
-            pictures.addWidget(self._card, round(1.05 * height))
-            width += 1.05 * height + GAP
+            beside = max(height, width / 2)
+            pictures.addWidget(self._card, round(beside))
+            width += beside + GAP
         self.natural = QSize(round(width), round(height)) * theme().scale
         box = column(self.caption, pictures, spacing=4)
         box.setStretch(1, 1)
@@ -99,11 +100,13 @@ class Panel(QWidget):
 class Plate(QWidget):
     """In a grid each scene adds its panels. Otherwise it takes the place of the one before."""
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure, is_film: bool) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._figure, self._is_grid = figure, figure.layout == "grid"
+        self._is_film = is_film
+        """Then it keeps room for a legend, which a later step may need."""
         self._title, self._legend = title_label(figure.title), Legend()
         for part in (self._title, self._legend):
             part.setParent(self)
@@ -207,7 +210,7 @@ class Plate(QWidget):
         for each in captions:
             each.setFixedHeight(caption)
         title = self._title.heightForWidth(width) + 8 if self._figure.title else 0
-        legend = self._legend.height() + 4 if any(self._key()) else 0
+        legend = self._legend.height() + 4 if self._is_film or any(self._key()) else 0
         height = title + legend + rows * (cell.height() + caption + 4 * bool(caption) + GAP) - GAP
         whole = QSize(width + 2 * MARGIN, height + 2 * MARGIN)
         if shape := self._figure.shape:

@@ -1,11 +1,20 @@
 """A frame laid out for saving: the window's own picture, readouts and sentence, off screen."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import cast
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
-from PySide6.QtWidgets import QAbstractScrollArea, QBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QBoxLayout,
+    QLabel,
+    QToolButton,
+    QWidget,
+)
 
 from centroidlab.algorithms.core.cards import Dial
 from centroidlab.gui.panels.caption import Caption
@@ -98,14 +107,24 @@ def paint(widget: QWidget, painter: QPainter, region: QRegion | None = None) -> 
     region = QRegion(widget.rect()) if region is None else region
     painter.setClipRegion(region)
     painter.fillRect(widget.rect(), QColor(theme().surface))
-    # Buttons mean nothing in a picture, and a timing would make it differ from run to run.
-    unwanted = [*widget.findChildren(QToolButton), *widget.findChildren(QLabel, "time")]
-    tools = [tool for tool in unwanted if tool.isVisible()]
-    for tool in tools:
-        tool.hide()
-    widget.render(painter, region.boundingRect().topLeft(), region, QWidget.RenderFlag.DrawChildren)
-    for tool in tools:
-        tool.show()
+    with _without_controls(widget):
+        corner = region.boundingRect().topLeft()
+        widget.render(painter, corner, region, QWidget.RenderFlag.DrawChildren)
+
+
+@contextmanager
+def _without_controls(widget: QWidget) -> Iterator[None]:
+    """Buttons and hints mean nothing in a picture, and a timing would differ from run to run."""
+    labels = [each for each in widget.findChildren(QLabel) if each.objectName() in ("time", "hint")]
+    with ExitStack() as restore:
+        for part in (*widget.findChildren(QToolButton), *labels):
+            if part.isVisible():
+                part.hide()
+                restore.callback(part.show)
+        for spinner in widget.findChildren(QAbstractSpinBox):
+            restore.callback(spinner.setButtonSymbols, spinner.buttonSymbols())
+            spinner.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        yield
 
 
 def image_of(widget: QWidget, width: int, height: int | None = None) -> QImage:

@@ -16,6 +16,7 @@ from centroidlab.resources.report.figure import PANEL_LETTERS, Figure
 
 LONGEST_FILM = 1200
 """Steps."""
+MOST_TILES = 20
 
 
 def every_step(builder: SceneBuilder, experiment: Experiment) -> Iterator[Scene]:
@@ -46,6 +47,17 @@ def chosen_steps(builder: SceneBuilder, experiment: Experiment, figure: Figure) 
     yield from _scenes(builder, whole, positions)
 
 
+def scene_at(builder: SceneBuilder, experiment: Experiment, position: int) -> Scene:
+    """A hierarchy of images begins with a tile for each, which no page holds. It is plotted."""
+    experiment = replace(experiment, position=position)
+    scene = builder.build(experiment)
+    for frame in scene.frames:
+        is_crowded = len(frame.numbers) > max(MOST_TILES, frame.settings.k or 0)
+        if frame.picture == "tiles" and is_crowded and not experiment.view.picture:
+            return builder.build(experiment.viewed(picture="scatter"))
+    return scene
+
+
 def _plain(experiment: Experiment) -> Experiment:
     return replace(experiment, lesson=None).viewed(pick=None)
 
@@ -53,7 +65,7 @@ def _plain(experiment: Experiment) -> Experiment:
 def _scenes(builder: SceneBuilder, whole: Experiment, positions: list[int]) -> Iterator[Scene]:
     for done, position in enumerate(positions):
         checkpoint(done / len(positions))
-        yield builder.build(whole.at(position))
+        yield scene_at(builder, whole, position)
 
 
 def _telling(end: Scene) -> list[int]:

@@ -43,7 +43,8 @@ class ChooseKPage(StudyPage):
         lower = QGridLayout()
         lower.setHorizontalSpacing(18)
         lower.addLayout(row(label(_("Silhouettes for k"), "title"), self._chosen, None), 0, 0)
-        lower.addWidget(label(_("The best run for each k; click one to open it"), "title"), 0, 1)
+        hint = label(_("Click one to open it."), "small", "hint")
+        lower.addLayout(row(label(_("The best run for each k"), "title"), hint, None), 0, 1)
         for place, (part, share) in enumerate(((self.silhouettes, 1), (self.table, 2))):
             lower.addWidget(part, 1, place)
             lower.setColumnStretch(place, share)

@@ -16,10 +16,11 @@ import tomlkit
 from centroidlab.algorithms import InputError, Run, Settings
 from centroidlab.resources.experiment.archive import has_changed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
+from centroidlab.resources.experiment.moments import furthest
 from centroidlab.resources.experiment.opening import open_data
 from centroidlab.resources.experiment.saved import save
 from centroidlab.resources.files import written
-from centroidlab.resources.lessons.figures import LETTERS, furthest
+from centroidlab.resources.lessons.figures import LETTERS
 from centroidlab.resources.lessons.pages import UNSET, changed, open_page, with_plain_keys
 from centroidlab.resources.lessons.prose import as_markdown
 from centroidlab.resources.lessons.script import content_of, lesson_from, table_in

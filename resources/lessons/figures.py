@@ -13,6 +13,7 @@ from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.studies.results import picks_at_limit
 from centroidlab.resources.experiment.experiment import View
 from centroidlab.resources.experiment.lesson import Quantity
+from centroidlab.resources.experiment.moments import position_of
 
 FIGURE = re.compile(r"\{([a-z][\w. ]*)\}")
 LETTERS = tuple("abcd")
@@ -20,38 +21,11 @@ COUNTS = ("right", "changed", "iteration", "impossible", "noise", "clusters")
 MEASURES = (*SCORE_NAMES, "objective", "lower_bound", *COUNTS)
 FACTS = ("k", "seed", "rows", "distinct")
 CRITERIA = ("elbow", "silhouette", "bic", "aic")
-MOMENTS = ("start", "end", "best")
 
 
 def filled(text: str, figures: Mapping[str, str]) -> str:
     """For a title or a choice, which is one line of plain text."""
     return FIGURE.sub(lambda match: figures.get(match[1], match[0]), " ".join(text.split()))
-
-
-def position_of(run: Run, moment: int | str) -> int:
-    """The position of a moment, or the last if the run ends sooner."""
-    named = re.fullmatch(r"(\w+) ([1-9]\d{0,5})", str(moment))
-    if named and named[1] in run.method.phases:
-        position, left = 0, int(named[2])
-        while left and run.reach(position + 1) > position:
-            position += 1
-            left -= run.steps[position].phase == named[1]
-        return position
-    if isinstance(moment, int) or moment == "start":
-        return run.reach(moment if isinstance(moment, int) else 0)
-    if moment not in ("end", "best"):
-        raise unknown(
-            N_("moment"), moment, (*MOMENTS, *(f"{name} N" for name in run.method.phases))
-        )
-    end = run.reach(None)
-    if moment == "end":
-        return end
-    return max(run.steps, key=lambda step: step.scores.accuracy if step.scores else -1).position
-
-
-def furthest(runs: Sequence[Run], moment: int | str) -> int:
-    """The position at which every one of the runs has reached a moment."""
-    return max(position_of(run, moment) for run in runs)
 
 
 def measured(step: Step, measure: str) -> float:

@@ -22,9 +22,10 @@ from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.choices import as_typed
 from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.lesson import Lesson, Page, Progress, Scope, Table
+from centroidlab.resources.experiment.moments import furthest
 from centroidlab.resources.experiment.opening import no_such_name, open_data
 from centroidlab.resources.experiment.work import as_given
-from centroidlab.resources.lessons.figures import LETTERS, Figures, furthest
+from centroidlab.resources.lessons.figures import LETTERS, Figures
 from centroidlab.resources.lessons.folder import file_within
 from centroidlab.resources.lessons.mistakes import at_key, converted, on_page
 from centroidlab.resources.lessons.questions import ask, number_asked

@@ -14,13 +14,13 @@ from centroidlab.algorithms.centroids import CentroidMethod
 from centroidlab.algorithms.starts import row_named
 from centroidlab.resources.experiment.experiment import Focus
 from centroidlab.resources.experiment.lesson import Page, Quantity, Question
+from centroidlab.resources.experiment.moments import position_of
 from centroidlab.resources.lessons.figures import (
     FIGURE,
     LETTERS,
     MEASURES,
     Figures,
     measured,
-    position_of,
     usual_tolerance,
     written,
 )

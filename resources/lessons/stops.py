@@ -6,7 +6,7 @@ from centroidlab.algorithms import InputError, Run
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.resources.experiment.experiment import View
 from centroidlab.resources.experiment.lesson import Page, Question
-from centroidlab.resources.lessons.figures import furthest
+from centroidlab.resources.experiment.moments import furthest
 
 TABS_WITH_STEPS = ("run", "compare", "pairs")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +27,7 @@ DESK, PHONE = ((800, 480), (500, 340)), ((344, 360), (344, 260))
 """The width and the height of a picture, alone and among others. The page scales it to fit."""
 CARD, WIDE_CARD = (320, 190), (480, 240)
 """A card's width, and its height if it is a chart."""
-TALLEST = 3000
+TALLEST, PHOTO_SIDE = 3000, 360
 
 
 class Easel:
@@ -41,7 +42,9 @@ class Easel:
         with self._in_look():
             size = (PHONE if self._is_narrow else DESK)[0 if is_alone else 1]
             stage = self._widget(place, Stage, *size)
-            stage.show_frame(replace(frame, cards=()))
+            stage.setFixedHeight(size[1])
+            photo = frame.photo and (_sampled(frame.photo[0]), _sampled(frame.photo[1]))
+            stage.show_frame(replace(frame, cards=(), photo=photo))
             lay_out_now()
             while scrolls(stage) and stage.height() < TALLEST:  # A picture cannot be scrolled.
                 stage.setFixedHeight(stage.height() + 60)
@@ -110,3 +113,10 @@ class Easel:
             yield
         finally:
             use_theme(before)
+
+
+def _sampled(photo: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Small enough to keep for each step. Averaging would invent colours, so pixels are picked."""
+    stride = max(max(photo.shape[:2]) / PHOTO_SIDE, 1)
+    down, across = (np.arange(0, side - 0.5, stride).astype(int) for side in photo.shape[:2])
+    return np.ascontiguousarray(photo[np.ix_(down, across)])

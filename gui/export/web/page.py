@@ -5,7 +5,7 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from html import escape
 from itertools import pairwise
@@ -21,6 +21,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.core.cards import Dial
 from centroidlab.gui.export.pictures import write_bytes
+from centroidlab.gui.export.steps import scene_at
 from centroidlab.gui.export.tab_slide import Finished
 from centroidlab.gui.export.web import words as web_words
 from centroidlab.gui.export.web.drawings import Drawings
@@ -38,8 +39,8 @@ from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.report.exports import has_steps
 from centroidlab.resources.report.printable import marked
 
-MOST_STEPS, MOST_LESSON_STEPS = 300, 60
-"""Of a run, and of each page of a lesson. Of more, so many are chosen."""
+MOST_STEPS, MOST_LESSON_STEPS, MOST_PHOTO_STEPS = 300, 60, 20
+"""Of a run, of each page of a lesson, and of a photo's run. Of more, so many are chosen."""
 LARGEST = 100
 """Megabytes of pictures, before they are compressed. A phone has to hold them all."""
 
@@ -163,10 +164,11 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
     if not has_steps(page):
         yield 0, Shot(builder.build(shown), chapter, 0, finished)
         return
-    played = builder.build(shown.at(END)).played
-    length = played[-1] + 1
+    end = builder.build(shown.at(END))
+    played, length = end.played, end.experiment.position + 1
     asked, first = (min(each.position, length - 1) for each in (page, shown))
     most = MOST_LESSON_STEPS if page.lesson else MOST_STEPS
+    most = MOST_PHOTO_STEPS if end.main.picture == "photo" else most
     stops = page.lesson.stops if page.lesson else ()
     positions = sorted({*(played[i] for i in _thinned(len(played), most)), asked, first, *stops})
     chapter["first"] = positions.index(first)
@@ -175,7 +177,7 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
         text = _("This page shows {shown:,} of the run's {length:,} steps.")
         chapter["thinned"] = text.format(shown=len(positions), length=length)
     for done, (position, following) in enumerate(pairwise([*positions, length])):
-        scene = builder.build(replace(shown, position=position))
+        scene = scene_at(builder, shown, position)
         yield done / len(positions), Shot(scene, chapter, following)
 
 

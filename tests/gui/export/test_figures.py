@@ -111,6 +111,12 @@ def test_an_svg_looks_like_the_png_without_any_font(export):
     assert np.corrcoef(drawn.ravel(), wanted.ravel())[0, 1] > 0.9
 
 
+def test_a_hierarchy_of_images_is_plotted_until_its_tiles_fit(export):
+    flags = "mnist", "--rows", 60, "--algorithm", "hierarchical", "--layout", "plot", "--at"
+    for moment, is_plotted in (("start", True), ("end", False)):
+        assert ("Component 1" in " ".join(texts(export("a.svg", *flags, moment)))) == is_plotted
+
+
 def test_a_photo_is_itself_unless_it_has_a_layout(export):
     flags = "coffee", "-k", 2, "--at", 1, "--iterations", 1
     assert QImage(export("a.png", *flags)).size().toTuple() == (600, 400)
