@@ -214,3 +214,8 @@ def test_importing_the_package_loads_nothing_of_the_checker():
     code = "import sys, centroidlab.resources; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"psutil", "cloudpickle", "centroidlab.resources.checking"} & set(loaded)
+
+
+def test_code_that_is_not_there_is_refused_before_a_window_opens(capsys):
+    assert main(["iris", "--code", "gone.py"]) == 2
+    assert "“gone.py”. There is no such file" in capsys.readouterr().err
