@@ -34,7 +34,8 @@ class WorksheetDialog(Dialog):
         self._controller, self._worker = controller, Worker(self)
         self._window, self._zoom = parent, 1.0
         if theme().scale > 1:  # The clicker goes on working.
-            self.addActions([each for each in parent.actions() if each.data() in ("step", "back")])
+            names = "step", "back", "click_on", "click_back"
+            self.addActions([action for action in parent.actions() if action.data() in names])
         self._tables: Sequence[Table] = ()
         self._parts: list[tuple[QLabel, TextTable]] = []
         self._title, self._note = label(role="heading"), label(role="small", wrap=True)

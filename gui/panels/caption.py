@@ -23,7 +23,7 @@ class Caption(QFrame):
         self._time.setToolTip(tip(_("The computing time from the start to this step.")))
         self._sentence = label(role="sentence", name="sentence", wrap=True)
         self._remarks = label(role="notice", name="notices", wrap=True)
-        head = row(
+        self._head = head = row(
             label(_("Iteration"), "heading"), self._iteration, 8, self._stop, self._time, spacing=5
         )
         head.setStretch(3, 1)
@@ -50,6 +50,7 @@ class Caption(QFrame):
             self._sentence.setText(pick_sentence(frame.data, frame.settings, frame.picked))
         remarks = sentences.remarks(method, frame.steps, state.position, frame.shows_classes)
         say(self._remarks, "\n".join(remarks))
+        self._head.setSpacing(round(5 * theme().scale))
         across, down = round(15 * theme().scale), round(9 * theme().scale ** 0.5)
         self._box.setContentsMargins(across, down, across, down)
         self._hold_height(frame)

@@ -27,12 +27,12 @@ from centroidlab.gui.style.widgets import (
 from centroidlab.gui.views.cards.deck import SPACING, Deck, FoldingCard, Links
 from centroidlab.resources.experiment.choices import start_has_seen_classes
 
-WIDTH, CODE_WIDTH = 332, 440
+WIDTH = 332
 
 
 class Cards(QWidget):
     wants_table = Signal()
-    has_wide_card = False
+    has_wide_card = _has_wide_own = False
 
     def __init__(self, controller: Controller, gestures: Gestures) -> None:
         super().__init__()
@@ -83,7 +83,6 @@ class Cards(QWidget):
         self._ask_more.setAccessibleName(self._ask_more.text())
         self._notes.follow()
         applies = {*self._set.show_frame(frame), *["notes"] * view.notes}
-        self.setMinimumWidth(CODE_WIDTH if view.code and "recipe" in applies else WIDTH)
         asks_for_notes = self.isVisible() and view.notes and cards["notes"].isHidden()
         for name, card in cards.items():
             card.setVisible(name in applies)
@@ -91,7 +90,8 @@ class Cards(QWidget):
             self._notes.setFocus()  # Without the focus, typing would set off the shortcuts.
         self._document = scene.experiment.document
         beside = [each for each in frame.cards if not each.card.under]
-        self.has_wide_card = any(each.card.wide and each.content for each in beside)
+        self._has_wide_own = any(each.card.wide and each.content for each in beside)
+        self.has_wide_card = self._has_wide_own or (view.code and "recipe" in applies)
         self._deck.show(frame, self._links.take(beside), self.width())
         self._fit()
 
@@ -115,7 +115,7 @@ class Cards(QWidget):
         room -= sum(card.body_height() for card in shown if card.wish)
         for card in shown:
             # A click on a wide card may open the inspector, and must not fold that card.
-            is_needed = card in (shown[0], *asked_for, *self._deck.cards[: self.has_wide_card])
+            is_needed = card in (shown[0], *asked_for, *self._deck.cards[: self._has_wide_own])
             # A table too long for any window scrolls, under the curves rather than instead of them.
             scrolls = card.body_height() >= 0.6 * self.height() and not self._deck.cards
             needed = 0 if scrolls else card.body_height()

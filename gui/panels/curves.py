@@ -14,6 +14,9 @@ from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import tip
 
+SCORE_STEP = 0.05
+"""The axis of a score ends on multiples of it."""
+
 
 def along(step: Step) -> float:
     """An update stands half-way between its assign and the next."""
@@ -54,7 +57,7 @@ class Curve(Chart):
 class ScoreCurves(Curve):
     def __init__(self) -> None:
         super().__init__("score_curves", _("Accuracy and F-value"))
-        self.y_text, self.y_step = lambda y: f"{y:.2f}", 0.05
+        self.y_text, self.y_step = lambda y: f"{y:.2f}", SCORE_STEP
         self.setToolTip(tip(_("Blue: accuracy. Grey: F-value. Click to go to an iteration.")))
 
     def show_frame(self, frame: Frame) -> None:

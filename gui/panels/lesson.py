@@ -215,3 +215,4 @@ class LessonPanel(QWidget):
                 is_good = is_right(progress.question, place)
                 set_role(choice, "right" if is_good else "wrong" * (place == progress.answer))
             self._grid.addWidget(choice, place // across, place % across)
+            choice.show()  # Until then it would not be measured.

@@ -27,11 +27,9 @@ from centroidlab.gui.style.widgets import (
 )
 from centroidlab.gui.views.cards.deck import MARGIN, FoldingCard, MethodCard
 
-ASKED_FOR, USUAL, EXTRA = 3.0, 0.7, 0.3
+PAGE, ASKED_FOR, USUAL, EXTRA = 9.0, 3.0, 0.7, 0.3
 """What it costs to leave a card out."""
 EXTRAS = ("table", "scores", "objective")
-SLACK = 1.015
-"""Type comes in whole pixels, so at another zoom a card can need a little more."""
 
 
 class Wall(QWidget):
@@ -108,20 +106,16 @@ class Wall(QWidget):
         wide |= {"recipe"} if view.code else set()
         asked = [*view.unfolded[::-1], "inspector", "recipe"]
         usual = [name for name in self._open if name not in EXTRAS]
-        wants = [Want("lesson", partial(self._most, "lesson"), ASKED_FOR, is_first=True)]
-        wants *= self._lesson is not None
+        page = Want("lesson", cache(partial(self._most, "lesson")), PAGE, columns=range(1))
+        wants = [page] if self._lesson else []
         for name in dict.fromkeys([*asked, *usual, *EXTRAS]):
             if name in self._open:
                 worth = ASKED_FOR if name in asked else USUAL if name in usual else EXTRA
-                wants.append(
-                    Want(
-                        name,
-                        cache(partial(self._most, name)),
-                        worth,
-                        name in wide,
-                        name == "objective" and len(self._value.text()) <= 6,
-                    )
-                )
+                is_slim = name == "objective" and len(self._value.text()) <= 6
+                want = Want(name, cache(partial(self._most, name)), worth, name in wide, is_slim)
+                if name == "inspector" and self._lesson:  # A page may say "on the right".
+                    want = want._replace(columns=range(1, 2))
+                wants.append(want)
         return wants
 
     @property
@@ -141,8 +135,8 @@ class Wall(QWidget):
 
     def _most(self, name: str, width: int) -> float:
         """At desk size. Within a run a card never gives room back, so that all hold still."""
-        needed = SLACK * self._needs(name, round(width * self._scale)) / self._scale
-        if needed > self._tallest.get((name, width), 0) + 1:
+        needed = self._needs(name, round(width * self._scale)) / self._scale
+        if needed > self._tallest.get((name, width), -1) + 0.5:
             self._tallest[name, width] = needed
         return self._tallest[name, width]
 
@@ -157,16 +151,22 @@ class Wall(QWidget):
         )
         if situation != self._planned_for:
             self._planned_for, self._tallest = situation, {}
-        known, wants = dict(self._tallest), self._wants(scene)
-        for want in wants if known else ():
-            if want.name in self._plan.places:
-                want.height(self._plan.widths[self._plan.places[want.name]])
-        if not known or known != self._tallest:
-            self._plan = best_plan(wants, *(self.size().toSizeF() / theme().scale).toTuple())
+        # Type comes in whole pixels, so a new zoom can change what the cards need.
+        for _round in range(3):
+            if self._tallest and not self._has_grown():
+                break
+            size = self.size().toSizeF() / theme().scale
+            self._plan = best_plan(self._wants(scene), size.width(), size.height())
             self._zoom_cards()
         self._place(self._picture)
         if self._lesson is not None:
             self._lesson.fit_type()
+
+    def _has_grown(self) -> bool:
+        known = dict(self._tallest)
+        for name, place in self._plan.places.items():
+            self._most(name, self._plan.widths[place])
+        return known != self._tallest
 
     def _zoom_cards(self) -> None:
         zoom, scale = self._plan.zoom, self._scale

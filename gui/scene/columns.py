@@ -31,8 +31,8 @@ class Want(NamedTuple):
     is_wide: bool = False
     is_slim: bool = False
     """Alone, it is not worth a whole column."""
-    is_first: bool = False
-    """It belongs in the first column."""
+    columns: range = range(2)
+    """Those that it may stand in."""
 
 
 class Plan(NamedTuple):
@@ -56,7 +56,7 @@ def best_plan(wants: Sequence[Want], width: float, height: float) -> Plan:
             if len(places) < len(wants):
                 places, cost = _packed(wants, widths, height / zoom, LINKS + GAP)
             if len(set(places.values())) == len(widths):
-                cost -= math.log(zoom) + 0.4 * math.log(picture)
+                cost -= 1.4 * math.log(zoom) + 0.4 * math.log(picture)
                 cost += 4 * max(FAIR_PICTURE - picture, 0)
                 plans.append(Plan(zoom, widths, places, cost))
     return min(plans, key=lambda plan: plan.cost)
@@ -69,7 +69,7 @@ def _packed(
     rooms, places, cost = [height] * len(widths), dict[str, int](), 0.0
     rooms[-1] -= kept
     for want in wants:
-        columns = [0] if want.is_first else range(len(widths))
+        columns = [each for each in want.columns if each < len(widths)]
         spare = {each: rooms[each] - want.height(widths[each]) for each in columns}
         # A card that is taller than the screen scrolls, in a column of its own.
         possible = [each for each in columns if spare[each] >= 0 or each not in places.values()]

@@ -14,7 +14,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.stepping.preparation import sample_key
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.panels.chart import Series
-from centroidlab.gui.panels.curves import Curve, objective_series, score_series
+from centroidlab.gui.panels.curves import SCORE_STEP, Curve, objective_series, score_series
 from centroidlab.gui.panels.readouts import reading
 from centroidlab.gui.panels.verdict import VerdictPanel
 from centroidlab.gui.scene.frame import Frame, Scene
@@ -262,6 +262,7 @@ class ComparePage(Page):
             titled.curve.setAccessibleName(title)
             titled.curve.steps = max((frame.steps for frame in frames), key=len)
             titled.curve.y_text = y_text
+            titled.curve.y_step = 0 if y_text is numbers.number else SCORE_STEP
             titled.curve.plot(series)
 
 

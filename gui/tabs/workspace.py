@@ -24,6 +24,7 @@ from centroidlab.gui.scene.builder import picture_choices
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import Choice, MenuButton, column, panel, row
 from centroidlab.gui.tabs.page import Page
 from centroidlab.gui.tabs.tabs import TABS
@@ -85,7 +86,8 @@ class Workspace(QWidget):
         self._tab_row = panel(row(self._tabs, None, self._picture, self._show))
         self._stack = QStackedLayout()
         self._stack.addWidget(self.stage)
-        self._card = panel(column(self._toolbar, self._stack, spacing=8, margin=(12, 9)), "card")
+        self._inside = column(self._toolbar, self._stack, spacing=8, margin=(12, 9))
+        self._card = panel(self._inside, "card")
         self._middle = column(self._tab_row, self._card, self._caption, spacing=7)
         self._middle.setStretchFactor(self._card, 1)
 
@@ -157,17 +159,22 @@ class Workspace(QWidget):
         """Leave only the picture, the open cards and the sentence."""
         if is_on and self._wall is None:
             self._build_for_presenter()
-        if self._wall is not None and is_on != self._is_presenting:
+        is_change = is_on != self._is_presenting
+        if self._wall is not None and is_change:
             if is_on:
                 self._middle.removeWidget(self._card)
             else:
                 self._wall.hold(None, None)
                 self._middle.insertWidget(1, self._card, 1)
                 self._controls.hide()
-        self._is_presenting = is_on
+        self._is_presenting, scale = is_on, theme().scale
+        self._middle.setSpacing(round(7 * scale))
+        self._inside.setContentsMargins(*[round(side * scale**0.7) for side in (12, 9, 12, 9)])
         self.setAttribute(Qt.WidgetAttribute.WA_Hover, is_on)
         if self._scene is not None:
             self.show_scene(self._scene)
+        if is_change:  # Moving the picture to another parent took the keyboard from it.
+            (self.page or self.stage).setFocus()
         self.update()
 
     def _build_for_presenter(self) -> None:

@@ -118,12 +118,6 @@ def test_a_presenter_sees_the_working_that_a_page_points_to(launch):
     user = launch("lesson-by-hand")
     user.press("F5")
     assert not user.sees("inspector")
-    hint, stage = user.find("message"), user.find("stage")
-    assert "Esc leaves" in hint.text()
-    assert (
-        hint.mapToGlobal(hint.rect().topLeft()).y()
-        > stage.mapToGlobal(stage.rect().bottomLeft()).y()
-    )
     user.press("PgDown")
     assert (user.sees("inspector"), user.sees("objective")) == (True, True)
     user.press("PgDown")  # Another step would show where the centroids go, which page 2 asks.

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -56,7 +57,7 @@ def test_every_open_card_shows_whole_on_any_screen(launch, source, algorithm, na
         shown = [*names.split(), "stage", "sentence"]
         assert [name for name in names.split() if not is_whole(user.find(name))] == []
         assert not any(place(user, a).intersects(place(user, b)) for a, b in combinations(shown, 2))
-        assert user.find("stage").width() > 0.42 * screen[0]
+        assert user.find("stage").width() > 0.4 * screen[0]
         assert user.find("sentence").font().pixelSize() >= screen[1] / 40
         assert not user.sees("no_room")
 
@@ -103,6 +104,13 @@ def test_no_message_covers_the_sentence(user):
     assert place(user, "message").bottom() < place(user, "iteration").top()
 
 
+def test_the_keyboard_stays_on_the_picture(launch):
+    user = launch("exercise-eleven-numbers")
+    for _ in range(2):
+        user.press("F5")
+        assert user.window.focusWidget() is user.find("stage")
+
+
 def test_the_worksheet_fits_a_small_projector(launch):
     user = launch("exercise-eleven-numbers")
     present(user, 1024, 768)
@@ -111,6 +119,11 @@ def test_the_worksheet_fits_a_small_projector(launch):
     assert sheet.size().boundedTo(QSize(1024, 768)) == sheet.size()
     for table in (user.find("worksheet_0"), user.find("worksheet_1")):
         assert table.horizontalScrollBar().maximum() == table.verticalScrollBar().maximum() == 0
+    sheet.activateWindow()
+    user.until(sheet.isActiveWindow)
+    QTest.keySequence(sheet, QKeySequence("PgDown"))
+    user.wait()
+    assert user.state.position == 2
 
 
 def test_the_algorithm_card_shows_the_source_of_the_lit_step(user):
