@@ -14,6 +14,7 @@ from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.dialogs.preview import Preview
 from centroidlab.gui.export.pictures import USUAL_SIZE, is_film
+from centroidlab.gui.export.slide import lay_out_now
 from centroidlab.gui.style.widgets import Choice, button, column, label, panel, row, say
 from centroidlab.gui.views.photo import photo_image
 from centroidlab.resources.report import exports
@@ -134,6 +135,7 @@ class ExportDialog(Dialog):
 
         if self._preview.isHidden() == is_figure:
             self._preview.setVisible(is_figure)
+            lay_out_now()
             self.adjustSize()
 
         usual = _("The step on screen") if is_one_page else _("Every step")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.worker import Worker
 from centroidlab.gui.export.pictures import AnySlide, finished_page, slide_for
@@ -84,7 +85,10 @@ class Preview(Canvas):
 
     def _draw(self, scene: Scene, figure: Figure) -> None:
         if figure.is_of(scene.experiment.position):
-            self.show_image(self._draw_here(figure, self._image_of))
+            try:
+                self.show_image(self._draw_here(figure, self._image_of))
+            except InputError as error:
+                self._fail(error)
             return
         slide = self._slide = slide_for(figure, scene, self._finished())
         scenes = chosen_steps(self._builder, scene.experiment, figure)

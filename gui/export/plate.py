@@ -8,7 +8,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QWidget
 
+from centroidlab.algorithms import InputError
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.core.cards import Content
 from centroidlab.gui.export.slide import lay_out_now, scrolls, title_label
 from centroidlab.gui.scene.frame import Frame, Scene
@@ -26,6 +28,12 @@ MARGIN, GAP = 12, 18
 AXES = 58, 48
 """The room that a scatter plot's ticks and titles take, across and up."""
 TALLEST = 3000
+
+
+def check_pictured(scene: Scene) -> None:
+    """Feature pairs has no runs where the data has too few columns."""
+    if scene.experiment.view.tab != "run" and not scene.panes:
+        raise InputError(N_("This tab has no steps to choose from. Open a run."))
 
 
 def drawn_card(frame: Frame) -> Content | None:
@@ -125,6 +133,7 @@ class Plate(QWidget):
         return self.panels[0].stage
 
     def show_scene(self, scene: Scene) -> None:
+        check_pictured(scene)
         is_alone = not self._is_grid and len(scene.frames) == 1
         self._runs, self._names = self._runs or [[] for _frame in scene.frames], scene.titles
         for run, frame in zip(self._runs, scene.frames, strict=True):

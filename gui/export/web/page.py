@@ -21,6 +21,7 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.core.cards import Dial
 from centroidlab.gui.export.pictures import write_bytes
+from centroidlab.gui.export.plate import check_pictured
 from centroidlab.gui.export.steps import scene_at
 from centroidlab.gui.export.tab_slide import Finished
 from centroidlab.gui.export.web import words as web_words
@@ -72,6 +73,7 @@ class WebPage:
             self._chapters.append(chapter)
             self._title = self._title or web_words.title_of(scene)
         if has_steps(scene.experiment):
+            check_pictured(scene)
             titles = web_words.pane_titles(scene)
             panes = [
                 self._pane(scene, place) | {"title": each} for place, each in enumerate(titles)

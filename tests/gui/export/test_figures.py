@@ -189,3 +189,11 @@ def test_the_dialog_exports_the_step_on_screen_as_one_page(user, tmp_path):
     user.click("confirm_export")
     user.answer_file_dialog(tmp_path / "one.pdf")
     assert pages(tmp_path / "one.pdf") == 1
+
+
+def test_feature_pairs_of_one_column_has_no_plot(launch, qtbot):
+    user = launch([1, 2, 8, 9], k=2)
+    user.press("Ctrl+5", "Ctrl+E")
+    user.choose("export_layout", "The picture alone")
+    qtbot.waitUntil(lambda: not user.find("export_preview").is_busy)
+    assert "Open a run" in user.reads("export_problem")
