@@ -14,6 +14,7 @@ import numpy as np
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Flags, Floats, Ints
 from centroidlab.algorithms.base.chunks import checkpoint
+from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.options import OneOf, Term
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
@@ -220,6 +221,14 @@ class Hierarchical(Method):
 
     def cards(self, moment: Moment) -> Sequence[Card]:
         return self._merging(moment.now).cards(self._is_done(moment.now))
+
+    def counter(self, step: Step) -> tuple[str, str]:
+        n, done = len(self.data), max(step.position - 1, 0) // 2
+        first, last = n - self.plan[done] + 1, n - self.plan[done + 1]
+        text = _("{number} of {total:,}")
+        if step.position and first < last:
+            return _("Merges"), text.format(number=f"{first:,}–{last:,}", total=n - 1)
+        return _("Merge"), text.format(number=f"{last if step.position else 0:,}", total=n - 1)
 
     def sentence(self, steps: Sequence[Step], now: Snapshot) -> str:
         return self._merging(now).sentence()

@@ -187,6 +187,10 @@ class Method(ABC):
 
     # In words
 
+    def counter(self, step: Step) -> tuple[str, str]:
+        """For a step's heading: what is counted, and how far the count is."""
+        return _("Iteration"), str(step.iteration)
+
     def sentence(self, steps: Sequence[Step], now: Snapshot) -> str:
         """What has just happened, with this step's numbers."""
         if now.phase == "start":

@@ -89,7 +89,7 @@ class Merging:
     # In words
 
     def sentence(self) -> str:
-        merges, total = self.merges, self.tree.n - 1
+        merges = self.merges
         if self.now.phase == "start":
             return _("Each {row} starts as a cluster of its own.").format(**self.data.nouns)
         if not merges:
@@ -103,16 +103,11 @@ class Merging:
             text = _("{a} and {b} merged at height {height}.")
         else:
             text = _(
-                "Merges {first:,} to {last:,} of {total:,}: the nearest two clusters merged, again "
-                "and again, up to height {height}. {k:,} are left."
+                "The nearest two clusters merged, again and again, up to height {height}. "
+                "{k:,} are left."
             )
-            values = {"first": merges.start + 1, "last": merges.stop, "total": total, "k": self.k}
-            return text.format(height=rounded(self._height(merges[-1]), 0), **values)
-        return _("Merge {number:,} of {total:,}: {what}").format(
-            number=merges[0] + 1,
-            total=total,
-            what=text.format(a=a, b=b, height=rounded(self._height(merges[0]), 0)),
-        )
+        height = self._height(merges[0] if self.now.phase == "find" else merges[-1])
+        return text.format(a=a, b=b, k=self.k, height=rounded(height, 0))
 
     @staticmethod
     def ending(k: int) -> str:

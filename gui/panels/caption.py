@@ -23,8 +23,9 @@ class Caption(QFrame):
         self._time.setToolTip(tip(_("The computing time from the start to this step.")))
         self._sentence = label(role="sentence", name="sentence", wrap=True)
         self._remarks = label(role="notice", name="notices", wrap=True)
+        self._counted = label(role="heading")
         self._head = head = row(
-            label(_("Iteration"), "heading"), self._iteration, 8, self._stop, self._time, spacing=5
+            self._counted, self._iteration, 8, self._stop, self._time, spacing=5
         )
         head.setStretch(3, 1)
         words = column(head, self._sentence, self._remarks, None, spacing=2)
@@ -41,7 +42,9 @@ class Caption(QFrame):
 
     def show_frame(self, frame: Frame) -> None:
         method, state = frame.method, frame.state
-        self._iteration.setText(f"{state.iteration} · {sentences.phase_name(method, state.phase)}")
+        counted, count = sentences.heading_parts(method, state)
+        self._counted.setText(counted)
+        self._iteration.setText(count)
         self._stop.display(sentences.stop_text(method, state))
         self._time.setText(numbers.duration(state.seconds))
         if frame.picked is None:

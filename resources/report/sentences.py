@@ -40,9 +40,14 @@ def phase_name(method: Method, phase: str) -> str:
     return _("Start") if phase == "start" else _("Edited by hand")
 
 
+def heading_parts(method: Method, step: Step) -> tuple[str, str]:
+    """Such as `Iteration` and `3 · Assign`. A phase that only repeats the first is left out."""
+    (counted, count), phase = method.counter(step), phase_name(method, step.phase)
+    return counted, count if counted.startswith(phase) else f"{count} · {phase}"
+
+
 def heading(method: Method, step: Step) -> str:
-    iteration = _("Iteration {number}").format(number=step.iteration)
-    return f"{iteration} · {phase_name(method, step.phase)}"
+    return " ".join(heading_parts(method, step))
 
 
 def stop_text(method: Method, step: Step) -> str:

@@ -88,7 +88,7 @@ def test_every_export_and_the_worksheet_work(method, tmp_path, capsys, qapp):
     (source, settings), run = source_for(method), finished(method)
     exports = [f"--export={tmp_path}/run.{kind}" for kind in ("png", "svg", "gif", "pdf", "csv")]
     assert main(["run", source, *flags(settings), "--worksheet", *exports]) == 0
-    assert capsys.readouterr().out.count("Iteration 1 · ") == 1
+    assert len(re.findall(r"^(?:Iteration 1 · |Merge 1 of )", capsys.readouterr().out, re.M)) == 1
     pages = re.findall(rb"/Type /Page\b", (tmp_path / "run.pdf").read_bytes())
     assert len(pages) == len(run)
     with Image.open(tmp_path / "run.gif") as film, Image.open(tmp_path / "run.png") as still:

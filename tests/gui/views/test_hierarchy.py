@@ -5,11 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from centroidlab.algorithms import METHODS
+from centroidlab.algorithms import METHODS, Run
 from centroidlab.gui.panels.cards import WIDTH
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.tabs.tabs import TABS
 from centroidlab.resources.reading import Pasted
+from centroidlab.resources.report.sentences import heading
 
 EIGHT = Pasted("A 1 2; B 1.8 3.4; C 2.6 1.6; D 6 7.5; E 7 8.2; F 8.2 6.4; G 8 1.6; H 5.6 3")
 
@@ -27,6 +28,7 @@ def cell(user, text):
 
 def test_the_link_the_table_and_the_sentence_agree(user):
     assert "G and H are the nearest two clusters, at 2.78" in user.reads("sentence")
+    assert user.reads("iteration") == "5 of 7 · Find the nearest pair"
     assert user.frame.planes[0].link.text == "2.78"
     cells = [each for each, _box in user.find("distances").boxes()]
     assert [each.text for each in cells if each.look == "marked"] == ["2.78"]
@@ -68,6 +70,18 @@ def test_dragging_the_cut_changes_k_keeps_the_colours_and_is_one_undo(user):
     assert np.array_equal(user.state.labels[:6], before[:6])
     user.press("Ctrl+Z")
     assert user.frame.settings.k == 2
+
+
+def test_the_heading_counts_merges():
+    run = Run(np.arange(400) ** 2, algorithm="hierarchical", k=9)
+    run.finish()
+    headings = [heading(run.method, step) for step in run.steps]
+    assert headings[:3] == [
+        "Merge 0 of 399 · Start",
+        "Merges 1–80 of 399 · Find the nearest pair",
+        "Merges 1–80 of 399",
+    ]
+    assert headings[-1] == "Merge 391 of 399"
 
 
 def test_play_strides(launch):
