@@ -16,7 +16,7 @@ from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog, Role, ask, ask_for_path
 from centroidlab.gui.style.theme import theme
-from centroidlab.gui.style.widgets import Choice, Count, button, column, label, row, say
+from centroidlab.gui.style.widgets import Choice, Count, button, column, label, panel, row, say
 from centroidlab.resources.homework.class_list import MOST_STUDENTS, ClassList, read_class_list
 from centroidlab.resources.homework.kind import HAND_DISTANCES
 from centroidlab.resources.homework.output import FILES
@@ -63,10 +63,13 @@ class HomeworkDialog(Dialog):
         about = label(text, wrap=True)
         for each in (about, self._who):
             each.setFixedWidth(round(470 * theme().scale))
-        save = button(_("Save in a folder…"), "homework_save", self._check, "main")
-        self.fill(column(about, self._form, self._problem, spacing=12), save)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(8)
+        fields = panel(self._form)
         self._choose_method(algorithm)
         self._use_count()
+        save = button(_("Save in a folder…"), "homework_save", self._check, "main")
+        self.fill(column(about, fields, self._problem, spacing=12), save)
         save.setDefault(True)
         if box := self.layout():  # It grows and shrinks with the fields and the messages.
             box.setSizeConstraint(box.SizeConstraint.SetFixedSize)

@@ -1,13 +1,15 @@
 """The command `homework`, and what its PDFs hold."""
 
+import csv
 import json
 import re
+import shlex
 
 import pytest
 
 from centroidlab.gui.export.homework.paper import BOTTOM, LEFT, WIDTH, Paper
 from centroidlab.main import main
-from centroidlab.resources.homework.variants import KINDS
+from centroidlab.resources.homework.variants import KINDS, Homework
 
 
 @pytest.fixture
@@ -74,3 +76,22 @@ def test_a_failure_replaces_none_of_the_three_files(homework, tmp_path):
 def test_a_bad_request_makes_no_folder(homework, tmp_path, words, cause):
     assert cause in homework(*words, code=2)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_line_of_the_key_can_be_run_again(homework, tmp_path, capsys):
+    (variant,) = homework("--variants", 1, "--json")["variants"]
+    with (tmp_path / "out" / "key.csv").open(encoding="utf-8-sig", newline="") as file:
+        (line,) = csv.DictReader(file)
+    assert (
+        main(["run", "--points", line["points"], "--start-centres", line["start"], "--json"]) == 0
+    )
+    assert json.loads(capsys.readouterr().out)["centres"] == variant["centres"]
+
+
+def test_the_flags_at_the_foot_of_the_key_make_the_same_homework(homework):
+    given = {"start_weights": [1, 2], "start_variances": [[4], [9]], "fixed": "weights,variances"}
+    first = Homework({"algorithm": "gaussian", "seed": 5, **given}, 2)
+    again = homework(*shlex.split(first.flags), "--variants", 2, "--json")["variants"]
+    assert [each["points"] for each in again] == [
+        each.problem.points.tolist() for each in first.variants()
+    ]
