@@ -35,10 +35,11 @@ class MixtureKind(Kind):
         _run = Problem(np.arange(self.rows, dtype=float)[:, None] % 5, self.settings).run
 
     def is_fair(self, shares: Floats, m_step: Callable[[Floats], Iterable[Floats]]) -> bool:
-        """Each cluster leads in two rows, two rows are well shared, none is a sure
-        thing, and no call is close."""
-        leaders = np.bincount(shares.argmax(axis=1), minlength=self.k)
-        if leaders.min() < 2 or (shares.max(axis=1) < 0.9).sum() < 2 or kind.lead(-shares) < 0.1:
+        """Each cluster leads somewhere, some rows are well shared, and no call is close or sure."""
+        leads = np.bincount(shares.argmax(axis=1), minlength=self.k)
+        if leads.min() < (2 if self.k == 2 else 1) or (shares.max(axis=1) < 0.9).sum() < 2:
+            return False
+        if kind.lead(-shares) < 0.1:
             return False
         if kind.is_near_edge(shares, SHARE_DECIMALS) or shares.max() > 0.999:
             return False
@@ -109,17 +110,17 @@ class GaussianKind(MixtureKind):
 
     def attempt(self, random: np.random.Generator) -> Problem | None:
         k, settings = self.k, self.settings
-        tenths = 2 + random.multinomial(10 - 2 * k, np.full(k, 1 / k))
-        weights = given_weights(settings.start_weights or tenths.tolist(), k)
-        variances = np.ravel(settings.start_variances or random.integers(4, 33 // k + 1, k)) * 1.0
+        parts = 4 + np.diff([0, *np.sort(random.integers(0, 21 - 4 * k, k - 1)), 20 - 4 * k])
+        weights = given_weights(settings.start_weights or parts.tolist(), k)  # Twentieths.
+        variances = np.ravel(settings.start_variances or random.integers(6, 50 // k + 1, k)) * 1.0
         # Means about two standard deviations apart leave some points to be shared.
         deviation = np.sqrt(variances.mean())
         means = np.ceil(deviation * random.uniform(1.1, 2.3, k)).cumsum()
         means += np.round(self.top / 2 - means.mean() + random.uniform(-2, 2))
         # Each Gaussian in turn gives a point, and only the first of equal points is kept.
         drawn = (means + np.sqrt(variances) * random.uniform(-1.7, 1.7, (30, k))).round()
-        values = list(dict.fromkeys(drawn.ravel().tolist()))[: self.rows]
-        if len(values) < self.rows or not all(0 <= v <= self.top for v in [*values, *means]):
+        values = list(dict.fromkeys(drawn[(drawn >= 0) & (drawn <= self.top)]))[: self.rows]
+        if len(values) < self.rows or means[0] < 0 or means[-1] > self.top:
             return None
         x = np.sort(values)[:, None] + 0.0  # Rounding can give -0.
 
@@ -154,7 +155,7 @@ class CoinsKind(MixtureKind):
     title = N_("Two coins")
     spans: ClassVar = {
         "k": Span(2, 2, 2),
-        "rows": Span(4, 6, 10),
+        "rows": Span(4, 8, 10),
         "trials": Span(5, 10, 20),
         "iterations": Span(1, 1, 1),
     }
@@ -167,8 +168,8 @@ class CoinsKind(MixtureKind):
         self.top = self.settings.trials
 
     def attempt(self, random: np.random.Generator) -> Problem | None:
-        x = random.integers(1, self.top, (self.rows, 1)).astype(np.float64)
-        chances = random.integers(20, 81, (2, 1)) / 100
+        x = random.integers(0, self.top + 1, (self.rows, 1)).astype(np.float64)
+        chances = random.integers(15, 86, (2, 1)) / 100
         weights = given_weights(self.settings.start_weights or (1, 1), 2)
         if np.ptp(chances) < 0.1 or np.bincount(x[:, 0].astype(int)).max() > 3:
             return None
