@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "check", "load"]
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 
 def check(**functions: Callable[..., Any]) -> "Report":
