@@ -27,7 +27,7 @@ from centroidlab.gui.style.widgets import (
 )
 from centroidlab.gui.views.cards.deck import MARGIN, FoldingCard, MethodCard
 
-PAGE, ASKED_FOR, USUAL, EXTRA = 9.0, 3.0, 0.7, 0.3
+PAGE, ASKED_FOR, USUAL, EXTRA = 9.0, 3.0, 1.0, 0.35
 """What it costs to leave a card out."""
 EXTRAS = ("table", "scores", "objective")
 
@@ -104,7 +104,7 @@ class Wall(QWidget):
         view = scene.experiment.view
         wide = {shown.card.name for shown in scene.main.cards if shown.card.wide}
         wide |= {"recipe"} if view.code else set()
-        asked = [*view.unfolded[::-1], "inspector", "recipe"]
+        asked = [*view.unfolded[::-1], "inspector", "recipe", *sorted(wide)]
         usual = [name for name in self._open if name not in EXTRAS]
         page = Want("lesson", cache(partial(self._most, "lesson")), PAGE, columns=range(1))
         wants = [page] if self._lesson else []
