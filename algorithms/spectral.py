@@ -171,8 +171,13 @@ class Spectral(Method):
     # The steps
 
     def code(self) -> Code:
-        code: Code = {"graph": [neighbour_graph], "embed": [laplacian, smallest, embed]}
-        return code | {"assign": [assign], "update": [update]}
+        embedding: list[Any] = [laplacian, smallest, embed]
+        return {
+            "embed": embedding,
+            "graph": [neighbour_graph],
+            "assign": [assign],
+            "update": [update],
+        }
 
     def first(self, start: Callable[[], Start]) -> Snapshot:
         return Snapshot("start", ())

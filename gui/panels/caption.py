@@ -1,11 +1,13 @@
 """Under the picture: which step this is, and what has just happened."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.working.starts import pick_sentence
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import OneLine, column, label, row, say, set_role, tip
 from centroidlab.resources.report import sentences
@@ -32,6 +34,7 @@ class Caption(QFrame):
         self._box = row(words, spacing=16, margin=(15, 9))
         self._box.setStretch(0, 1)
         self.setLayout(self._box)
+        self._method: object = None
         self._tallest: tuple[object, int] = (None, 0)
 
     def add_beside(self, part: QWidget) -> None:
@@ -56,11 +59,17 @@ class Caption(QFrame):
         self._head.setSpacing(round(5 * theme().scale))
         across, down = round(15 * theme().scale), round(9 * theme().scale ** 0.5)
         self._box.setContentsMargins(across, down, across, down)
-        self._hold_height(frame)
+        self._method = method
+        self._hold_height()
 
-    def _hold_height(self, frame: Frame) -> None:
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._hold_height()
+
+    def _hold_height(self) -> None:
         """Within a run the caption never shrinks, so that the picture above it holds still."""
-        run = frame.method, self.width(), theme()
+        run = self._method, self.width(), theme()
         lines = (
             2 * self._sentence.fontMetrics().lineSpacing()
             + self._iteration.sizeHint().height()

@@ -45,7 +45,7 @@ def _fitted(texts: list[str], layout: TileLayout, size: float, bold: bool = Fals
 def class_tag(frame: Frame, cluster: int, is_short: bool = False) -> str:
     """The class that a tile stands for. A bare number could be taken for the cluster's."""
     assert frame.scores is not None
-    name = frame.data.classes[frame.scores.stands_for[cluster]]
+    name: str = frame.data.classes[frame.scores.stands_for[cluster]]
     if not name.isdigit():
         return name
     if is_short:
