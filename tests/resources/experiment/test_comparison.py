@@ -61,9 +61,8 @@ def test_a_file_whose_runs_drew_different_points_opens_on_the_first_ones(tmp_pat
 
 def test_a_lesson_does_not_call_the_largest_k_the_best():
     def silhouette(k_max):
-        return Figures([open_source("blobs").run()], {}, View(k_max=k_max)).in_text(
-            "{silhouette}", {}
-        )
+        figures = Figures([open_source("blobs").run()], {}, View(k_max=k_max))
+        return figures.quantity("silhouette").text
 
-    assert silhouette(4) == {"silhouette": "4 or more (it found no best k)"}
-    assert silhouette(6) == {"silhouette": "5"}
+    assert silhouette(4) == "4 or more (it found no best k)"
+    assert silhouette(6) == "5"
