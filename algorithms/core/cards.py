@@ -56,6 +56,10 @@ class Content:
         """Its LaTeX, so that the worker can typeset it."""
         return ()
 
+    def is_empty(self) -> bool:
+        """Then its card is left out, as a table of clusters is before there are any."""
+        return False
+
 
 class Card(NamedTuple):
     name: str
@@ -109,6 +113,9 @@ class Grid(Content):
     def formulas(self) -> Iterable[str]:
         return (cell.text for row in self.rows for cell in row if cell.look == "maths")
 
+    def is_empty(self) -> bool:
+        return not any(self.rows)
+
 
 class Trace(NamedTuple):
     points: Floats
@@ -149,6 +156,10 @@ class Graph(Content):
     def words(self) -> str:
         names = (trace.name for trace in self.traces)
         return "; ".join(filter(None, (self.x_title, self.y_title, *names, self.hint)))
+
+    def is_empty(self) -> bool:
+        has_points = any(len(trace.points) for trace in self.traces)
+        return bool(self.traces) and not has_points and self.extent is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,3 +205,6 @@ class Formulas(Content):
 
     def formulas(self) -> Iterable[str]:
         return self.lines
+
+    def is_empty(self) -> bool:
+        return not self.lines

@@ -24,7 +24,8 @@ def cards_of(run: Run, state: State, view: View, is_asking: bool) -> tuple[Shown
         state.ids.index(focus.cluster) if focus.cluster in state.ids else None,
     )
     cards = run.method.cards(moment)
-    return tuple(_shown(card, view) for card in cards if not (is_asking and card.foretells))
+    shown = (_shown(card, view) for card in cards if not (is_asking and card.foretells))
+    return tuple(each for each in shown if each.content is None or not each.content.is_empty())
 
 
 def _shown(card: Card, view: View) -> Shown:

@@ -10,6 +10,7 @@ import numpy as np
 
 from centroidlab.algorithms.base.options import Number
 from centroidlab.algorithms.base.problems import Notice
+from centroidlab.algorithms.core.cards import Card, Cell, Formulas, Graph, Grid, Trace
 from centroidlab.algorithms.core.marks import Discs
 from centroidlab.algorithms.core.method import Method, register
 from centroidlab.algorithms.core.steps import NOISE, Phase, Snapshot
@@ -56,3 +57,13 @@ class Leader(Method):
     def marks(self, now):
         leader = now.parameters.leader
         return [] if leader is None else [Discs(self.data.x[[leader]], self.settings.radius)]
+
+    def cards(self, moment):
+        """All three are empty until there is a cluster."""
+        sizes = [int((moment.now.labels == j).sum()) for j in moment.now.ids]
+        bars = Trace(np.column_stack([moment.now.ids, sizes]), "bars")
+        return [
+            Card("size_table", "Sizes", lambda: Grid([[Cell(str(size)) for size in sizes]])),
+            Card("size_chart", "Sizes", lambda: Graph([bars])),
+            Card("size_lines", "Sizes", lambda: Formulas([f"n = {size}" for size in sizes])),
+        ]

@@ -70,6 +70,14 @@ def test_the_sidebar_offers_just_what_each_method_reads(user):
     assert [disc.radius for disc in user.frame.points.marks] == [1.5]
 
 
+def test_a_card_is_left_out_while_it_is_empty(launch):
+    user = launch("iris", algorithm="leader")
+    assert user.frame.cards == ()
+    user.click("iterate")
+    assert [card.name for card, _ in user.frame.cards] == ["size_table", "size_chart", "size_lines"]
+    assert user.sees("size_table")
+
+
 @pytest.mark.parametrize(
     ("settings", "at", "position", "words"),
     [
