@@ -90,14 +90,17 @@ def _centroid(page: Page, runs: Sequence[Run], at: int) -> Asked:
     before, after = run.at(at), run.at(reveal)
     if after.centres is None:
         raise InputError(N_("This method has no centroids to move."))
+    if before.ids != after.ids:
+        raise InputError(N_("Asking where a centroid goes needs the same clusters at both steps."))
     moves = np.linalg.norm(after.scaled_centres - before.scaled_centres, axis=1)
-    cluster = int(moves.argmax()) if page.cluster is None else page.cluster
+    cluster = after.ids[moves.argmax()] if page.cluster is None else page.cluster
     if cluster not in after.ids:
         with at_key("cluster"):
             raise unknown(N_("cluster"), cluster, after.ids)
+    place = after.ids.index(cluster)
     extent = float(np.linalg.norm(data.extent[1] - data.extent[0])) or 1.0
-    reach = np.clip(moves[cluster] / 3, 0.03 * extent, 0.08 * extent) * data.unit
-    target = tuple(after.centres[cluster].tolist())
+    reach = np.clip(moves[place] / 3, 0.03 * extent, 0.08 * extent) * data.unit
+    target = tuple(after.centres[place].tolist())
     answer = f"({', '.join(f'{value:.3g}' for value in target)})"
     question = Question(at, reveal, target=target, reach=tuple(reach.tolist()))
     return Asked(question, Focus(cluster=cluster), (("cluster", str(cluster)), ("answer", answer)))

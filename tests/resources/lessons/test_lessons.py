@@ -42,3 +42,23 @@ def test_a_slip_in_a_lesson_is_named(tmp_path, old, new, cause):
     (tmp_path / "mine.lesson").write_text(OWN.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=f"mine.lesson.*{cause}"):
         open_source(tmp_path / "mine.lesson")
+
+
+def page_after_removing_a_centroid(folder, at):
+    (folder / "mine.lesson").write_text(
+        'title = "t"\npoints = "0 0; 1 0; 10 0; 20 0; 22 0"\n'
+        "run = { start = [[0, 0], [10, 0], [20, 0]] }\n"
+        f'[[page]]\ntitle = "t"\ntext = "t"\nat = {at}\nask = "centroid"\nquestion = "Where?"\n'
+        "edits = [{ position = 1, centres = [[0, 0], [30, 0]], ids = [0, 2] }]\n"
+    )
+    return open_source(folder / "mine.lesson").lesson
+
+
+def test_a_question_finds_a_centroid_by_its_number_after_another_was_removed(tmp_path):
+    progress = page_after_removing_a_centroid(tmp_path, at=1)
+    assert (progress.figures["cluster"], progress.question.target) == ("2", (21, 0))
+
+
+def test_a_question_about_a_centroid_is_refused_if_the_clusters_change_meanwhile(tmp_path):
+    with pytest.raises(InputError, match="same clusters at both steps"):
+        page_after_removing_a_centroid(tmp_path, at=0)
