@@ -53,9 +53,10 @@ def with_possible_k(experiment: Experiment) -> Experiment:
 
 
 def with_work_of(old: Experiment, new: Experiment) -> Experiment:
-    """Other data leaves the user's drawing and notes alone."""
+    """Other data leaves the user's drawing, notes and cards alone. A page's cards go with it."""
     kept = replace(new, drawing=new.drawing or old.drawing, notes=new.notes or old.notes)
-    cards = "recipe", "code", "notes"
+    of_page = old.lesson.lesson.script.view | old.lesson.page.view if old.lesson else {}
+    cards = {"recipe", "code", "notes"} - of_page.keys()
     return kept.viewed(**{name: True for name in cards if getattr(old.view, name)})
 
 
