@@ -117,11 +117,13 @@ def test_in_presenter_mode_a_clicker_alone_gives_a_lesson(launch):
 def test_a_presenter_sees_the_working_that_a_page_points_to(launch):
     user = launch("lesson-by-hand")
     user.press("F5")
+    user.window.resize(1024, 768)  # The smallest projector; the offscreen platform's is narrower.
+    user.wait()
     assert not user.sees("inspector")
     user.press("PgDown")
     assert (user.sees("inspector"), user.sees("objective")) == (True, True)
     user.press("PgDown")  # Another step would show where the centroids go, which page 2 asks.
-    assert (user.reads("page_number"), user.state.position) == ("2 / 6", 1)
+    assert (user.reads("page_number"), user.state.position) == ("2 / 7", 1)
 
 
 def test_after_presenting_the_widest_pages_still_fit_1280_by_720(launch):
@@ -140,3 +142,15 @@ def test_page_turns_that_wait_outlast_a_change_of_language(launch):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     user.wait()
     assert user.reads("page_number") == "3 / 5"
+
+
+def test_a_card_that_a_page_opens_goes_with_it_but_one_that_the_user_opens_stays(launch):
+    user = launch("lesson-by-hand")
+    user.click(*["next_page"] * 5)
+    assert (user.reads("page_title"), user.sees("recipe")) == ("In Python", True)
+    user.click("next_page")
+    assert not user.sees("recipe")
+    user.press("A")
+    user.window.opening.open_named("lesson-no-names")
+    user.wait()
+    assert user.sees("recipe")

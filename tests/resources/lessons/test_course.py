@@ -24,7 +24,7 @@ from centroidlab.resources.lessons.script import builtin_lesson
 from centroidlab.resources.report.formulas import check_formula
 from centroidlab.resources.report.sentences import remarks
 
-any_seed = pytest.mark.parametrize("seed", [0, 1, 7])
+any_seed = pytest.mark.parametrize("seed", [0, 1, 6])
 any_lesson = pytest.mark.parametrize("name", [name.removeprefix("lesson-") for name in course()])
 
 
