@@ -84,6 +84,8 @@ def manhattan_cells(centres: Floats, low: Point, high: Point) -> list[list[Point
     Lines across and up through the centres cut the plane into boxes. Within a box each distance
     is linear, so a cell's part of it is convex. The parts' outer corners then outline the cell.
     """
+    if not len(centres):  # Before the start's first pick
+        return []
     margin = np.subtract(high, low) / 100  # So that every centre is well inside
     ends = np.minimum(low, centres.min(0) - margin), np.maximum(high, centres.max(0) + margin)
     xs, ys = (np.unique(values).tolist() for values in np.vstack([*ends, centres]).T)

@@ -58,6 +58,14 @@ def test_regions_show_only_where_they_are_exact(launch, distance, axes, shows):
     assert user.frame.planes[0].has_regions == shows
 
 
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_the_plot_is_drawn_before_the_first_pick(launch, distance):
+    user = launch("iris", distance=distance, **PETALS)
+    user.menu("watch")
+    assert (user.frame.picked, user.frame.planes[0].has_regions) == (0, True)
+    assert not user.pane.grab().isNull()
+
+
 def test_a_dragged_medoid_lands_on_a_row_and_the_swaps_follow(launch):
     user = launch("iris", algorithm="kmedoids", **PETALS)
     user.click("step")
