@@ -34,12 +34,12 @@ def read_picture(folder: Path, name: str) -> bytes:
     """
     from PIL import Image
 
-    from centroidlab.resources.reading.images.pictures import picture
+    from centroidlab.resources.reading.images.pictures import picture, shrink
 
     path = picture_file(folder, name)
     with naming(path.name):
         image = picture(path)[0].convert("RGBA")
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    image = shrink(image, LONGEST_SIDE)
     paper, file = Image.new("RGB", image.size, "white"), io.BytesIO()
     paper.paste(image, mask=image)
     paper.save(file, "PNG", compress_level=3)

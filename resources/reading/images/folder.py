@@ -15,7 +15,7 @@ from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.data.dataset import Dataset, Text
-from centroidlab.resources.reading.images.pictures import picture
+from centroidlab.resources.reading.images.pictures import picture, shrink
 from centroidlab.resources.reading.images.sets import image_set
 from centroidlab.resources.reading.notices import listed, told
 from centroidlab.resources.reading.options import PICTURES
@@ -43,7 +43,7 @@ def read_folder(folder: Path) -> Dataset:
         with naming(_shown(path)):
             image = picture(folder / path)[0]
         sizes.append(image.size)
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        image = shrink(image, LONGEST_SIDE)
         if not in_colour and image.mode != "L":
             in_colour = bool(np.ptp(np.asarray(image.convert("RGB")), axis=2).any())
         images.append(_grey(image))

@@ -46,6 +46,13 @@ def picture(path: Path) -> tuple[Image.Image, bool]:
         return _in_srgb(image), has_more
 
 
+def shrink(image: Image.Image, longest_side: int) -> Image.Image:
+    """No side is longer than that, and none vanishes, as a thin strip's does in `thumbnail`."""
+    scale = min(longest_side / max(image.size), 1)
+    width, height = (max(round(side * scale), 1) for side in image.size)
+    return image.resize((width, height), reducing_gap=2)
+
+
 def _in_srgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         return _from_deep_grey(image)

@@ -116,6 +116,13 @@ def test_the_classes_come_from_the_level_that_names_them(tmp_path, form, is_zipp
     assert_is_the_set(read(tmp_path / ("all.zip" if is_zipped else "all")))
 
 
+@pytest.mark.parametrize(("size", "shape"), [((6000, 2), (1, 128)), ((1, 300), (128, 1))])
+def test_a_thin_strip_keeps_a_line_of_pixels(tmp_path, size, shape):
+    Image.new("L", size, 40).save(tmp_path / "strip.png")
+    dataset = read(tmp_path)
+    assert (dataset.image_shape, dataset.values.tolist()) == (shape, [[40] * 128])
+
+
 def test_a_class_may_be_called_train_and_test_images_may_have_no_class(tmp_path):
     for folder in ("set/test", "set/train/bus", "set/train/car", "set/train/train"):
         (tmp_path / folder).mkdir(parents=True)
