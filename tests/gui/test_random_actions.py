@@ -53,7 +53,7 @@ from centroidlab.resources.lessons import course
 from centroidlab.resources.report.figure import LAYOUTS, Figure, Size
 
 PATIENT_SEEDS = 2
-LONGEST_EXPORT = 1.0
+LONGEST_EXPORT = 0.5
 """Seconds. A film of hundreds of steps is cancelled, or it would take most of the time."""
 LEFT = Qt.MouseButton.LeftButton
 TOO_SLOW = ("70,000", "1,000,000", "All")
@@ -103,8 +103,9 @@ class Monkey:
         return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
 
     def any_visible(self, *kinds, where=lambda widget: True):
-        """An open dialog gets most of the attention."""
-        within = self.random.choice([self.window, *self.dialogs()[-1:] * 2])
+        """An open dialog, or else a tab's page, gets most of the attention."""
+        front = self.dialogs()[-1:] or [self.window.workspace.page or self.window]
+        within = self.random.choice([self.window, *front * 2])
         found = [w for kind in kinds for w in within.findChildren(kind) if w.isVisible()]
         found = [w for w in found if w.isEnabled() and not isinstance(w.window(), QFileDialog)]
         found = list(filter(where, found))
@@ -246,7 +247,7 @@ class Monkey:
             starts = [(QPointF(*centre) + pane.box.scenePos()).toPoint() for centre in centres]
         else:
             widget = self.any_visible(Canvas) or self.user.find("timeline")
-            widget, starts = self.random.choice([widget, widget, self.user.find("timeline")]), []
+            widget, starts = self.random.choice([*[widget] * 5, self.user.find("timeline")]), []
         at = self.random.choice([*starts, self.point_in(widget), self.point_in(widget)])
         kind = self.random.choice(["click", "drag", "drag", "double", "wheel", "menu"])
         if kind == "wheel":
@@ -338,8 +339,10 @@ class Monkey:
 
     def act(self):
         self.count_place()
-        often = [self.transport, self.command, self.mouse, self.button] * 4
-        often += [self.choice] * 3 + [self.card, self.clicker] * 2
+        often = [self.command, self.mouse, self.button, self.choice] * 4
+        # From most other tabs the transport leads straight back to the run.
+        if self.window.workspace.page is None or self.random.random() < 0.2:
+            often += [self.transport] * 4 + [self.card, self.clicker] * 2
         seldom = [self.number, self.typing, self.key, self.item, self.resize]
         self.random.choice([*often, *seldom, self.source, self.export])()
         self.keep_up()
