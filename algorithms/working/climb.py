@@ -55,7 +55,8 @@ def bound_graph(mixture: Mixed, moment: Moment) -> Graph:
     traces += [Trace(reached, "dashed", "muted"), Trace(ends(likelihood), "dots")]
     traces.append(Trace(reached[:1], "dots", "link"))
     low, high = ends(likelihood)[:, 1].min(), likelihood[:, 1].max()
-    span = max(high - low, 1e-9 * abs(high), 1e-12)
+    # The last tiny gains are drawn flat, which keeps the axis's labels short.
+    span = max(high - low, 1e-5 * abs(high), 1e-5)
     extent = ALONG[0] - 0.05, ALONG[-1] + 0.05, low - 0.35 * span, high + 0.12 * span
     return Graph(traces, x_ticks=[(0, _("before")), (1, _("now"))], extent=extent, hint=hint)
 
