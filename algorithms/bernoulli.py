@@ -38,10 +38,11 @@ from centroidlab.algorithms.fast.families import Plain
 
 def log_densities(x: Rows, chances: Floats) -> Floats:
     """(n, k) Σ x log μ + (1 - x) log(1 - μ)."""
-    # 0 × log 0 must count as 0, so chances of exactly 0 or 1 are handled apart.
+    # 0 × log 0 must count as 0, so chances of exactly 0 or 1 are handled apart: their logarithm
+    # is taken of 1 instead, and a row that such a chance rules out gets -inf afterwards.
     never, always = chances == 0, chances == 1
     on, off = np.log(chances + never), np.log1p(always - chances)
-    logs = x @ (on - off).T + off.sum(axis=1)
+    logs = x @ (on - off).T + off.sum(axis=1)  # x on + (1 - x) off, in one product
     if never.any() or always.any():
         logs[(x == 1) @ never.T | (x == 0) @ always.T] = -np.inf
     return np.asarray(logs)

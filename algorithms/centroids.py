@@ -23,7 +23,7 @@ from centroidlab.algorithms.working.digits import Digits
 from centroidlab.algorithms.working.distances import distance_sums, evidence
 from centroidlab.algorithms.working.starts import start_story
 
-MOST_LINES = 5
+SHOWN_CLUSTERS = 5
 """The inspector shows this many of a row's best clusters."""
 
 
@@ -130,7 +130,8 @@ class CentroidMethod(Method):
         parameters, notices = self.update(last)
         notices = tuple(notice.renumbered(last.ids) for notice in notices)
         updated = replace(last, phase="update", parameters=parameters, notices=notices)
-        if self.phases["assign"].keeps_objective:  # Then only the next assign can tell it.
+        # Such an objective does not depend on the old labels. It comes from the next assign.
+        if self.phases["assign"].keeps_objective:
             ahead = self.assign(parameters)
             return replace(updated, objective=ahead.objective, work=ahead)
         objective = self.objective(parameters, last.work.labels, last.work.totals)
@@ -186,10 +187,10 @@ class CentroidMethod(Method):
     def explain_point(self, now: Snapshot, x: Floats) -> Explanation:
         """For any (d,) point in the scaled units, whether it is in the data or not."""
         ranking = np.argsort(self.costs(now.parameters, x[None])[0], kind="stable").tolist()
-        found = self.explain_costs(now, x, sorted(ranking[:MOST_LINES]))
+        found = self.explain_costs(now, x, sorted(ranking[:SHOWN_CLUSTERS]))
         notes = [found.footnote]
-        if len(ranking) > MOST_LINES:
-            notes.append(_("The best {count} clusters are shown.").format(count=MOST_LINES))
+        if len(ranking) > SHOWN_CLUSTERS:
+            notes.append(_("The best {count} clusters are shown.").format(count=SHOWN_CLUSTERS))
         if self.settings.scale != "none":
             notes.append(_("Values are in the scaled units."))
         if now.phase in ("start", "update"):
@@ -257,11 +258,12 @@ class CentroidMethod(Method):
         d, old = len(digits.columns), (now.assigned_by or now.parameters).centres
         sizes, new = (np.zeros(len(old)), old) if now.phase == "start" else self.new_centres(now)
 
-        stood = digits.given if now.position < 3 or now.phase == "edit" else digits.worked_out
+        # Centres that the user gave, at the start or by hand, are not rounded.
+        write_old = digits.given if now.position < 3 or now.phase == "edit" else digits.worked_out
 
         def line(j: int) -> list[str]:
             moved = digits.worked_out(new[j, :d]) if sizes[j] else [numbers.DASH] * d
-            return [str(now.ids[j]), *stood(old[j, :d]), *digits.worked_out([sizes[j]]), *moved]
+            return [str(now.ids[j]), *write_old(old[j, :d]), *digits.worked_out([sizes[j]]), *moved]
 
         names = [_("New {column}").format(column=name) for name in digits.columns]
         header = [_("Centroid"), *digits.columns, _("Members"), *names]

@@ -73,7 +73,7 @@ class Plan(NamedTuple):
     visited: Ints
     """The position of the step that visits it."""
     joined: Ints
-    """And of the step that gives it its cluster."""
+    """The position of the step that gives it its cluster."""
 
 
 def plan_of_visits(distances: Floats, eps: float, is_core: Flags) -> Plan:
@@ -155,10 +155,10 @@ class Dbscan(Method):
 
     @classmethod
     def completed(cls, data: Sample, settings: Settings) -> Settings:
-        """Unless it is set, `eps` is half as much again as nine rows in ten need to be core.
+        """Unless it is set, `eps` is 1.5 times the radius at which 90% of the rows are core.
 
-        Many rows have long, thin fringes, which that would shatter. So it is also enough for all
-        but a dozen of the rows that are looked at.
+        Large data has long, thin fringes, which that would break into tiny clusters. So `eps` is
+        also large enough to make all but a dozen of the sampled rows core.
         """
         if settings.eps is not None:
             return settings

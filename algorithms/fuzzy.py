@@ -25,7 +25,7 @@ from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.data.distances import squared
 from centroidlab.algorithms.nearest import NearestMethod
 from centroidlab.algorithms.working.digits import Digits
-from centroidlab.algorithms.working.means import MOST_LINES
+from centroidlab.algorithms.working.means import SHOWN_COLUMNS
 from centroidlab.algorithms.working.measures import significant
 from centroidlab.algorithms.working.memberships import explain_memberships, quotient
 
@@ -80,7 +80,7 @@ class Centres(Parameters):
     """(k, d) where they stood before the update, if one made them."""
 
 
-class Pull(NamedTuple):
+class Sums(NamedTuple):
     """What the memberships add up to."""
 
     weights: Floats
@@ -141,7 +141,7 @@ class FuzzyCMeans(NearestMethod):
         return Centres(centres)
 
     def shares(self, centres: Floats, rows: slice) -> Floats:
-        """(m, k) the memberships of a chunk of rows."""
+        """(rows, k) the memberships of a chunk of rows."""
         return memberships(self.measured(Parameters(centres), rows)[0], self.settings.fuzziness)
 
     def _weights(self, shares: Floats, rows: slice) -> Floats:
@@ -169,13 +169,13 @@ class FuzzyCMeans(NearestMethod):
         parts = np.array(weights) / np.maximum(whole, LEAST_WEIGHT)
         mean = data.origin + np.einsum("cj,cjd->jd", parts, np.array(means))
         mean = np.where(whole[:, None] > LEAST_WEIGHT, mean, parameters.centres)
-        return Assignment(np.concatenate(labels), sum(errors), (), Pull(whole, mean, sum(errors)))
+        return Assignment(np.concatenate(labels), sum(errors), (), Sums(whole, mean, sum(errors)))
 
     def update(self, now: Snapshot) -> Update:
-        pull = now.work.totals
-        empty = tuple(np.flatnonzero(pull.weights <= LEAST_WEIGHT).tolist())
+        sums = now.work.totals
+        empty = tuple(np.flatnonzero(sums.weights <= LEAST_WEIGHT).tolist())
         notices = (_notice("empty-keep", empty),) if empty else ()
-        return Update(Centres(pull.means, now.parameters.centres), notices)
+        return Update(Centres(sums.means, now.parameters.centres), notices)
 
     def objective(self, parameters: Any, labels: Ints, totals: Any = None) -> float:
         """After an update: of the new centres, under the memberships that the old ones gave."""
@@ -244,13 +244,13 @@ class FuzzyCMeans(NearestMethod):
         squares, m = self.costs(now.parameters, x[None]), self.settings.fuzziness
         return explain_memberships(squares[0], memberships(squares, m)[0], m, shown)
 
-    def _pull(self, now: Snapshot) -> Pull:
+    def _sums(self, now: Snapshot) -> Sums:
         """Of the memberships that `now` shows or, at the start, of the first ones."""
         return (now.work or self.assign(now.assigned_by or now.parameters)).totals  # type: ignore[no-any-return]
 
     def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
-        data, pull = self.data, self._pull(now)
-        weight, mean = float(pull.weights[cluster]), pull.means[cluster]
+        data, sums = self.data, self._sums(now)
+        weight, mean = float(sums.weights[cluster]), sums.means[cluster]
         if now.phase == "start" or weight <= LEAST_WEIGHT:
             return Explanation(_("It has no members at this step."))
         how = _("The mean of all {rows}, each weighted by its membership to the power {m:g}")
@@ -259,7 +259,7 @@ class FuzzyCMeans(NearestMethod):
         if data.image_shape:
             return Explanation(how, (), (Picture(_("Mean"), own),), footnote, mean)
         lines = []
-        for name, value in zip(data.columns[:MOST_LINES], own.tolist(), strict=False):
+        for name, value in zip(data.columns[:SHOWN_COLUMNS], own.tolist(), strict=False):
             working, result = quotient(value, weight)
             lines.append(Sum(cluster, f"{without_unit(name)}: {working}", result))
         return Explanation(how, tuple(lines), (), footnote, mean)
@@ -277,19 +277,19 @@ class FuzzyCMeans(NearestMethod):
 
     def worksheet(self, now: Snapshot) -> tuple[Table, ...]:
         """Every row's memberships, and then each centre as a weighted sum over its weight."""
-        digits, pull = Digits(self.data), self._pull(now)
+        digits, sums = Digits(self.data), self._sums(now)
         old, d = (now.assigned_by or now.parameters).centres, len(digits.columns)
 
         def line(j: int) -> list[str]:
-            weight, new = pull.weights[j], pull.means[j, :d]
+            weight, new = sums.weights[j], sums.means[j, :d]
             after = [significant(each, 6) for each in (weight, *(weight * new))]
             after += digits.worked_out(new)
             after = [numbers.DASH] * len(after) if now.phase == "start" else after
             return [str(now.ids[j]), *digits.worked_out(old[j, :d]), *after]
 
-        sums = [f"Σ uᵐ × {name}" for name in digits.columns]
+        products = [f"Σ uᵐ × {name}" for name in digits.columns]
         names = [_("New {column}").format(column=name) for name in digits.columns]
-        header = [_("Centroid"), *digits.columns, "Σ uᵐ", *sums, *names]
+        header = [_("Centroid"), *digits.columns, "Σ uᵐ", *products, *names]
         return self.rows_table(now, digits), Table(_("New centroids"), header, len(old), line)
 
 

@@ -149,12 +149,13 @@ class Gaussian(Mixture):
         )
         self.tuned = tuned_gaussian(data, settings.k or 1, settings.covariance, Plain(*plain))
         variances = data.moments[1]
-        self.live = variances > 1e-290  # A constant column has no density, so it is left out.
-        self._variances = variances * self.live
+        self.varies = variances > 1e-290
+        """(d,) for each column. A constant one has no density, so it is left out."""
+        self._variances = variances * self.varies
         if settings.covariance == "spherical":
             self._variances = self._pooled(self._variances)
         # Many pixels hardly vary, so in images each gets a floor from all pixels together.
-        scale = variances.mean() * self.live if data.image_shape else self._variances
+        scale = variances.mean() * self.varies if data.image_shape else self._variances
         self.floors = settings.floor * scale
 
     @classmethod
@@ -173,13 +174,13 @@ class Gaussian(Mixture):
         parameters = super().given(parameters, ids, weights, variances)
         if variances is None:
             return parameters
-        if len(variances) == 1 == len(self.live):  # With one column, "1, 2" can only be "1; 2".
+        if len(variances) == 1 == len(self.varies):  # With one column, "1, 2" can only be "1; 2".
             variances = [[value] for value in variances[0]] or variances
         check_variance_rows(variances, len(ids))
         spreads, unit = parameters.covariances.copy(), self.data.unit
         rows = {j: row for j, row in enumerate(variances) if len(row)}
         for j, row in rows.items():
-            spreads[j] = given_covariance(row, ids[j], unit, self.live, self._is_matrix)
+            spreads[j] = given_covariance(row, ids[j], unit, self.varies, self._is_matrix)
         if self.settings.covariance == "tied" and len(rows) == 1:
             spreads[:] = spreads[list(rows)]
         return replace(parameters, covariances=spreads)
@@ -214,15 +215,15 @@ class Gaussian(Mixture):
         return (m_step if self._is_matrix else m_step_diagonal)(self.data.x, responsibilities)[1:]
 
     def fitted(self, weights: Floats, means: Floats, covariances: Floats) -> Update:
-        live = self.live
-        spreads = covariances * (np.outer(live, live) if self._is_matrix else live)
+        varies = self.varies
+        spreads = covariances * (np.outer(varies, varies) if self._is_matrix else varies)
         if self._is_matrix:  # Rounding must not leave the two halves of a matrix unequal.
             spreads = (spreads + spreads.transpose(0, 2, 1)) / 2
         if self.settings.covariance == "tied":
             spreads[:] = np.tensordot(weights, spreads, axes=1)
         elif self.settings.covariance == "spherical":
             spreads = self._pooled(spreads)
-        means = np.where(live, means, self.data.moments[0])
+        means = np.where(varies, means, self.data.moments[0])
         floored = spreads + self._diagonal(self.floors)
         return Update(Normals(means, weights, floored), self._collapses(spreads))
 
@@ -230,7 +231,7 @@ class Gaussian(Mixture):
         """-(log |Σ| + tr Σ⁻¹S) / 2, where S is the spread about the mean μ."""
         spreads = totals.about(parameters.centres).covariances
         assert spreads is not None
-        own, spreads = self._of_live(parameters.covariances), self._of_live(spreads)
+        own, spreads = self._of_varying(parameters.covariances), self._of_varying(spreads)
         if not self._is_matrix:
             return np.asarray((np.log(own) + spreads / own).sum(axis=1) / -2)
         traces = (np.linalg.inv(own) * spreads).sum(axis=(1, 2))
@@ -239,13 +240,13 @@ class Gaussian(Mixture):
     def _collapses(self, spreads: Floats) -> tuple[Notice, ...]:
         floor = self.settings.floor
         # Images are exempt: every component has some pixel that is blank in all its rows.
-        is_usual = self.data.image_shape and floor > 1e-12
-        if is_usual or "variances" in self.fixed or not self.live.any():
+        is_exempt = self.data.image_shape and floor > 1e-12
+        if is_exempt or "variances" in self.fixed or not self.varies.any():
             return ()
-        return collapses(self._of_live(spreads), self._variances[self.live], floor)
+        return collapses(self._of_varying(spreads), self._variances[self.varies], floor)
 
     def counted_parameters(self, k: int) -> dict[str, int]:
-        d = int(self.live.sum())
+        d = int(self.varies.sum())
         matrix = d * (d + 1) // 2
         spread = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
         return {"weights": k - 1, "centres": k * d, "variances": spread[self.settings.covariance]}
@@ -257,7 +258,7 @@ class Gaussian(Mixture):
         spread = self._varying(rows, parameters)[2][cluster]
         noise = rng.normal(size=(count, len(spread)))
         is_matrix = self._is_matrix
-        rows[:, self.live] += (
+        rows[:, self.varies] += (
             noise @ np.linalg.cholesky(spread).T if is_matrix else noise * spread**0.5
         )
         return rows
@@ -278,20 +279,20 @@ class Gaussian(Mixture):
         """For a full covariance, those of its diagonal."""
         spreads = parameters.covariances
         variances = np.diagonal(spreads, axis1=1, axis2=2) if self._is_matrix else spreads
-        variances = np.where(self.live, variances, 1)
+        variances = np.where(self.varies, variances, 1)
         return np.asarray(((x - parameters.centres) ** 2 / variances + np.log(variances)) / 2)
 
     def _varying(self, x: Rows, parameters: Normals) -> tuple[Rows, Floats, Floats]:
         """The rows, the means and the covariances, without the constant columns."""
-        live, means, spreads = self.live, parameters.centres, parameters.covariances
-        if live.all():
+        varies, means, spreads = self.varies, parameters.centres, parameters.covariances
+        if varies.all():
             return x, means, spreads
-        return x[:, live], means[:, live], self._of_live(spreads)
+        return x[:, varies], means[:, varies], self._of_varying(spreads)
 
-    def _of_live(self, spreads: Floats) -> Floats:
-        if (live := self.live).all():
+    def _of_varying(self, spreads: Floats) -> Floats:
+        if (varies := self.varies).all():
             return spreads
-        return spreads[:, live][:, :, live] if self._is_matrix else spreads[:, live]
+        return spreads[:, varies][:, :, varies] if self._is_matrix else spreads[:, varies]
 
     def _check_memory(self, k: int) -> None:
         d = self.data.x.shape[1]
@@ -310,5 +311,5 @@ class Gaussian(Mixture):
 
     def _pooled(self, variances: Floats) -> Floats:
         """Every column that varies gets the mean of their variances."""
-        mean = variances.sum(axis=-1, keepdims=True) / max(self.live.sum(), 1)
-        return np.asarray(self.live * mean)
+        mean = variances.sum(axis=-1, keepdims=True) / max(self.varies.sum(), 1)
+        return np.asarray(self.varies * mean)

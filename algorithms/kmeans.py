@@ -1,6 +1,8 @@
 """K-means, by Lloyd's two alternating steps.
 
-`x` is (n, d), a row for each point, and `centres` is (k, d), a row for each cluster.
+`x` is (n, d), a row for each point, and `centres` is (k, d), a row for each cluster. The
+algorithm is `assign` and `update` in turns, until no point changes cluster. `centroids.py` takes
+the turns, and the class below fits the two functions to large data and to the window.
 """
 
 from collections.abc import Sequence
@@ -66,7 +68,7 @@ def means_of(data: Sample, labels: Ints, centres: Floats) -> Floats:
     return update(means, clusters, centres, sizes)
 
 
-RISES = N_(
+CYCLE_TEXT = N_(
     "The mean makes squared Euclidean distance least, but not this one. So an update can raise "
     "the total, and the run need not settle. K-medoids always does."
 )
@@ -74,7 +76,7 @@ RISES = N_(
 
 @register("kmeans")
 class KMeans(NearestMethod):
-    """Another distance changes the assign alone, and `NearestMethod` then takes that step."""
+    """With a distance other than the Euclidean, it inherits `NearestMethod`'s assign."""
 
     title = N_("K-means")
     options = (DISTANCE, EMPTY)
@@ -138,7 +140,7 @@ class KMeans(NearestMethod):
         return self.added_up(distances_to(self.data, parameters.centres, labels), slice(None))
 
     def final_notices(self, steps: Sequence[Step], now: Snapshot) -> tuple[Notice, ...]:
-        return (Notice("cycle", {}, RISES),) if self.has_cycled(steps, now) else ()
+        return (Notice("cycle", {}, CYCLE_TEXT),) if self.has_cycled(steps, now) else ()
 
     def explain_cluster(self, now: Snapshot, cluster: int) -> Explanation:
         return explain_mean(self, now, cluster)

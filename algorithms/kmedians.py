@@ -21,7 +21,7 @@ from centroidlab.algorithms.data.distances import manhattan
 from centroidlab.algorithms.fast.choice import tuned_middles
 from centroidlab.algorithms.nearest import NearestMethod
 from centroidlab.algorithms.working.digits import Digits
-from centroidlab.algorithms.working.means import MOST_LINES
+from centroidlab.algorithms.working.means import SHOWN_COLUMNS
 from centroidlab.algorithms.working.measures import significant
 
 
@@ -121,7 +121,7 @@ class KMedians(NearestMethod):
             pictures.append(Picture(_("Median"), own.mean(axis=0)))
             return Explanation(how, (), tuple(pictures), footnote, median)
         values, lines = data.own_units(data.x[members[: MOST_LISTED + 1]]), []
-        for t, name in enumerate(data.columns[:MOST_LINES]):
+        for t, name in enumerate(data.columns[:SHOWN_COLUMNS]):
             working = self._working(members, values[:, t], own[:, t])
             result = significant(own[:, t].mean(), 10)
             lines.append(Sum(cluster, f"{without_unit(name)}: {working}", result))

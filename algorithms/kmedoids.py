@@ -17,7 +17,7 @@ from centroidlab.algorithms.base.chunks import in_order
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.base.settings import Settings
-from centroidlab.algorithms.centroids import MOST_LINES, Assignment, Parameters, Update
+from centroidlab.algorithms.centroids import SHOWN_CLUSTERS, Assignment, Parameters, Update
 from centroidlab.algorithms.core.cards import Card, Cell, Grid, Inspect, Moment
 from centroidlab.algorithms.core.forms import Code, Explanation, Line, Picture, Sum, Table
 from centroidlab.algorithms.core.marks import Mark
@@ -98,6 +98,7 @@ class KMedoids(NearestMethod):
 
     def __init__(self, data: Sample, settings: Settings) -> None:
         super().__init__(data, settings)
+        self.counts = data.counts()
         self._known: dict[int, Floats] = {}
         is_given = data.distances is not None
         distance = "d(x_i, m_j)" if is_given else WORKINGS[self.distance].latex("m_j")
@@ -121,7 +122,7 @@ class KMedoids(NearestMethod):
         limits.check_rows(len(data), MOST_ROWS, bool(data.dataset.photo))
         super().check(data, settings)
 
-    # All that the steps know of the rows comes from these three.
+    # The steps see the rows only through these distances, so a distance matrix will do.
 
     @cached_property
     def between(self) -> Between:
@@ -131,11 +132,6 @@ class KMedoids(NearestMethod):
     def table(self) -> PairTable:
         """The distances between all the rows, a block at a time."""
         return table_of(self.data, self.distance)
-
-    @cached_property
-    def counts(self) -> Floats:
-        weights = self.data.weights
-        return np.ones(len(self.data)) if weights is None else weights.astype(np.float64)
 
     def from_rows(self, rows: Ints) -> Floats:
         """(k, n). A swap changes one medoid, so the distances from the others are used again."""
@@ -296,7 +292,7 @@ class KMedoids(NearestMethod):
             return super().explain_row(now, row)
         costs, rows = self.row_costs(now.parameters, slice(row, row + 1))[0], now.parameters.rows
         ranking = np.argsort(costs, kind="stable").tolist()
-        shown = sorted(ranking[:MOST_LINES])
+        shown = sorted(ranking[:SHOWN_CLUSTERS])
         lines = distance_sums(costs, shown, lambda j, _decimals: self.data.row_name(rows[j]))
         lines = [line._replace(wins=line.cluster == ranking[0]) for line in lines]
         return Explanation(_("The given distance to each medoid"), tuple(lines))

@@ -188,7 +188,7 @@ class Spectral(Method):
         if last.phase == "graph":
             inner = self.kmeans.first(lambda: choose_start(self.kmeans.data, self.kmeans.settings))
             return Snapshot("embed", inner.ids, inner)
-        if last.work:  # Whether the last step was an assign that changed nothing.
+        if last.work:  # `is_settled`, below: the last step was an assign that changed nothing.
             return replace(last, phase="return", notices=self._graph_notices())
         inner = self.kmeans.next(last.parameters)
         labels = inner.labels

@@ -59,10 +59,6 @@ def _at(data: Sample, rows: Ints | list[int]) -> Start:
     return Start(data.x[rows].astype(np.float64))
 
 
-def _masses(data: Sample) -> Floats:
-    return np.ones(len(data)) if data.weights is None else data.weights.astype(np.float64)
-
-
 def _draw(pull: Floats, count: int, rng: Generator) -> Ints:
     """Rows at random, each with a chance in proportion to its pull."""
     return places_of(rng.random(count), pull)
@@ -72,7 +68,7 @@ def _plus_plus(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[
     """Greedy k-means++: draw a few rows by their squared distance from the centres so far, and
     keep the one that lowers the error most.
     """
-    squares, masses = _squares(data, k, distance), _masses(data)
+    squares, masses = _squares(data, k, distance), data.counts()
     gaps, pull = np.full(len(data), np.inf), masses
     trials = 2 + int(np.log(k))
     outcomes = np.empty((trials, len(data)))
@@ -96,7 +92,7 @@ def _plus_plus(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[
 
 
 def _farthest(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[Pick]:
-    masses = _masses(data)
+    masses = data.counts()
     row = int(_draw(masses, 1, rng)[0])
     yield Pick(row, masses)
     gaps = np.full(len(data), np.inf)
@@ -114,7 +110,7 @@ def _farthest(data: Sample, k: int, distance: str, rng: Generator) -> Iterator[P
 
 def _points(data: Sample, settings: Settings, k: int, rng: Generator) -> Start:
     # Sorting exponential waiting times shuffles the rows, with heavier ones tending to come first.
-    order = np.argsort(rng.exponential(size=len(data)) / _masses(data))
+    order = np.argsort(rng.exponential(size=len(data)) / data.counts())
     return _at(data, data.distinct_rows(k, order))
 
 

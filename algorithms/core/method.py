@@ -121,7 +121,9 @@ class Method(ABC):
     def phase_after(self, phase: str, position: int) -> str:
         """The phase that follows the one at a position, so that the main button can name it."""
         names = list(self.phases)
-        place = names.index(phase) if phase in names else -(phase == "start")
+        if phase == "start":
+            return names[0]
+        place = names.index(phase) if phase in names else 0  # An edit counts as the first phase.
         return names[(place + 1) % len(names)]
 
     def ends_stride(self, phase: str, position: int) -> bool:

@@ -121,11 +121,11 @@ def check_variance_rows(rows: Sequence[object], k: int) -> None:
 
 
 def given_covariance(
-    row: Sequence[float], cluster: int, unit: Floats, live: Flags, is_matrix: bool
+    row: Sequence[float], cluster: int, unit: Floats, varies: Flags, is_matrix: bool
 ) -> Floats:
     """One cluster's, from the data's own units into the scaled ones: (d, d), or else (d,).
 
-    Columns that are not `live` are constant, and get 0.
+    `varies` says which columns are not constant. The others get 0.
     """
     d, values = len(unit), np.array(row, dtype=np.float64)
     if len(values) not in (1, d, d * d):
@@ -143,8 +143,8 @@ def given_covariance(
     variances = np.broadcast_to(values, d) if matrix is None else matrix.diagonal()
     least, most = limits.MAGNITUDE**-2, limits.MAGNITUDE**2
     with np.errstate(over="ignore"):
-        scaled = np.where(live, variances / unit**2, 0)
-    if not ((least <= scaled[live]) & (scaled[live] <= most)).all():
+        scaled = np.where(varies, variances / unit**2, 0)
+    if not ((least <= scaled[varies]) & (scaled[varies] <= most)).all():
         raise InputError(
             N_(
                 "The variance of cluster {cluster} is not positive definite: each variance must "
@@ -156,13 +156,13 @@ def given_covariance(
         )
     if matrix is None or np.array_equal(matrix, np.diag(variances)):
         return np.diag(scaled) if is_matrix else scaled
-    _check_matrix(matrix[live][:, live], cluster)
+    _check_matrix(matrix[varies][:, varies], cluster)
     if not is_matrix:
         raise InputError(
             N_("Cluster {cluster} is given a tilted ellipse, which needs Full or Tied covariance."),
             cluster=cluster,
         )
-    return np.where(np.outer(live, live), (matrix + matrix.T) / 2 / np.outer(unit, unit), 0)
+    return np.where(np.outer(varies, varies), (matrix + matrix.T) / 2 / np.outer(unit, unit), 0)
 
 
 @np.errstate(all="ignore")

@@ -88,6 +88,10 @@ class Sample:
         """The number of rows, each counted by its weight."""
         return len(self.x) if self.weights is None else int(self.weights.sum())
 
+    def counts(self) -> Floats:
+        """(n,) how often each row occurs: its weight, or else 1."""
+        return np.ones(len(self)) if self.weights is None else self.weights.astype(np.float64)
+
     @cached_property
     def distances(self) -> Floats | None:
         """(n, n) between the rows, if the source is a distance matrix."""

@@ -10,7 +10,7 @@ import numpy as np
 from centroidlab.algorithms.base import limits
 from centroidlab.algorithms.base.arrays import Flags, Floats, Ints, Rows, Some
 from centroidlab.algorithms.base.chunks import checkpoint, in_order, slices
-from centroidlab.algorithms.data.distances import Between, between_rows, centred, unit_length
+from centroidlab.algorithms.data.distances import Between, between_rows, directions
 from centroidlab.algorithms.data.sample import Sample
 from centroidlab.algorithms.fast.products import Centred
 
@@ -169,9 +169,7 @@ def some_rows(count: int, most: int) -> Ints:
 
 def _points(x: Rows, distance: str) -> Rows:
     """For the angles, rows of length 1."""
-    if distance in ("cosine", "correlation"):
-        return unit_length(centred(x) if distance == "correlation" else x)
-    return x
+    return directions(x, distance) if distance in ("cosine", "correlation") else x
 
 
 def _quick_between(x: Rows, distance: str) -> Between:

@@ -58,7 +58,7 @@ class Linker:
 
     def __init__(self, data: Sample, linkage: str, distance: str) -> None:
         self.data, self.linkage, self._distance = data, linkage, distance
-        self.counts: Floats = np.ones(len(data)) * (1 if data.weights is None else data.weights)
+        self.counts = data.counts()
         self.uses_means = linkage == "ward" and data.dataset.distances is None
         self._known: dict[tuple[int, int], Gap] = {}
 

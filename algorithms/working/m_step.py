@@ -58,7 +58,7 @@ class Working:
         if self.totals.covariances is None:
             return
         if shown and self._is_round:
-            column = int(self._method.live.argmax())
+            column = int(self._method.varies.argmax())
             yield self._spread(j, column, column)._replace(columns="")
             return
         yield from (self._spread(j, a, a) for a in range(shown))
@@ -70,7 +70,7 @@ class Working:
         """Whether one variance stands for all columns. A given start or other units may not."""
         if self._method.settings.covariance != "spherical":
             return False
-        variances = (self._old.covariances * self._unit**2)[:, self._method.live]
+        variances = (self._old.covariances * self._unit**2)[:, self._method.varies]
         return bool((variances == variances[:, :1]).all())
 
     def _centre(self, j: int, a: int) -> Entry:
@@ -102,9 +102,9 @@ class Working:
         if shape == "tied":  # The sum is over the clusters too.
             formula, size = f"ΣΣ r {square} / n", method.data.total
             top = np.nansum(sizes * spreads[:, a, b])
-        elif shape == "spherical" and (columns := max(int(method.live.sum()), 1)) > 1:
-            formula, top = f"Σ r |x − μ|² / ({columns} N)", size * spreads[j][method.live].sum()
-        top *= unit * method.live[a] * method.live[b]
+        elif shape == "spherical" and (columns := max(int(method.varies.sum()), 1)) > 1:
+            formula, top = f"Σ r |x − μ|² / ({columns} N)", size * spreads[j][method.varies].sum()
+        top *= unit * method.varies[a] * method.varies[b]
         floor, old = method.floors[a] * unit * (a == b), self._old.covariances[j][at] * unit
         formula += f" + {_('floor')}" * bool(floor)
         before = numbers.plain(old, self._decimals(old))

@@ -12,7 +12,7 @@ from centroidlab.algorithms.core.steps import Snapshot
 from centroidlab.algorithms.data.dataset import without_unit
 from centroidlab.algorithms.working.digits import adding_up, written
 
-MOST_LINES = 6
+SHOWN_COLUMNS = 6
 
 
 def member_means(method: Method, now: Snapshot) -> tuple[Floats, Floats]:
@@ -56,7 +56,7 @@ def explain_mean(method: Method, now: Snapshot, cluster: int) -> Explanation:
         pictures[-1:] = [picture._replace(caption="+ …") for picture in pictures[-1:]]
         return Explanation(how, (), (*pictures, Picture(_("Mean"), own)), footnote, mean)
     lines, is_short = [], len(members) <= 4 and not is_soft and data.weights is None
-    for j, name in enumerate(data.columns[:MOST_LINES]):
+    for j, name in enumerate(data.columns[:SHOWN_COLUMNS]):
         terms = data.dataset.values[data.rows[members[:4]], data.dataset.columns.index(name)]
         spelled = terms if is_short and data.x.dtype == terms.dtype else None
         working, result = _quotient(float(own[j]), size, spelled)

@@ -194,9 +194,9 @@ def _updated(method: Any, now: Snapshot, centres: Floats) -> Swap:
 
 def _e_step_arguments(method: Any, now: Snapshot) -> Values:
     """Without the constant columns, which have no density."""
-    given, live = now.parameters, method.live
-    x, spreads = method.data.x[:, live].astype(float), given.covariances[:, live][:, :, live]
-    return x, given.weights, given.centres[:, live], spreads
+    given, varies = now.parameters, method.varies
+    x, spreads = method.data.x[:, varies].astype(float), given.covariances[:, varies][:, :, varies]
+    return x, given.weights, given.centres[:, varies], spreads
 
 
 def _shared(method: Any, now: Snapshot, shares: Floats) -> Swap | None:
@@ -209,14 +209,14 @@ def _shared(method: Any, now: Snapshot, shares: Floats) -> Swap | None:
 
 def _m_step_arguments(method: Any, now: Snapshot) -> Values:
     x = method.data.x
-    return x[:, method.live].astype(float), method.e_step(now.assigned_by, x)
+    return x[:, method.varies].astype(float), method.e_step(now.assigned_by, x)
 
 
 def _fitted(method: Any, now: Snapshot, weights: Floats, means: Floats, own: Floats) -> Swap | None:
-    live, centres = method.live, now.parameters.centres.copy()
+    varies, centres = method.varies, now.parameters.centres.copy()
     spreads = np.zeros_like(now.parameters.covariances)
-    centres[:, live] = means
-    spreads[np.ix_(range(len(own)), live, live)] = own
+    centres[:, varies] = means
+    spreads[np.ix_(range(len(own)), varies, varies)] = own
     try:
         parameters = method.fitted(weights, centres, spreads).parameters
         objective = method.log_likelihood(parameters)

@@ -14,7 +14,7 @@ from centroidlab.algorithms.base.arrays import Rows
 from centroidlab.algorithms.base.chunks import checkpoint, slices
 from centroidlab.algorithms.core.steps import NOISE, Step
 from centroidlab.algorithms.data.as_typed import AsTyped
-from centroidlab.algorithms.data.dataset import Dataset
+from centroidlab.algorithms.data.dataset import Dataset, unused_name
 from centroidlab.algorithms.evaluation.scores import SCORE_NAMES, score_named
 from centroidlab.algorithms.stepping.state import State
 from centroidlab.resources.files import written
@@ -126,14 +126,7 @@ def _write(
 
 def _apart(added: Iterable[str], taken: Sequence[str]) -> list[str]:
     """Names for added columns that differ from the data's own, as when a file is exported twice."""
-    names = []
-    for stem in added:
-        name, copy = stem, 1
-        while name in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
-        names.append(name)
-    return names
+    return [unused_name(stem, taken) for stem in added]
 
 
 def _cells(values: Rows, style: AsTyped = _PLAIN) -> list[str]:
