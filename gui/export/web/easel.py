@@ -11,9 +11,11 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QWidget
 
 from centroidlab.algorithms.core.cards import Card, Content
+from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.gui.export.slide import lay_out_now, scrolls
 from centroidlab.gui.export.svg import svg_of
 from centroidlab.gui.export.tab_slide import Finished, TabSlide
+from centroidlab.gui.panels.inspector import Working
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.gui.style.theme import Theme, dress, theme, use_theme
 from centroidlab.gui.views.cards.kinds import KINDS
@@ -61,6 +63,14 @@ class Easel:
             view.show_content(frame, content)
             height = max(round(view.needed_height(width)), least * view.stretches)
             view.setFixedSize(width, height)
+            view.show()
+            return svg_of(view)
+
+    def working(self, frame: Frame, explanation: Explanation) -> bytes:
+        with self._in_look():
+            view = self._widget("inspector", Working, CARD[0], 0)
+            view.show_working(frame, explanation)
+            view.setFixedHeight(max(view.heightForWidth(CARD[0]), 1))
             view.show()
             return svg_of(view)
 

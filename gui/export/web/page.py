@@ -129,6 +129,9 @@ class WebPage:
 
     def _cards(self, frame: Frame) -> Iterator[Record]:
         """Those that are open. A slider is left out, as the page cannot run anything."""
+        if (explanation := frame.explanation) and "inspector" not in frame.view.folded:
+            picture = self._drawn(partial(Easel.working, frame=frame, explanation=explanation))
+            yield web_words.inspector_words(explanation) | {"picture": picture}
         for card, content in frame.cards:
             if content is not None and not isinstance(content, Dial):
                 draw = partial(Easel.card, frame=frame, card=card, content=content)

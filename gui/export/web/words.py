@@ -9,6 +9,7 @@ from typing import Any
 
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.gui.panels.prose import FORMULA_SCALE
 from centroidlab.gui.panels.readouts import reading
 from centroidlab.gui.scene.frame import Frame, Scene
@@ -37,6 +38,7 @@ def fixed_words() -> dict[str, str]:
         "show_me": _("Show me"),
         "check": _("Check"),
         "your_answer": _("Your answer"),
+        "only_plays": _("This page only plays. To drag, or to change a setting, use Centroid Lab."),
         "no_number": _("Type a number, such as 0.25, 25% or 1/4."),
         "right": _("Right."),
         "wrong": _("Not quite."),
@@ -117,6 +119,15 @@ def frame_words(frame: Frame) -> Record:
         "remarks": "\n".join(remarks),
         "note": no_class_note(frame.data) * frame.shows_classes,
         "readouts": _readouts(frame),
+    }
+
+
+def inspector_words(explanation: Explanation) -> Record:
+    return {
+        "title": explanation.title,
+        "lead": explanation.how,
+        "words": "; ".join(f"{line.working}: {line.result}" for line in explanation.sums),
+        "footnote": explanation.footnote,
     }
 
 

@@ -135,9 +135,9 @@ function showPane(holder, pane, glides) {
     return readout;
   }));
   for (const name of ["beside", "under"]) part(name).replaceChildren();
-  for (const { title, words, picture, under, wide } of pane.cards ?? []) {
+  for (const { title, lead, words, picture, footnote, under, wide } of pane.cards ?? []) {
     const card = part(under ? "under" : "beside").appendChild(html("div", "", wide ? "card wide" : "card"));
-    card.append(html("h3", title), draw(picture, words));
+    card.append(html("h3", title), html("p", lead, "note"), draw(picture, words), html("p", footnote, "note"));
   }
   const before = holder.picture, after = (holder.picture = draw(pane.picture, pane.heading));
   part("picture").replaceChildren(after);
@@ -160,6 +160,7 @@ function showLesson(lesson) {
   byId("show_me").hidden = !isOpen;
   byId("previous").disabled = chapter === chapters[0];
   byId("next").disabled = chapter === chapters.at(-1);
+  byId("only_plays").hidden = chapter !== chapters.at(-1) || isOpen;  // Where a lesson says what to try.
   byId("choices").replaceChildren(...lesson.choices.map((text, choice) => {
     const verdict = lesson.right.includes(choice) ? "right" : "wrong";
     const isMarked = given && (verdict === "right" || given.choice === choice);
@@ -197,6 +198,11 @@ function seek(wanted) {
   if (wanted === position || isAsking()) return;
   position = wanted;
   show();
+  // On a phone a lesson's text pushes the picture down, and the step would go unseen.
+  const { picture } = byId("panes").firstChild, main = byId("panes").parentNode;
+  if (picture.getBoundingClientRect().bottom > main.getBoundingClientRect().bottom) {
+    picture.scrollIntoView({ block: "nearest", behavior: calm.matches ? "instant" : "smooth" });
+  }
 }
 
 function pause() {

@@ -243,6 +243,25 @@ def lesson_of(folder, *pages):
     return path
 
 
+def test_an_answer_about_a_row_comes_with_its_working(reader, tmp_path):
+    reader.open(show(lesson_of(tmp_path, 'text = "t"\nask = "cluster"\nrow = 12')).html)
+    assert not reader.all(".beside .card")
+    reader.click("#show_me")
+    assert {"900.0", "841.0"} <= set(reader.reads(".beside .card text"))  # 30² and 29²
+
+
+def test_a_step_on_a_phone_brings_the_picture_into_sight(reader, tmp_path):
+    reader.open(show(lesson_of(tmp_path, f'text = "{"Many words. " * 60}"')).html, PHONE)
+
+    def is_in_sight():
+        (picture,), (transport,) = reader.all(".picture"), reader.all("footer")
+        return picture.rect["y"] + picture.rect["height"] <= transport.rect["y"] + 1
+
+    assert not is_in_sight()
+    reader.click("#step")
+    assert is_in_sight()
+
+
 def test_a_lessons_markdown_formulas_and_pictures_show_and_its_tags_do_not(reader, tmp_path):
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
     text = "text = '**Bold** <i>x</i> $\\mu_j$ $$x^2$$ ![\"><u>](red.png)'"
