@@ -1,4 +1,4 @@
-"""The names of a few rows, each beside its row and clear of centroids and lines."""
+"""The names of a few rows, each beside its row and clear of centroids, lines and each other."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -35,13 +35,16 @@ def draw_row_names(painter: QPainter, frame: Frame, plane: Plane, mapping: Mappi
             continue
         name = marked(data.row_name(row)[:LONGEST_NAME])
         width, height = painter.fontMetrics().horizontalAdvance(name) + 2, 1.2 * gap
+        is_stacked = plane.ground.is_few and plane.ground.depths[row] > 0
         spots = [
             QRectF(x + left, y + top, width, height)
-            for top in (-gap - height, gap)
+            for top in ([-height / 2] if is_stacked else [-gap - height, gap])
             for left in (gap, -gap - width)
         ]
         spot = clearest([each for each in spots if whole.contains(each)] or spots, taken, 1)
         painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
+        middle = spot.center().y()  # Later names keep clear of this one.
+        taken = np.vstack([taken, np.linspace((spot.left(), middle), (spot.right(), middle), 8)])
 
 
 def _taken(frame: Frame, plane: Plane, mapping: Mapping, rows: Floats) -> Floats:
