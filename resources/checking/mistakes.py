@@ -47,6 +47,13 @@ DISTANCE = Mistake(
 )
 FROM_ONE = Mistake("counts-from-one", N_("It numbers the clusters from 1. They start at 0."))
 NOT_LABELS = Mistake("not-labels", N_("It returns distances. Which centre has the least?"))
+EARLY = Mistake(
+    "returns-early", N_("Only the first result is worked out. Is the return inside the loop?")
+)
+NOT_RESET = Mistake(
+    "not-reset",
+    N_("A sum or a count carries over from one cluster to the next. Where is it set to 0?"),
+)
 NOT_MOVED = Mistake("not-moved", N_("The centres come back just as they were given."))
 MEDIAN = Mistake("median", N_("It takes the median, not the mean."))
 AXIS = Mistake("wrong-axis", N_("It averages the columns together. Each has a mean of its own."))
@@ -76,11 +83,19 @@ UNBIASED = Mistake(
 UNCENTRED = Mistake(
     "not-centred", N_("A covariance should be taken about its own cluster's new mean.")
 )
+INNER = Mistake(
+    "inner-product",
+    N_("Each covariance has one number in all its cells. It needs an outer product, not an inner."),
+)
 ORDER = Mistake("wrong-order", N_("The results are right, but in another order."))
 
 # These are not told by a wrong version's values.
 TRAPS = {
     "empty-cluster": N_("It goes wrong when a cluster has no points. That centre should stay put."),
+    "large-distances": N_(
+        "It goes wrong when every distance is large. Does the search for the least one begin at "
+        "a number that is too small?"
+    ),
     "underflow": N_(
         "It goes wrong for a point far from every cluster, whose densities all round to 0. "
         "Their logarithms do not: look up log-sum-exp."
@@ -103,6 +118,8 @@ def _assign(x: Floats, centres: Floats) -> Versions:
     yield FARTHEST, squares.argmax(axis=1)
     yield TRANSPOSED, squares.argmin(axis=0)
     yield FROM_ONE, squares.argmin(axis=1) + 1
+    yield EARLY, squares.argmin(axis=1)[:1]
+    yield EARLY, squares.argmin(axis=1) * (np.arange(len(x)) == 0)
     for distances in (squares, squares**0.5):
         yield NOT_LABELS, distances
         yield NOT_LABELS, distances.min(axis=1)
@@ -124,6 +141,12 @@ def _update(x: Floats, labels: Ints, centres: Floats) -> Versions:
     yield NOT_DIVIDED, sums
     yield TRANSPOSED, means.T
     yield NOT_MOVED, centres
+    for rest in (centres[1:], 0 * centres[1:], centres[:0]):
+        yield EARLY, np.vstack([means[:1], rest])
+    counts = np.bincount(labels)[:, None]
+    yield NOT_RESET, sums / counts.cumsum(axis=0)
+    yield NOT_RESET, sums.cumsum(axis=0) / counts
+    yield NOT_RESET, sums.cumsum(axis=0) / counts.cumsum(axis=0)
     yield MEDIAN, np.array([np.median(members, axis=0) for members in clusters])
     yield AXIS, means.mean(axis=1)
     yield AXIS, means.mean(axis=1, keepdims=True) * np.ones_like(means)
@@ -192,6 +215,8 @@ def _m_step(x: Floats, r: Floats) -> Versions:
         yield UNCENTRED, (weights, means, scatter(centres) / sizes)
     yield DIAGONAL, (weights, means, covariances * np.eye(x.shape[1]))
     yield DIAGONAL, (weights, means, covariances.diagonal(axis1=1, axis2=2))
+    traces = covariances.trace(axis1=1, axis2=2)
+    yield INNER, (weights, means, traces[:, None, None] * np.ones_like(covariances))
     yield ORDER, (means, covariances, weights)
     yield ORDER, (means, weights, covariances)
     yield ORDER, (weights, covariances, means)

@@ -102,7 +102,7 @@ def _assign_cases() -> Iterator[Case]:
     for rng, x, k in _drawn():
         yield Case([x, rng.uniform(-2, 3, (k, x.shape[1])).round(1)])
     yield Case(_floats([[0.01], [0.04], [0.09]], [[0.08], [0.02]]))
-    yield Case(_floats([[-9e5], [4e5], [9e6]], [[3e6], [-2e6]]))  # Past a "large" first distance.
+    yield Case(_floats([[-9e5], [4e5], [9e6]], [[3e6], [-2e6]]), "large-distances")
 
 
 def _update_cases() -> Iterator[Case]:
