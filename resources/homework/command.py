@@ -29,7 +29,8 @@ def add_homework_flags(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", required=True, help=folder)
     add("--json", action="store_true", help=_("print one JSON object"))
     parser.argument_default = SUPPRESS
-    add_settings_flags(parser)
+    names_followed = (name for kind in KINDS.values() for name in (*kind.spans, *kind.options))
+    add_settings_flags(parser, {"algorithm", "seed", *names_followed})
     followed = "; ".join(
         f"{name}: {' '.join(map(flag, [*kind.spans, *kind.options]))}"
         for name, kind in KINDS.items()

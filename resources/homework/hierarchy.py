@@ -15,6 +15,9 @@ from centroidlab.resources.homework.kind import UNUSED, Kind, Problem, Section, 
 
 LEAST_LEAD = 0.05
 """The nearest pair wins by so much that rounded distances give the same tree."""
+WARD_BY_HAND = N_(
+    "For clusters of m and n points, take the distance between their means, times √(2mn / (m + n))."
+)
 
 
 class HierarchyKind(Kind):
@@ -40,15 +43,14 @@ class HierarchyKind(Kind):
 
     def task(self, problem: Problem) -> list[str]:
         linkage = LINKAGES[problem.run.settings.linkage]
+        meaning = WARD_BY_HAND if linkage is LINKAGES["ward"] else linkage.meaning
         return [
             _(
                 "Start with each point as a cluster of its own, and merge the nearest two clusters "
                 "until one is left."
             ),
             kind.distance_note(self.settings),
-            _("Linkage: {name}. {meaning}").format(
-                name=_(linkage.title), meaning=_(linkage.meaning)
-            ),
+            _("Linkage: {name}. {meaning}").format(name=_(linkage.title), meaning=_(meaning)),
             _("Work with exact values, and write them to two decimals."),
             _(
                 "Draw the dendrogram. Then cut it where k = {k}, and ring those clusters on the "

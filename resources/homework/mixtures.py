@@ -59,7 +59,8 @@ class MixtureKind(Kind):
             "responsibility r for each point, to four decimals. In the M-step, find the new "
             "parameters, to two decimals."
         )
-        return [text, *[_("Hold {names} fixed.").format(names=", ".join(held))] * bool(held)]
+        exact = _("Round nothing else on the way: keep all the digits of your calculator.")
+        return [text, exact, *[_("Hold {names} fixed.").format(names=", ".join(held))] * bool(held)]
 
     def given(self, problem: Problem) -> list[Table]:
         lines = [
@@ -146,8 +147,12 @@ class GaussianKind(MixtureKind):
             "These points come from a mixture of {k} Gaussians, each with a weight π, a mean μ and "
             "a variance σ²."
         )
+        density = _(
+            "The density at x is exp(−(x − μ)² / (2σ²)) / √(2 × 3.14159… × σ²). "
+            "A new variance is taken about the new mean."
+        )
         draw = _("On the grid, sketch each new Gaussian, times its weight.")
-        return [text.format(k=self.k), *self.instructions(), draw]
+        return [text.format(k=self.k), density, *self.instructions(), draw]
 
 
 class CoinsKind(MixtureKind):
@@ -190,4 +195,9 @@ class CoinsKind(MixtureKind):
             "{trials} times, and x counts the heads. Nobody noted which coin it was."
         )
         draw = _("On the grid, mark the number of heads that each coin now expects.")
-        return [text.format(trials=self.top), *self.instructions(), draw]
+        chance = _("The probability of x heads is C({trials}, x) × p^x × (1 − p)^({trials} − x).")
+        return [
+            *(each.format(trials=self.top) for each in (text, chance)),
+            *self.instructions(),
+            draw,
+        ]

@@ -34,6 +34,11 @@ def key_csv(kind: Kind, variants: Sequence[Variant]) -> bytes:
             points = zip(kind.names, problem.points.tolist(), strict=True)
             line["points"] = "; ".join(f"{name} {_spaced(point)}" for name, point in points)
             line["start"] = "; ".join(map(_spaced, problem.settings.start_centres or ()))
+            begun = problem.run.at(0)
+            if begun.weights is not None:
+                line["start_weights"] = ", ".join(f"{each:.12g}" for each in begun.weights)
+            if begun.covariances is not None:
+                line["start_variances"] = "; ".join(f"{v:.12g}" for v in begun.covariances.flat)
             lines.append({head: inert(marked(cell)) for head, cell in line.items()})
     writer = csv.DictWriter(text := io.StringIO(), list(lines[0]))
     writer.writeheader()

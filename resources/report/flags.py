@@ -1,7 +1,7 @@
 """The command line's flags for the settings of a run."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
-from collections.abc import Callable, Mapping
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 from centroidlab.algorithms import METHODS
@@ -29,12 +29,15 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
 """For the shared settings: what reads each flag's value, and how the help shows that value."""
 
 
-def add_settings_flags(parser: ArgumentParser) -> None:
+def add_settings_flags(parser: ArgumentParser, listed: Container[str] | None = None) -> None:
+    """The help describes those that are `listed`, or all."""
     add, options = parser.add_argument_group(_("settings")).add_argument, all_options()
     for name in (*SETTINGS, *options):
         flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
         meanings = dict.fromkeys(_(term_of(name, algorithm).meaning) for algorithm in METHODS)
         meaning = " ".join(meanings).replace("%", "%%")  # argparse would read a % itself.
+        if listed is not None and name not in listed:
+            meaning = SUPPRESS
         if isinstance(options.get(name), Switch):
             add(flag, action=BooleanOptionalAction, help=meaning)
         elif name in _READERS:

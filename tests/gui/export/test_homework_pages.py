@@ -88,6 +88,28 @@ def test_a_line_of_the_key_can_be_run_again(homework, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["centres"] == variant["centres"]
 
 
+def test_a_line_of_an_em_key_holds_the_whole_start(homework, tmp_path, capsys):
+    (variant,) = homework("--algorithm", "gaussian", "--variants", 1, "--json")["variants"]
+    with (tmp_path / "out" / "key.csv").open(encoding="utf-8-sig", newline="") as file:
+        (line,) = csv.DictReader(file)
+    flags = ["--points", line["points"], "--start-centres", line["start"]]
+    flags += [
+        "--start-weights",
+        line["start_weights"],
+        "--start-variances",
+        line["start_variances"],
+    ]
+    assert main(["run", "--algorithm", "gaussian", "--iterations", "2", *flags, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["weights"] == pytest.approx(variant["weights"])
+
+
+def test_the_help_lists_only_the_settings_that_homework_follows(capsys):
+    with pytest.raises(SystemExit):
+        main(["homework", "--help"])
+    listed = set(capsys.readouterr().out.split())
+    assert listed & {"--linkage", "--seed", "--scale", "--fuzziness"} == {"--linkage", "--seed"}
+
+
 def test_the_flags_at_the_foot_of_the_key_make_the_same_homework(homework):
     given = {"start_weights": [1, 2], "start_variances": [[4], [9]], "fixed": "weights,variances"}
     first = Homework({"algorithm": "gaussian", "seed": 5, **given}, 2)
