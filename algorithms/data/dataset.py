@@ -155,6 +155,11 @@ class Dataset:
             return names[int(text)]
         raise unknown(N_("column"), wanted, names)
 
+    def label_named(self, wanted: int | str | None) -> str | None:
+        """The column of true classes that a setting means. None is the usual one, and "" none."""
+        label = self.label if wanted is None else wanted
+        return None if label in (None, "") else self.column_named(label)
+
     def as_text(self, column: str) -> Text:
         """Any column, read as categories."""
         if column in self.texts:

@@ -230,8 +230,7 @@ def select(dataset: Dataset, settings: Settings) -> Sample:
         or settings.columns not in (None, dataset.columns)
     ):
         raise InputError(N_("A distance matrix has no columns to choose, scale or threshold."))
-    label = dataset.label if settings.label is None else settings.label
-    label = None if label in (None, "") else dataset.column_named(label)
+    label = dataset.label_named(settings.label)
     text = None if label is None else dataset.as_text(label)
     rows = _rows_of_classes(len(dataset.values), text, settings.classes)
     if settings.sample == "random" and count and count < len(rows):

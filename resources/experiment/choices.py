@@ -157,8 +157,7 @@ def columns_of(dataset: Dataset, settings: Settings) -> list[str]:
     if settings.columns is not None:
         known = set(dataset.columns)
         return [str(n) if n in known else dataset.column_named(n) for n in settings.columns]
-    label = dataset.label if settings.label is None else settings.label
-    label = None if label in (None, "") else dataset.column_named(label)
+    label = dataset.label_named(settings.label)
     return [name for name in dataset.clustered or dataset.columns if name != label]
 
 

@@ -52,8 +52,8 @@ def _pairs(dataset: Dataset, settings: Settings) -> list[Rival]:
 
 
 def pairable_columns(experiment: Experiment) -> list[str]:
-    dataset, label = experiment.dataset, experiment.settings.label
-    label = dataset.label if label is None else label and dataset.column_named(label)
+    dataset = experiment.dataset
+    label = dataset.label_named(experiment.settings.label)
     has_columns = not dataset.image_shape and dataset.distances is None
     return [name for name in dataset.columns if name != label] if has_columns else []
 

@@ -66,3 +66,9 @@ def test_a_lesson_does_not_call_the_largest_k_the_best():
 
     assert silhouette(4) == "4 or more (it found no best k)"
     assert silhouette(6) == "5"
+
+
+@pytest.mark.parametrize("label", [0, "0", "group"])
+def test_the_column_of_classes_is_not_offered_for_pairs_however_it_is_named(label):
+    dataset = Dataset("table", np.eye(3), ("group", "a", "b"), {})
+    assert comparison.pairable_columns(Experiment(dataset, Settings(label=label))) == ["a", "b"]
