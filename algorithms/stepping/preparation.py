@@ -41,7 +41,8 @@ def source_and_settings(
     if labels is None:
         return dataset, settings
     rows: Ints = np.arange(len(dataset.values))
-    if dataset.draw or np.shape(labels) != rows.shape:  # They may be for the chosen rows alone.
+    # There may be a label for each of the chosen rows, rather than for each row of the dataset.
+    if dataset.draw or np.shape(labels) != rows.shape:
         chosen = select(dataset, replace(settings, classes=None))
         dataset, rows = chosen.dataset, chosen.rows
     return dataset.labelled(labels, rows), replace(settings, label=None)

@@ -84,10 +84,11 @@ class _Attempt:
             self.settings = resolved(sample, self.settings)
         sample.check_clusters(self.settings.k or 1)  # A sweep changes k after resolving.
         STUDIED.add(sample)
+        # Only a method that keeps the usual turns of assign and update can be stepped from here.
         if issubclass(kind, CentroidMethod) and kind.next in (CentroidMethod.next, Mixture.next):
             self.method = kind(sample, self.settings)
             self._reach(self.method.first(self._start), None)
-        else:  # Its steps are not just an assign and an update.
+        else:
             self.result = Result.of(Run(sample, self.settings))
 
     def _start(self) -> Start:

@@ -65,7 +65,8 @@ def sweep_k(
     check_whole("k-max", k_max, k_min, limits.CLUSTERS)
     sample, settings = _one_sample(*source_and_settings(data, settings, labels, keywords), runs)
     _check_applies("k", settings)
-    if k_max > USUAL_K_MAX:  # Within the usual range, a tiny table just fails its last few.
+    # The default range is never refused: on a tiny table, only the runs of too large a k fail.
+    if k_max > USUAL_K_MAX:
         sample.check_clusters(k_max)
     settings = resolved(sample, replace(with_free_k(settings), k=k_min))
     runs = runs if applies("restarts", settings.algorithm) else 1

@@ -54,7 +54,8 @@ class Edge(NamedTuple):
             spread = (spread + spread.T) / 2
         elif mark.are_round or count == 1 or isinstance(ground.axes[0].key, int):
             spread = spread * max((new @ inverse @ new) / (old @ inverse @ old), LEAST**2)
-        else:  # It must stay along the axes. One that the grip is hardly out on does not change.
+        else:
+            # A diagonal covariance: an axis stretches only if the grip lies well out along it.
             is_held = old**2 * inverse.diagonal() > 0.1 * (old @ inverse @ old)
             factors = np.divide(new, old, out=np.ones(2), where=is_held)
             spread = spread * (1 + (np.maximum(factors, LEAST) ** 2 - 1) @ directions**2)
@@ -74,7 +75,7 @@ def edge_at(frame: Frame, plane: Plane, mapping: Mapping, at: QPointF) -> Edge |
         outlines = ellipses(plane.spreads, 360)
         edges = plane.centres[:, None] + np.concatenate([outlines, 2 * outlines], axis=1)
     gaps = np.linalg.norm(mapping.pixels(edges) - at.toTuple(), axis=2)
-    gaps[plane.weights == 0] = np.inf  # Those are not drawn.
+    gaps[plane.weights == 0] = np.inf  # A cluster of weight 0 is not drawn.
     cluster, place = np.unravel_index(gaps.argmin(), gaps.shape)
     is_wide = np.linalg.eigvalsh(plane.spreads[cluster]).min() > 0
     if gaps[cluster, place] > REACH * theme().scale or not is_wide:

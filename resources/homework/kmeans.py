@@ -43,7 +43,8 @@ class KMeansKind(Kind):
             if kind.lead(costs) < LEAST_LEAD[measure] or kind.is_near_edge(costs):
                 return None
             centres = update(x, labels, centres)
-            if kind.is_near_edge(centres) or kind.is_near_edge(costs, 3, 1e-6):  # The key has 3.
+            # The key prints the costs to 3 decimals, so those must round clearly too.
+            if kind.is_near_edge(centres) or kind.is_near_edge(costs, 3, 1e-6):
                 return None
         return Problem(x, self.settings.changed(start_centres=start, iterations=None))
 
