@@ -71,10 +71,13 @@ def has_settled(log_likelihoods: Sequence[float], tolerance: float) -> bool:
     A gain that is small but growing is a plateau, from which the run will climb again.
     """
     gains = np.abs(np.diff(log_likelihoods[-3:]))
-    # A gain this small is only rounding error.
-    if len(gains) and gains[-1] <= 1e-13 * abs(log_likelihoods[-1]):
+    if not len(gains):
+        return False
+    # A gain this small is only rounding error, and so is such a difference between two gains.
+    rounding = 1e-13 * abs(log_likelihoods[-1])
+    if gains[-1] <= rounding:
         return True
-    if len(gains) < 2 or not gains[1] < gains[0] < tolerance:
+    if len(gains) < 2 or not gains[1] + rounding < gains[0] < tolerance:
         return False
     ratio = gains[1] / gains[0]
     return bool(gains[1] * ratio / (1 - ratio) < tolerance)  # The sum of a geometric series.

@@ -84,6 +84,8 @@ def test_em_does_not_stop_on_a_plateau(seed):
     assert end.objective == pytest.approx(unstopped.objective, abs=0.01)
     if seed == 1:
         assert (end.stop, round(end.objective, 1)) == ("converged", -1140.2)
+    if seed == 2:  # Its gains of 7e-10 grow so slowly that rounding makes some seem to shrink.
+        assert (end.stop, end.notices[-1].code) == ("limit", "climbing")
 
 
 def test_a_run_cut_short_says_that_it_was_still_climbing():
