@@ -30,7 +30,8 @@ def classical_scaling(distances: Floats) -> Floats:
     values, vectors = values[:-3:-1], vectors[:, :-3:-1]
     # Either sign is right. Fixing one keeps the picture the same on every machine.
     signs = -np.sign(vectors[(abs(vectors) > 1e-9).argmax(axis=0), [0, 1]])
-    return np.asarray(vectors * signs * np.sqrt(np.where(values > 1e-12, values, 0)) * size)
+    points = vectors * signs * np.sqrt(np.where(values > 1e-12, values, 0)) * size
+    return np.asarray(points + 0.0)  # Adding 0 turns −0 into 0.
 
 
 def from_distances(distances: ArrayLike, names: Sequence[str] = ()) -> Dataset:

@@ -33,7 +33,7 @@ def read(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Dataset:
         found = opened(source, options, is_preview=False)
         assert found is not None
         if not isinstance(found, Dataset):
-            distances = matrix.in_table(found.dataset, options)
+            distances = matrix.in_table(found.dataset, found.options)
             found = distances or as_images_if_pixels(_checked(with_roles(found)))
         if options.matrix and found.distances is None:
             raise matrix.refusal()
@@ -51,7 +51,7 @@ def preview(source: Path | Pasted, options: ReadOptions = _AUTOMATIC) -> Preview
         table = opened(source, options, is_preview=True)
         if table is None or isinstance(table, Dataset):
             return None
-        distances = matrix.in_table(table.dataset, options)
+        distances = matrix.in_table(table.dataset, table.options)
         dataset = matrix.as_table(distances) if distances else with_roles(table)
         label = as_images_if_pixels(dataset).label
     roles: dict[str | None, str] = dict.fromkeys(dataset.clustered, "cluster")

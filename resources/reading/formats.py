@@ -112,6 +112,8 @@ def _text_table(
     if arff.is_arff(first):
         return arff.with_weights(table_of(arff.arff_grid(pieces, options), is_preview, lines))
     if may_be_points and (points := typed.point_rows(first, options.decimal)):
+        if "(" in first:  # Round brackets hold coordinates.
+            options = replace(options, matrix=bool(options.matrix))
         plain = replace(options, separator=" ", decimal=".", header=0)
         grid = Grid(starmap(Row, enumerate(points, 1)), plain)
         return table_of(grid, is_preview, lines)._replace(is_literal=True, options=options)

@@ -13,6 +13,7 @@ from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.algorithms.base.settings import Settings
 from centroidlab.algorithms.data.dataset import Dataset
 from centroidlab.algorithms.data.matrix import from_distances
+from centroidlab.resources.reading.notices import listed
 from centroidlab.resources.reading.options import ReadOptions
 from centroidlab.resources.reading.tables.cells import is_missing, parsed, tidy
 from centroidlab.resources.reading.tables.grid import LONGEST_CELL, check_names
@@ -20,6 +21,9 @@ from centroidlab.resources.reading.tables.grid import LONGEST_CELL, check_names
 Cells = Sequence[Sequence[str]]
 SPARE_LINES = 5
 """For titles and names, above a matrix."""
+_UNCLEAR_MARK = N_(
+    "“{value}” may have a decimal mark or a thousands separator. Set the decimal mark (--decimal)."
+)
 
 
 def is_wanted(options: ReadOptions) -> bool:
@@ -38,7 +42,8 @@ def in_text(text: str, options: ReadOptions) -> Dataset | None:
         if mark == " ":  # Aligned text may have single spaces in its names.
             splits.append([re.split(r"\s{2,}", line.strip()) for line in lines])
         for rows in splits:
-            if found := in_cells([row[mark == "|" and not row[0] :] for row in rows], options):
+            cells = [row[mark == "|" and not row[0] :] for row in rows]
+            if found := in_cells(cells, replace(options, separator=mark)):
                 return found
     return None
 
@@ -57,8 +62,10 @@ def in_cells(cells: Cells, options: ReadOptions) -> Dataset | None:
         is_numbered = any(map(parsed, names))
         if not _are_names(names) or (is_numbered and not header and _is_triangle(body)):
             continue
-        for values in _readings([row[is_named:] for row in body], options):
+        numbers = [row[is_named:] for row in body]
+        for values in _readings(numbers, options):
             if found := _matrix(values, names, [tidy(cell) for cell in header], options):
+                _check_notation([cell.strip() for row in numbers for cell in row], options)
                 return found
     return None
 
@@ -72,9 +79,10 @@ def in_table(table: Dataset, options: ReadOptions) -> Dataset | None:
         return None
     texts = [[*map(text.at, range(len(table.values)))] for text in table.texts.values()]
     names = next((each for each in texts if _are_names(each)), [])
-    found = _matrix(table.values.astype(float), names, [], options)
+    header = [name for name in table.columns if not re.fullmatch(r"x\d+", name)]  # Not made up.
+    found = _matrix(table.values.astype(float), names, header, options)
     if found is None and _are_names(ids := [f"{value:.15g}" for value in table.values[:, 0]]):
-        return _matrix(table.values[:, 1:].astype(float), ids, [], options)
+        return _matrix(table.values[:, 1:].astype(float), ids, header, options)
     return found
 
 
@@ -121,6 +129,24 @@ def _readings(rows: Cells, options: ReadOptions) -> Iterator[Floats]:
             yield values
 
 
+def _check_notation(cells: list[str], options: ReadOptions) -> None:
+    """Refuses mixed units, and what can mean two things: 1,650, or 1.650 beside 850."""
+    if len(units := {found[1] for found in map(parsed, cells) if found} - {""}) > 1:
+        template = N_("Its distances mix units: {units}. Write them all in one.")
+        raise InputError(template, units=listed(sorted(units)))
+    if options.decimal or options.separator == ",":
+        return
+    unclear = []
+    for cell in cells:
+        if (point := parsed(cell, ".")) != (comma := parsed(cell, ",")):
+            if not (point and comma):
+                return  # This cell settles it.
+            unclear.append(cell)
+    has_whole = options.separator == ";" or any(re.fullmatch(r"\d\d\d?", cell) for cell in cells)
+    if unclear and ("," in unclear[0] or has_whole):
+        raise InputError(_UNCLEAR_MARK, value=unclear[0])
+
+
 def _square(values: Floats) -> Floats | None:
     """The whole table, from the values in each line. How many they are shows the shape."""
     is_known = ~np.isnan(values)
@@ -158,6 +184,21 @@ def _by_names(values: Floats, names: list[str], header: list[str]) -> Floats | N
     return None if not gaps and header[-n:] == names else np.where(np.isnan(table), table.T, table)
 
 
+def _may_be_a_table(values: Floats, table: Floats, names: list[str], header: list[str]) -> bool:
+    """Whether an ordinary table could have this shape by chance, and no names say otherwise."""
+    n, shared = len(table), set(names) & set(header)
+    if np.isin(table, (0, 1)).all():
+        return not shared
+    if np.count_nonzero(values == 0) >= n:  # The diagonal is there, which chance seldom does.
+        return False
+    if (table.diagonal(1) == 1).all() and abs(table).max() == 1:
+        return True  # Half a table of correlations.
+    if names and len(header) > 1:
+        # With the same n − 1 names on both edges, the diagonal is there and is not 0.
+        return not shared or len(shared) == len(header) == n - 1
+    return len(header) == n - 1 or (len(values) == 2 and not names and not np.isnan(values[0, -1]))
+
+
 def _matrix(
     values: Floats, names: list[str], header: list[str], options: ReadOptions
 ) -> Dataset | None:
@@ -166,8 +207,8 @@ def _matrix(
     if (table := _square(values) if named is None else named) is None or (n := len(table)) < 3:
         return None
     is_lower = np.count_nonzero(~np.isnan(values[0])) == 1
-    if len(values) == 2 and not (options.matrix or names or (is_lower and not header)):
-        return None  # More likely, these are points with a value missing.
+    if not options.matrix and _may_be_a_table(values, table, names, header):
+        return None
     # One with a slip in it is still meant as a matrix, and the slip is reported.
     is_labelled = len(names) == n and sorted(header[-n:]) == sorted(names)
     mirrored = np.isclose(table, table.T, 1e-6, 0) & (table >= 0)
@@ -178,7 +219,7 @@ def _matrix(
     if len(names) == n - 1:  # A triangle without its diagonal has no line for one of its rows.
         other = [str(1 if is_lower else n), *(name for name in header if name not in names)][-1]
         names = [other, *names] if is_lower else [*names, other]
-    names = names or header[-n:]
+    names = names[:n] or header[-n:]  # Any further line is a note.
     check_names(names)
     dataset = from_distances(table, names if len(set(names)) == len(names) == n else ())
     return replace(dataset, defaults=Settings("hierarchical", k=2), notices=(Notice("matrix"),))

@@ -35,14 +35,19 @@ _ID = re.compile(
     r"|.*(番号|コード)|(.* )?#"
 )
 _NO_ID = re.compile(
-    r".*(acid|lipid|humid|solid|liquid|fluid|paid|valid|rapid|hybrid|covid|grid|[nrlv]oid|madrid)"
+    r".*(acid|lipid|humid|solid|liquid|fluid|paid|valid|rapid|hybrid|covid|grid|[inrlv]oid|madrid)"
     r"|(.* )?(aid|arid|bid|kid|lid|mid)"
 )
 _COUNTER = re.compile(
-    r".*(\b(no|nr|num|key)|number|nummer)|index|idx|serial|row ?(names?|id)?|obs|unnamed 0|s ?no?"
+    r".*(\b(no|nr|num|key)|(?<!atomic )(?<!mass )number|nummer)"
+    r"|index|idx|serial|row ?(names?|id)?|obs|unnamed 0|s ?no?"
     r"|(customer|user|patient|subject|student|participant|respondent|sample|phone)|n°|№"
 )
-_DATE_NAME = re.compile(r"(.* )?date( .*)?|datum|.*(日付|年月日)")
+_DATE_NAME = re.compile(r"(.* )?(?<!to )(?<!since )date( .*)?|datum|.*(日付|年月日)")
+_MAYBE_DATE_NAME = re.compile(
+    r".*((?<!to )(?<!candi)date|datum|fecha|birth ?day|time ?stamp|\w日).*"
+    r"|day|week|month|period|dob|born|dt|.* (at|on)|created|updated"
+)
 _DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d")
 _ADDED = re.compile(r"(cluster|(responsibility|membership) \d+)( \(?\d+\)?)?")
 _PRICE = re.compile(r"(?i)price|cost|fee|fare|rent|preis|prix|precio|価格|値段|料金")
@@ -187,15 +192,32 @@ def _is_added(name: str, values: Rows) -> bool:
     return bool(_ADDED.fullmatch(name.lower())) and (name[0] not in "cC" or _are_whole(values))
 
 
+def _is_date(words: str, values: Rows) -> bool:
+    """By its name, as 20240131, or as the days since 1900 that a spreadsheet stores."""
+    if _MAYBE_DATE_NAME.fullmatch(words) and not ((values < 10_000) | (values > 60_000)).any():
+        return not np.isnan(values).all()  # From 1927 to 2064.
+    is_compact = all(_DAY.fullmatch(f"{value:.9g}") for value in values[:1000])
+    return is_compact or bool(_DATE_NAME.fullmatch(words))
+
+
+def _are_long_ids(values: Rows) -> bool:
+    """Ids of 64 bits, stored as floats. A measurement that large has few digits, as 3.2e17 has."""
+    known = values[:1000][~np.isnan(values[:1000])].tolist()
+    long = sum(2**53 <= abs(value) < 2**64 and float(f"{value:.4g}") != value for value in known)
+    return long > 0.8 * len(known)
+
+
 def _is_id(table: Table, name: str, values: Rows) -> bool:
     """Whether a numeric column only tells the rows apart, or dates them."""
     words, names, height = _words(name), table.dataset.names, len(values)
-    if _DATE_NAME.fullmatch(words) or all(_DAY.fullmatch(f"{v:.9g}") for v in values[:1000]):
+    if _is_date(words, values):
         return True
     if not _are_whole(values) or np.isnan(values).all() or name in table.units:
         return False
     if _ID.fullmatch(words) or table.is_literal or words in ("x", "y"):
         return bool(_ID.fullmatch(words)) and not _NO_ID.fullmatch(words)
+    if _are_long_ids(values):
+        return True
     is_first, is_unnamed, low = name == names[0], name in table.unnamed, float(values.min())
     if _COUNTER.fullmatch(words) or (is_first and is_unnamed and len(table.unnamed) < len(names)):
         return len(np.unique(values)) >= 0.9 * height

@@ -20,6 +20,8 @@ NAMED = {
     "tabs": WHOLE.replace(",", "\t"),
     "decimal commas": WHOLE.replace(",", ";").replace(".", ","),
     "a title": "Table 1: distances\n\n" + WHOLE,
+    "a note": WHOLE + "Source: an atlas",
+    "other names above": "km,Alb,Bru,Col,Dov" + WHOLE[8:],
     "empty diagonal": WHOLE.replace(",0,", ",,").replace(",0\n", ",\n"),
     "dashes": WHOLE.replace(",0,", ",-,").replace(",0\n", ",-\n"),
     "header only": "A B C D\n0 .3 .4 .7\n.3 0 .5 .8\n.4 .5 0 .45\n.7 .8 .45 0",
@@ -58,6 +60,38 @@ def test_points_stay_points(text):
     assert read(Pasted(text)).distances is None
     with pytest.raises(InputError, match="distance"):
         read(Pasted(text), ReadOptions(matrix=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,height,weight\nAnn,170,60\nBob,180,",
+        "name,q1,q2,q3\nAnn,5,,\nBob,3,4,\nCy,2,6,7",
+        "year,a,b,c\n2019,100,150,170\n2020,110,160,\n2021,120,,",
+        "name,maths,art,sport\nAnn,0,1,0\nBob,1,0,1\nCy,0,1,0",
+        "a,b,c,d\n0,0,0,0\n1,0,0,0\n1,1,0,0\n1,1,1,0",
+        "r,a,b,c\na,1,,\nb,.5,1,\nc,-.2,.3,1",
+        ",a,b,c\na,4,,\nb,2,9,\nc,1,3,16",
+        '[{"a": 1}, {"a": 2, "b": 3}, {"a": 4, "b": 5, "c": 6}]',
+        "A(0,1,2), B(1,0,3), C(2,3,0)",
+        "0 0 0; 0 0 1; 0 1 0",
+    ],
+)
+def test_a_table_that_only_has_the_shape_stays_a_table(text):
+    assert read(Pasted(text)).distances is None
+
+
+@pytest.mark.parametrize(("value", "decimal"), [("1.650", ","), ("1,650", ".")])
+def test_thousands_or_decimals_stops_the_reading(value, decimal):
+    text = Pasted(f"A\t0\nB\t{value}\t0\nC\t850\t900\t0")
+    with pytest.raises(InputError, match="--decimal"):
+        read(text)
+    assert read(text, ReadOptions(decimal=decimal)).distances[0].tolist() == [0, 1650, 850]
+
+
+def test_mixed_units_are_refused():
+    with pytest.raises(InputError, match="mix units: km, m"):
+        read(Pasted(",A,B,C\nA,0,1 km,2 km\nB,1 km,0,400 m\nC,2 km,400 m,0"))
 
 
 def test_a_slip_is_reported_rather_than_clustered_as_points():

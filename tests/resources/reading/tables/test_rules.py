@@ -89,6 +89,25 @@ def test_a_measurement_that_resembles_an_id_is_clustered(name):
     assert table(f"{name},a", [61, 48, 75, 52], A).clustered == (name, "a")
 
 
+@pytest.mark.parametrize("name", ["Day", "DOB", "created_at", "orderdate", "Fecha", "測定日"])
+def test_a_spreadsheets_serial_dates_are_not_clustered(name):
+    assert table(f"{name},a", 45000.25 + 3 * SHUFFLED, A).clustered == ("a",)
+    assert table(f"{name},a", B, A).clustered == (name, "a")
+
+
+@pytest.mark.parametrize("name", ["Sales to date", "Pay per month", "Candidate"])
+def test_an_amount_in_the_range_of_serial_dates_is_clustered(name):
+    assert table(f"{name},a", 45000 + 3 * SHUFFLED, A).clustered == (name, "a")
+
+
+@pytest.mark.parametrize(
+    ("form", "is_id"), [("", True), (".1f", True), (".5E", True), (".2e", False)]
+)
+def test_long_ids_are_known_even_as_floats(form, is_id):
+    cells = [format(value * 1.2345678901234e17, form) for value in A]
+    assert ("post" not in table("post,a", cells, B).clustered) == is_id
+
+
 def test_an_id_is_known_by_its_values():
     assert table("p,a", SHUFFLED + 1001, A).clustered == ("a",)
     assert table("a,p", A, SHUFFLED + 1).clustered == ("a",)
