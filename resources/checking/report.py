@@ -72,8 +72,8 @@ def check_file(path: Path, expect: str | None = None) -> Report:
 
 def not_loaded(name: str, outcome: Outcome) -> Result:
     advice = _(
-        "The file could not be loaded, so no function was tested. Any code of your own that "
-        'tries them out belongs under: if __name__ == "__main__":'
+        "The file could not be loaded, so no function was tested. If the cause is code of your "
+        'own that tries them out, put that under: if __name__ == "__main__":'
     )
     return Result(name, outcome.mistake, outcome.problem, advice)
 
