@@ -16,6 +16,11 @@ from centroidlab.resources.report.formulas import check_formula
 
 PROSE_KEYS = ("text", "question", "then")
 MOST_INSERTS = 200
+MOST_PARTS = 500
+LONGEST_WORD = 1000
+"""Past either of these, fitting a page to the screen would freeze the window."""
+_PART = re.compile(r"<(?:p|li|t[dh]|h\d|br|em|strong|code|pre)\b")
+_WORD = re.compile(r"[^\s\u3000-\u9fff]+")  # A line can break anywhere in Japanese.
 _EATEN = re.compile(
     r"\x08|\f|\t(heta|au|ext|frac|ilde|imes)|\r(ho|ight|angle|Vert)|\$\n(abla|u(?![a-z]))"
 )
@@ -51,17 +56,29 @@ def check_texts(lesson: Lesson) -> None:
                     picture_file(lesson.path.parent, name)
 
 
+def _check_length(prose: Prose) -> None:
+    html = prose.html(lambda insert: " ")
+    longest = max(map(len, _WORD.findall(html.replace("<", " <"))), default=0)
+    if longest > LONGEST_WORD or len(_PART.findall(html)) > MOST_PARTS:
+        template = N_(
+            "It can have up to {parts} paragraphs, list items, cells and marked words, and a "
+            "word up to {letters:,} letters. Split it."
+        )
+        raise InputError(template, parts=MOST_PARTS, letters=LONGEST_WORD)
+
+
 def _checked(page: Page) -> Iterator[tuple[str, str]]:
     """Typesets the formulas, and gives the key and the name of each picture."""
     for key in PROSE_KEYS:
         text = getattr(page, key)
-        inserts = Prose(text).inserts
+        inserts = (prose := Prose(text)).inserts
         with at_key(key):
             if "$" in text and _EATEN.search(text):
                 raise backslash_hint()
             if len(inserts) > MOST_INSERTS:
                 template = N_("It can have up to {most} formulas and pictures.")
                 raise InputError(template, most=MOST_INSERTS)
+            _check_length(prose)
             for insert in inserts:
                 checkpoint()
                 if isinstance(insert, Formula):

@@ -102,6 +102,8 @@ def test_a_picture_is_read_from_the_folder_shrunk_and_put_on_white(second_page):
         (r'text = "$\theta$"', "`text`: .* between '''"),
         (r'text = "$\mu$"', "`text`: Line 8 is not valid TOML.* between '''"),
         pytest.param(f"text = '{'$x$ ' * 201}'", "`text`: .* up to 200", id="many"),
+        pytest.param(f"text = '{'*x* ' * 501}'", "`text`: .* up to 500", id="parts"),
+        pytest.param(f"text = '{'w' * 1001}'", "`text`: .* 1,000 letters", id="word"),
         ("stop = []", "Unknown key “stop”.* stops"),
         ('stops = "end"', "`stops`: It needs a list in square brackets, but has text"),
         ('stops = ["asign 1"]', "`stops`: Unknown moment “asign 1”"),
