@@ -84,6 +84,13 @@ class Label(QLabel):
     def setText(self, text: str) -> None:
         super().setText(marked(text))
 
+    def minimumSizeHint(self) -> QSize:
+        """A name with no space in it is cut off, rather than making the window wider."""
+        size = super().minimumSizeHint()
+        if self.wordWrap():
+            size.setWidth(min(size.width(), 12 * self.fontMetrics().height()))
+        return size
+
 
 def label(text: str = "", role: str = "", name: str = "", wrap: bool = False) -> QLabel:
     made = Label(text)

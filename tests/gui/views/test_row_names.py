@@ -22,3 +22,12 @@ def test_the_names_of_equal_rows_do_not_overlap(qapp, monkeypatch, tmp_path, poi
     last = spots[-len(points.split(";")) :]
     assert last
     assert not any(a.intersects(b) for a, b in combinations(last, 2))
+
+
+@pytest.mark.parametrize("algorithm", ["hierarchical", "kmedoids", "dbscan"])
+def test_a_long_name_does_not_widen_the_window(launch, tmp_path, algorithm):
+    rows = [f"{letter * 200},{at},{at * at % 7}" for at, letter in enumerate("ABCDEFGH")]
+    (path := tmp_path / "long.csv").write_text("\n".join(["name,a,b", *rows]))
+    user = launch(path, algorithm=algorithm, size=(1280, 720))
+    user.press("Right", ".", "C")
+    assert user.window.width() == 1280
