@@ -14,7 +14,7 @@ from centroidlab.algorithms.core.forms import Explanation, Picture, Sum, Table
 from centroidlab.algorithms.core.marks import Hulls, Link, Mark
 from centroidlab.algorithms.core.steps import Snapshot
 from centroidlab.algorithms.data.tree import Tree
-from centroidlab.algorithms.working.digits import rounded
+from centroidlab.algorithms.working.digits import rounded, written
 from centroidlab.algorithms.working.linkages import LINKAGES, Linker
 
 ON_CARD, ON_WORKSHEET = 8, 20
@@ -225,7 +225,10 @@ class Merging:
         nodes = self._in_table(self.stage.before, ON_WORKSHEET)
         lines = []
         for place, a in enumerate(nodes):
-            cells = [rounded(linker.gap(tree, a, b).distance, 4) for b in nodes[:place]]
+            cells = [  # The student may have typed the distance between two rows.
+                (written if max(a, b) < tree.n else rounded)(linker.gap(tree, a, b).distance, 4)
+                for b in nodes[:place]
+            ]
             lines.append([self.name(a), *cells, "0", *[""] * (len(nodes) - place - 1)])
         title = _("Distances between clusters")
         corner = _("Cluster")
@@ -255,7 +258,8 @@ class Merging:
             height, size = self._height(merge), self._size(tree.n + merge)
             rise = [rounded(height**2 / 2, 4)] * is_ward
             tie = _("yes") if tree.tied[merge] else ""
-            return [str(merge + 1), *names, str(size), rounded(height, 4), *rise, tie]
+            shown = (written if size == 2 else rounded)(height, 4)
+            return [str(merge + 1), *names, str(size), shown, *rise, tie]
 
         header = [_("Merge"), _("Cluster"), _("With"), _("Members"), _("Height")]
         header += [*[_("Rise in squared error")] * is_ward, _("Tie")]

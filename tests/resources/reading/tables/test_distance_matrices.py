@@ -107,6 +107,11 @@ def test_arrays_and_large_files(tmp_path):
         assert np.array_equal(read(tmp_path / name).distances, large)
 
 
+def test_the_worksheet_has_the_distances_as_they_were_typed(capsys):
+    assert main(["run", "--points=A 0; B 1.00001 0; C 1.00002 4 0", "--worksheet"]) == 0
+    assert ["C", "1.00002", "4", "0"] in map(str.split, capsys.readouterr().out.splitlines())
+
+
 def test_the_preview_shows_the_distances():
     found = preview(Pasted(NAMED["lower"]))
     assert (found.options.matrix, found.rows[0]) == (True, ("A", "0", "0.3", "0.4", "0.7"))
