@@ -1,5 +1,8 @@
 """EM for any mixture. A family, such as the Gaussians, adds its density and its M-step.
 
+The E-step is `normalise(log_joint(...))`, and `centroids.py` takes it in turns with the M-step
+until `has_settled`. `gaussian.py`, `bernoulli.py` and `binomial.py` each write both steps out.
+
 Probabilities are kept as logarithms, because a product of many of them would round to 0.
 """
 
@@ -123,7 +126,7 @@ class Mixture(CentroidMethod):
         super().__init__(data, settings)
         self.hard: bool = settings.hard
         self.fixed: tuple[str, ...] = settings.fixed
-        vars(self).update(reworded(self))
+        vars(self).update(reworded(self))  # Hard EM and fixed parameters need other words.
 
     @abstractmethod
     def log_densities(self, parameters: Any, x: Rows) -> Floats:
@@ -199,22 +202,24 @@ class Mixture(CentroidMethod):
         return replace(parameters, weights=given_weights(weights, len(ids)))
 
     def assign(self, parameters: Components) -> Assignment:
+        """The E-step. While the responsibilities are at hand, it also takes the M-step's sums."""
         if self.tuned:
-            return _assignment(*self.tuned.sweep(*_spelled_out(parameters), self.hard))
+            return _assignment(*self.tuned.sweep(*_arrays(parameters), self.hard))
         x, counts = self.data.x, self.data.weights
         logs, shares = -self.costs(parameters, x), self.shares(parameters, x)
         labels = logs.argmax(axis=1).astype(LABEL)
         each = logs.max(axis=1) if self.hard else log_sum_exp(logs)
-        lost = int((each == -np.inf).sum())
+        impossible = int((each == -np.inf).sum())
         objective = (each if counts is None else each * counts)[each > -np.inf].sum()
         shares = shares if counts is None else shares * counts[:, None]
         with np.errstate(invalid="ignore"):  # An empty cluster's mean is 0 / 0.
-            return _assignment(labels, objective, lost, shares.sum(axis=0), *self.m_step(shares))
+            totals = shares.sum(axis=0), *self.m_step(shares)
+        return _assignment(labels, objective, impossible, *totals)
 
     def assign_all(self, runs: Sequence[tuple[Any, Any]]) -> list[Assignment]:
         if not self.tuned:
             return super().assign_all(runs)
-        sweeps = sweep_all([(method.tuned, *_spelled_out(now)) for method, now in runs], self.hard)
+        sweeps = sweep_all([(method.tuned, *_arrays(now)) for method, now in runs], self.hard)
         return [_assignment(*sweep) for sweep in sweeps]
 
     @property
@@ -222,22 +227,24 @@ class Mixture(CentroidMethod):
         return self.tuned.runs_at_once(self.settings.k or 1) if self.tuned else 1
 
     def update(self, now: Snapshot) -> Update:
+        """The M-step, from the sums that `assign` took."""
         old, totals = now.parameters, now.work.totals
         sizes, means, spreads = totals.about(old.centres) if "centres" in self.fixed else totals
-        live = totals.filled
-        weights = np.where(live, sizes / self.data.total, 0)
-        fit = self.fitted(weights[live], means[live], None if spreads is None else spreads[live])
-        if live.all() and not self.fixed:
+        filled = totals.filled
+        weights = np.where(filled, sizes / self.data.total, 0)
+        spreads = None if spreads is None else spreads[filled]
+        fit = self.fitted(weights[filled], means[filled], spreads)
+        if filled.all() and not self.fixed:
             return fit
         # What is fixed stays. So does an empty cluster, but for its weight, which is 0.
         arrays = {name: array.copy() for name, array in vars(old).items()}
         for name, array in vars(fit.parameters).items():
             if name.replace("covariances", "variances") not in self.fixed:
-                arrays[name][live] = array
+                arrays[name][filled] = array
         if "weights" not in self.fixed:
             arrays["weights"] = weights
-        notices = [each.renumbered(np.flatnonzero(live).tolist()) for each in fit.notices]
-        if empty := tuple(np.flatnonzero(~live).tolist()):
+        notices = [each.renumbered(np.flatnonzero(filled).tolist()) for each in fit.notices]
+        if empty := tuple(np.flatnonzero(~filled).tolist()):
             code = "empty-held" if "weights" in self.fixed else "empty-weightless"
             notices.append(notice(code, clusters=empty))
         return Update(replace(old, **arrays), tuple(notices))
@@ -262,12 +269,12 @@ class Mixture(CentroidMethod):
     @np.errstate(all="ignore")  # The values of empty clusters are not used.
     def _raised_bound(self, old: Components, new: Components, found: Assignment) -> float:
         """The bound after an M-step, from the totals and with no further pass over the rows."""
-        totals, live = found.totals, found.totals.filled
+        totals, filled = found.totals, found.totals.filled
         before, after = (self.mean_log_densities(each, totals) for each in (old, new))
         if before is not None and after is not None:
             gains = np.log(new.weights) - np.log(old.weights) + after - before
-            bound = found.objective + float(totals.sizes[live] @ gains[live])
-            if abs(found.objective) < 1e4 * abs(bound) < np.inf:  # Or too many digits cancel.
+            bound = found.objective + float(totals.sizes[filled] @ gains[filled])
+            if abs(found.objective) < 1e4 * abs(bound) < np.inf:  # Few digits have cancelled.
                 return bound
         return self.lower_bound(old, new)
 
@@ -334,7 +341,7 @@ class Mixture(CentroidMethod):
 
     def share_out(self, now: Snapshot, take: Callable[[slice, Floats], object]) -> None:
         if self.tuned:
-            self.tuned.responsibilities(*_spelled_out(now.assigned_by), take, self.hard)
+            self.tuned.responsibilities(*_arrays(now.assigned_by), take, self.hard)
         else:
             take(slice(0, len(self.data)), self.shares(now.assigned_by, self.data.x))
 
@@ -364,12 +371,12 @@ class Mixture(CentroidMethod):
         return e_step_table(self, now), m_step_table(self, now)
 
 
-def _assignment(labels: Ints, objective: float, lost: int, *totals: Any) -> Assignment:
-    notices = (notice("impossible", count=lost),) if lost else ()
+def _assignment(labels: Ints, objective: float, impossible: int, *totals: Any) -> Assignment:
+    notices = (notice("impossible", count=impossible),) if impossible else ()
     return Assignment(labels, float(objective), notices, Totals(*totals))
 
 
-def _spelled_out(parameters: Components) -> tuple[Floats, Floats, Floats | None]:
+def _arrays(parameters: Components) -> tuple[Floats, Floats, Floats | None]:
     return parameters.weights, parameters.centres, getattr(parameters, "covariances", None)
 
 
