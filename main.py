@@ -208,10 +208,10 @@ def check_command(words: Sequence[str]) -> int:
     parser = Parser(prog="centroidlab check", description=about, allow_abbrev=False)
     one_of, add = parser.add_mutually_exclusive_group(required=True), parser.add_argument
     one_of.add_argument("file", metavar="FILE.py", nargs="?", type=Path)
-    one_of.add_argument("--template", choices=tasks.HOMEWORK, help=_("print a starter file"))
+    one_of.add_argument("--template", choices=tasks.TASKS_OF, help=_("print a starter file"))
     add("--json", action="store_true", help=_("print one JSON object"))
     add("--gradescope", type=Path, metavar="FILE", help=_("write Gradescope's results.json"))
-    add("--expect", choices=tasks.HOMEWORK, help=_("test just this method's two functions"))
+    add("--expect", choices=tasks.TASKS_OF, help=_("test just this method's two functions"))
     given = parser.parse_args(words)
     if given.template:
         print(source.starter(given.template), end="")

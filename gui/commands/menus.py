@@ -22,7 +22,7 @@ from centroidlab.gui.scene.toggles import TOGGLES
 from centroidlab.gui.style.theme import dimmable_icon, icon
 from centroidlab.gui.style.widgets import literal
 from centroidlab.gui.tabs.tabs import TABS
-from centroidlab.resources.checking.tasks import HOMEWORK
+from centroidlab.resources.checking.tasks import TASKS_OF
 from centroidlab.resources.data.exercises import EXERCISES
 from centroidlab.resources.data.replays import REPLAYS
 from centroidlab.resources.experiment.experiment import END
@@ -288,7 +288,7 @@ class Menus(QObject):
         add("web_page", _("Export a web page…"), "", partial(parts.exporting.choose_file, ".html"))
         menu.addSeparator()
         checking, starters = parts.checking, menu.addMenu(_("Save a starter file"))
-        for method in HOMEWORK:
+        for method in TASKS_OF:
             title, do = f"{_(METHODS[method].title)}…", partial(checking.save_starter, method)
             self._add(starters, f"starter_{method}", title, "", do)
         add("check_code", _("Check my code…"), "", checking.choose_to_check)

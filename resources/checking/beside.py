@@ -22,7 +22,7 @@ from centroidlab.algorithms.stepping.history import History
 from centroidlab.resources.checking.judge import judge
 from centroidlab.resources.checking.naming import PLAIN_SETTINGS
 from centroidlab.resources.checking.process import Process
-from centroidlab.resources.checking.tasks import HOMEWORK, Task, Values, fits, wrong_rows
+from centroidlab.resources.checking.tasks import TASKS_OF, Task, Values, fits, wrong_rows
 from centroidlab.resources.report.sentences import error_text, heading
 
 MOST_CELLS = 10**6
@@ -84,7 +84,7 @@ def compare(run: Run, path: Path) -> Verdict:
     """It extends `run` as far as the two agree."""
     if reason := _unfit(run):
         return Verdict(False, _("Your code was not run."), reason)
-    tasks = HOMEWORK[run.settings.algorithm]
+    tasks = TASKS_OF[run.settings.algorithm]
     with closing(Process(path)) as process:
         try:
             loaded = process.load()
@@ -129,7 +129,7 @@ def _try_step(process: Process, task: Task, run: Run, position: int) -> Verdict 
     arguments = arguments_of(run.method, state.snapshot)
     expected = task.expected(arguments)
     if not all(np.isfinite(each).all() for each in expected):
-        return None  # An empty cluster in EM, which the homework does not cover.
+        return None  # An empty cluster in EM, which the tasks do not cover.
     process.restart_clock()
     outcome = process.call(task, arguments)
     wrong = task.wrong_outputs(arguments, outcome.values)

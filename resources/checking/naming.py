@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from centroidlab.resources.checking.source import functions_named
-from centroidlab.resources.checking.tasks import HOMEWORK
+from centroidlab.resources.checking.tasks import TASKS_OF
 from centroidlab.resources.experiment.choices import with_choice
 from centroidlab.resources.experiment.experiment import END, Experiment, StudentFile
 
@@ -18,8 +18,8 @@ PLAIN_SETTINGS: dict[str, dict[str, Any]] = {
 
 def student_file(path: Path) -> StudentFile:
     names = functions_named(path)
-    methods = [m for m, tasks in HOMEWORK.items() if any(task.name in names for task in tasks)]
-    return StudentFile(path.absolute(), tuple(methods or HOMEWORK), stamp_of(path))
+    methods = [m for m, tasks in TASKS_OF.items() if any(task.name in names for task in tasks)]
+    return StudentFile(path.absolute(), tuple(methods or TASKS_OF), stamp_of(path))
 
 
 def stamp_of(path: Path) -> tuple[int, ...]:
@@ -43,5 +43,5 @@ def with_student_file(experiment: Experiment, file: StudentFile) -> Experiment:
 
 def with_code_of(old: Experiment, new: Experiment) -> Experiment:
     """Code that is on show goes on to other data, unless that comes with another kind of run."""
-    suits = new.settings.algorithm in HOMEWORK and not new.replay and old.view.tab == "compare"
+    suits = new.settings.algorithm in TASKS_OF and not new.replay and old.view.tab == "compare"
     return with_student_file(new, old.student) if old.student and suits else new

@@ -14,7 +14,7 @@ from centroidlab.algorithms.base.problems import N_, InputError, check_choice
 from centroidlab.resources.checking.judge import Result, judge
 from centroidlab.resources.checking.process import Functions, Outcome, Process
 from centroidlab.resources.checking.source import functions_named
-from centroidlab.resources.checking.tasks import HOMEWORK, TASKS
+from centroidlab.resources.checking.tasks import TASKS, TASKS_OF
 from centroidlab.resources.files import written
 from centroidlab.resources.report.printable import escaped
 from centroidlab.resources.report.sentences import error_text
@@ -50,7 +50,7 @@ def heading(result: Result) -> str:
 
 def check_file(path: Path, expect: str | None = None) -> Report:
     """The functions that the file has, or with `expect` just the two of that method."""
-    wanted = [task.name for task in HOMEWORK[expect]] if expect else []
+    wanted = [task.name for task in TASKS_OF[expect]] if expect else []
     with closing(Process(path)) as process:
         if (loaded := process.load()).problem:
             names = wanted or functions_named(path) or TASKS

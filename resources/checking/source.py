@@ -7,7 +7,7 @@ from textwrap import indent
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_, InputError
-from centroidlab.resources.checking.tasks import HOMEWORK, TASKS
+from centroidlab.resources.checking.tasks import TASKS, TASKS_OF
 from centroidlab.resources.reading.refusals import naming
 
 MOST_BYTES = 10**6
@@ -20,7 +20,7 @@ def starter(method: str) -> str:
         "The arguments are NumPy arrays: n points, d columns, k clusters. Leave them unchanged."
     )
     parts = [f'"""{head}\n"""\n\nimport numpy as np\n']
-    for task in HOMEWORK[method]:
+    for task in TASKS_OF[method]:
         body = indent(f'"""{_(task.brief)}\n"""\nraise NotImplementedError\n', "    ")
         parts.append(f"def {task.name}({', '.join(task.inputs)}):\n{body}")
     return "\n\n".join(parts)

@@ -186,5 +186,5 @@ M_STEP = Task(
         "Return the (k,) weights, the (k, d) means and the (k, d, d) covariances."
     ),
 )
-HOMEWORK = {"kmeans": (ASSIGN, UPDATE), "gaussian": (E_STEP, M_STEP)}
-TASKS = {task.name: task for pair in HOMEWORK.values() for task in pair}
+TASKS_OF = {"kmeans": (ASSIGN, UPDATE), "gaussian": (E_STEP, M_STEP)}
+TASKS = {task.name: task for pair in TASKS_OF.values() for task in pair}
