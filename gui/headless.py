@@ -10,6 +10,7 @@ from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.resources.experiment.comparison import rivals_of
 from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.study import Study, study_of
+from centroidlab.resources.files import write_bytes
 from centroidlab.resources.report.terminal import Computed, Output
 
 
@@ -29,7 +30,7 @@ def save_pictures(experiment: Experiment, output: Output, study: Study | None = 
     """Draws a study, or else the experiment's tab. Each run is computed once, for all the files."""
     application(needs_screen=False)  # First, as it explains why Qt cannot be imported.
     from centroidlab.gui.export.figure_folder import FigureFolder
-    from centroidlab.gui.export.pictures import film_for, is_film, write_bytes
+    from centroidlab.gui.export.pictures import film_for, is_film
     from centroidlab.gui.export.steps import chosen_steps, every_step
 
     builder, figure = SceneBuilder(), output.figure

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from centroidlab.gui.export.pictures import write_bytes, write_png
+from centroidlab.gui.export.pictures import write_png
 from centroidlab.gui.export.slide import Slide, image_of
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.resources.experiment.choices import shows_majority_scores
 from centroidlab.resources.experiment.experiment import END, Experiment
-from centroidlab.resources.files import cannot_write
+from centroidlab.resources.files import make_folder, write_bytes
 from centroidlab.resources.report.printout import run_text
 
 WIDTH = 1280
@@ -18,10 +18,7 @@ class FigureFolder:
     """Each run gets the next free number, so nothing in the folder is ever overwritten."""
 
     def __init__(self, folder: Path) -> None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(folder, error) from error
+        make_folder(folder)
         self.folder = folder
         self._slide = Slide()
         self._run: tuple[object, ...] = ()

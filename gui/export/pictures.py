@@ -1,4 +1,7 @@
-"""Picture files: a still of one moment, or a film (GIF or PDF) of every step."""
+"""Picture files: a still of one moment, or a film (GIF or PDF) of every step.
+
+Qt encodes into memory and Python writes, because Qt does not say why a write failed.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,7 +21,7 @@ from centroidlab.gui.export.svg import outlined, svg_of
 from centroidlab.gui.export.tab_slide import Finished, TabSlide
 from centroidlab.gui.scene.frame import Scene
 from centroidlab.resources.experiment.experiment import Experiment
-from centroidlab.resources.files import written
+from centroidlab.resources.files import write_bytes, written
 from centroidlab.resources.report.exports import has_steps
 from centroidlab.resources.report.figure import Figure, Size
 
@@ -29,12 +32,6 @@ GIF_WIDTH = 960
 FADES, GLIDE_MS = (0.3, 0.55, 0.75, 0.9), 60
 UNNOTICED = 48
 """Of 255: the most that a pixel changes when a black line moves by a fifth of a pixel."""
-
-
-def write_bytes(path: Path, content: bytes | memoryview) -> None:
-    """Qt encodes into memory and Python writes, because Qt does not say why a write failed."""
-    with written(path) as temporary:
-        temporary.write_bytes(content)
 
 
 def _pixels(image: QImage) -> NDArray[np.uint32]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from centroidlab.algorithms.base.language import in_english
-from centroidlab.resources.files import cannot_write, written
+from centroidlab.resources.files import make_folder, written
 from centroidlab.resources.homework.kind import Kind
 from centroidlab.resources.homework.variants import Variant
 from centroidlab.resources.report.csv_export import inert
@@ -84,10 +84,7 @@ def homework_record(kind: Kind, variants: Sequence[Variant]) -> dict[str, Any]:
 
 def write_files(folder: Path, contents: Sequence[bytes]) -> None:
     """None of the `FILES` is replaced until all are complete, or a key might not fit its sheets."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(folder, error) from error
+    make_folder(folder)
     with ExitStack() as drafts:
         for name, content in zip(FILES, contents, strict=True):
             drafts.enter_context(written(folder / name)).write_bytes(content)

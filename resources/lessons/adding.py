@@ -19,7 +19,7 @@ from centroidlab.resources.experiment.experiment import Experiment, Rival, View
 from centroidlab.resources.experiment.moments import furthest
 from centroidlab.resources.experiment.opening import open_data
 from centroidlab.resources.experiment.saved import save
-from centroidlab.resources.files import written
+from centroidlab.resources.files import write_bytes, written
 from centroidlab.resources.lessons.figures import LETTERS
 from centroidlab.resources.lessons.pages import UNSET, changed, open_page, with_plain_keys
 from centroidlab.resources.lessons.prose import as_markdown
@@ -44,8 +44,7 @@ def add_page(experiment: Experiment, path: Path) -> None:
         content = old + _encoded("\n" * bool(old) + text, old, encoding)
         lesson = lesson_from(path, content)
         open_page(lesson, len(lesson.script.pages) - 1, {})
-        with written(path) as temporary:
-            temporary.write_bytes(content)
+        write_bytes(path, content)
         unless_done.pop_all()
 
 

@@ -20,7 +20,6 @@ from centroidlab.algorithms.base.chunks import checkpoint
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.base.problems import N_
 from centroidlab.algorithms.core.cards import Dial
-from centroidlab.gui.export.pictures import write_bytes
 from centroidlab.gui.export.plate import check_pictured
 from centroidlab.gui.export.steps import scene_at
 from centroidlab.gui.export.tab_slide import Finished
@@ -34,6 +33,7 @@ from centroidlab.gui.style.theme import ASSETS, DARK, LIGHT, Theme
 from centroidlab.resources.experiment.experiment import END, Experiment
 from centroidlab.resources.experiment.lesson import GAVE_UP
 from centroidlab.resources.experiment.study import study_of
+from centroidlab.resources.files import write_bytes
 from centroidlab.resources.language import language
 from centroidlab.resources.lessons.answering import with_answer
 from centroidlab.resources.lessons.pages import open_page
