@@ -67,7 +67,7 @@ def _draw_discs(
 def draw_notes(
     painter: QPainter, marks: Sequence[Mark], ground: Ground, mapping: Mapping, size: float
 ) -> None:
-    """A disc's note stands over it, or else as near as the plot has room."""
+    """A disc's note stands over it, as near as the plot has room, or else under it."""
     look = theme()
     for mark in marks:
         if isinstance(mark, Discs) and mark.note and ground.is_clustered and size >= look.scale:
@@ -79,7 +79,11 @@ def draw_notes(
             painter.setFont(look.font(13, bold=True))
             width, height = painter.fontMetrics().horizontalAdvance(mark.note) + 12, 21 * size
             left = min(max(x - width / 2, 1), mapping.width - width - 1)
-            box = QRectF(left, max(y - max(rise + 3, 26 * size) - height, 1), width, height)
+            away = max(rise + 3, 26 * size)
+            top = max(y - away - height, 1)
+            if y < 26 * size + height:  # There it would cover the row and its name.
+                top = min(y + away, mapping.height - height - 1)
+            box = QRectF(left, top, width, height)
             painter.setPen(look.pen(look.link, 1))
             painter.setBrush(QColor(look.surface))
             painter.drawRoundedRect(box, 5, 5)
