@@ -52,7 +52,8 @@ def title_of(scene: Scene) -> str:
     if experiment.lesson:
         return _(experiment.lesson.lesson.script.title)
     methods = dict.fromkeys(_(frame.method.title) for frame in scene.frames)
-    return " · ".join(filter(None, [experiment.dataset.name, *methods]))
+    data = names.title_of(experiment.dataset, experiment.source)
+    return " · ".join(filter(None, [data, *(name for name in methods if name not in data)]))
 
 
 def lesson_words(progress: Progress) -> Record:

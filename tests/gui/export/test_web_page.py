@@ -186,6 +186,10 @@ def test_names_stay_text_in_a_notebook_and_undrawn_columns_stay_out(reader):
     assert not re.search(r"salary|731\.25", json.dumps(record_of(page.html)))
 
 
+def test_built_in_data_is_called_as_in_the_window():
+    assert "<title>DBSCAN: eight points</title>" in show("exercise-dbscan").html
+
+
 def test_compare_in_japanese(reader):
     iris = open_source("iris")
     rival = Rival(iris.settings.changed(k=2))
