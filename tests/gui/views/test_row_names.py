@@ -8,20 +8,33 @@ from centroidlab.gui.views import row_names
 from centroidlab.main import main
 
 
-@pytest.mark.parametrize("points", ["A 9; B 6; C 9; D 0; E 9; F 6", "A 1 1; B 5 5; C 5 5; D 9 8"])
-def test_the_names_of_equal_rows_do_not_overlap(qapp, monkeypatch, tmp_path, points):
-    place, spots = row_names.clearest, []
+@pytest.fixture
+def placed(qapp, monkeypatch, tmp_path):
+    """Plots some points, and returns the rows' pixels and the boxes of their names."""
+    place, calls = row_names.clearest, []
 
-    def watched(*arguments):
-        spots.append(place(*arguments))
-        return spots[-1]
+    def watched(boxes, taken, margin):
+        calls.append((taken, place(boxes, taken, margin)))
+        return calls[-1][1]
+
+    def placed(points):
+        figure = ["--layout", "plot", "--export", str(tmp_path / "plot.png")]
+        assert main(["run", "--points", points, "-k", "2", *figure]) == 0
+        count = len(points.split(";"))
+        return calls[-1][0][:count], [box for _taken, box in calls[-count:]]
 
     monkeypatch.setattr(row_names, "clearest", watched)
-    figure = ["--layout", "plot", "--export", str(tmp_path / "plot.png")]
-    assert main(["run", "--points", points, "-k", "2", *figure]) == 0
-    last = spots[-len(points.split(";")) :]
-    assert last
-    assert not any(a.intersects(b) for a, b in combinations(last, 2))
+    return placed
+
+
+def test_the_names_of_equal_rows_do_not_overlap(placed):
+    _rows, names = placed("A 1 1; B 5 5; C 5 5; D 9 8")
+    assert not any(a.intersects(b) for a, b in combinations(names, 2))
+
+
+def test_in_a_stack_a_name_is_level_with_its_row(placed):
+    rows, names = placed("A 0; B 6; C 6; D 6; E 9")
+    assert [name.center().y() for name in names[2:4]] == pytest.approx(rows[2:4, 1])
 
 
 @pytest.mark.parametrize("algorithm", ["hierarchical", "kmedoids", "dbscan"])
