@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QStackedLayout
 
 from centroidlab.algorithms import METHODS, InputError, Settings
@@ -23,7 +23,8 @@ from centroidlab.gui.tabs.page import Page
 from centroidlab.gui.views.thumbnail import Thumbnail
 from centroidlab.resources.data.builtin import BUILTINS, builtin
 from centroidlab.resources.experiment.experiment import END, Experiment, View
-from centroidlab.resources.report.sentences import error_text, without_flags
+from centroidlab.resources.report.printout import no_class_note
+from centroidlab.resources.report.sentences import error_text, notice_text, without_flags
 
 SHAPES = ("blobs", "stretched", "unequal", "rings", "moons")
 PLAIN = View(trails=False, regions=False, ellipses=False, member_count=0)
@@ -60,6 +61,18 @@ def _detail(frame: Frame) -> str:
     if not frame.shows_classes:
         return clusters
     return f"{reading(frame.state, 'accuracy')} · F {reading(frame.state, 'f_value')} · {clusters}"
+
+
+def _notices(frames: list[Frame]) -> list[str]:
+    """The data's, then those that each run ended with."""
+    found = []
+    for frame in frames[:1]:
+        found += [notice_text(notice, frame.data) for notice in frame.data.notices]
+        found.append(no_class_note(frame.data) * frame.shows_classes)
+    for frame in frames:
+        name = _(frame.method.title)
+        found += [f"{name}: {notice_text(notice, frame.data)}" for notice in frame.state.notices]
+    return found
 
 
 class Cell(QPushButton):
@@ -154,8 +167,12 @@ class MethodsPage(Page):
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._worker.is_busy:
-            self._go_on()
+        self._worker.cancel()
+        self._go_on()
+
+    @guarded
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._worker.cancel()
 
     def _go_on(self) -> None:
         self._show_runs()
@@ -170,6 +187,7 @@ class MethodsPage(Page):
     def _show_runs(self) -> None:
         outcomes = self._done + ["…"] * (len(self._runs) - len(self._done))
         frames = [each if isinstance(each, Frame) else None for each in outcomes]
+        self.show_notices(*_notices([frame for frame in frames if frame and self._is_own]))
         if not self._is_own:
             for cell, frame in zip(self.cells, frames, strict=False):
                 cell.show_frame(frame)
