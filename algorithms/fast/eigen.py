@@ -1,5 +1,6 @@
 """The smallest eigenvalues of a large graph's normalised Laplacian, by SciPy's sparse solvers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from centroidlab.algorithms.base.chunks import checkpoint, one_blas_thread, one_
 
 SHIFT = 1e-9
 """Added to the diagonal, as the Laplacian itself has no inverse."""
+ROUNDING = 1e-7
 
 
 def sparse_smallest(graph: Any, count: int) -> tuple[Floats, Floats]:
@@ -36,14 +38,26 @@ def sparse_smallest(graph: Any, count: int) -> tuple[Floats, Floats]:
         ).solve
 
     def times(vector: Floats) -> Any:
+        """By the inverse, or by 2I − L. With I − L, ARPACK would miss L's eigenvalues of 1."""
         checkpoint()
-        return apply(vector) if inverts else vector - apply(vector)
+        return apply(vector) if inverts else 2 * vector - apply(vector)
 
-    operator: Any = solvers.LinearOperator  # Its type stubs differ from one SciPy to the next.
-    start = np.random.default_rng(0).normal(size=n)
+    def solve(multiply: Callable[[Floats], Any]) -> tuple[Floats, Floats]:
+        operator: Any = solvers.LinearOperator  # Its type stubs differ from one SciPy to the next.
+        matrix, start = operator((n, n), multiply, dtype=float), random.normal(size=n)
+        values, vectors = solvers.eigsh(matrix, count, which="LA", v0=start, tol=5e-8)
+        return (1 / values - SHIFT if inverts else 2 - values)[::-1], vectors[:, ::-1]
+
+    def deflated(vector: Floats) -> Any:
+        """The same product, at right angles to the vectors found so far."""
+        product = times(vector - vectors @ (vectors.T @ vector))
+        return product - vectors @ (vectors.T @ product)
+
+    random = np.random.default_rng(0)
     with one_blas_thread, one_scipy_thread():
-        values, vectors = solvers.eigsh(
-            operator((n, n), times, dtype=float), count, which="LA", v0=start, tol=1e-7
-        )
-    values = 1 / values - SHIFT if inverts else 1 - values
-    return values[::-1], vectors[order.argsort(), ::-1]
+        values, vectors = solve(times)
+        # Equal rows repeat an eigenvalue of 1 or more, and Lanczos iteration may miss repeats.
+        while values[-1] > 1 - ROUNDING and (more := solve(deflated))[0][0] < values[-1] - ROUNDING:
+            least = np.argsort(values := np.append(values, more[0]), kind="stable")[:count]
+            values, vectors = values[least], np.hstack([vectors, more[1]])[:, least]
+    return values, vectors[order.argsort()]

@@ -77,3 +77,12 @@ def test_only_a_piece_that_lands_on_one_spot_is_drawn_spread_out():
     method = Run(load("iris"), algorithm="spectral").method
     is_moved = (method.drawn.x != method.kmeans.data.x).any(axis=1)
     assert np.flatnonzero(is_moved).tolist() == list(range(50))  # Setosa has no link to the rest.
+
+
+@pytest.mark.parametrize(("neighbours", "k"), [(10, 12), (10, 17), (100, 2), (100, 12)])
+def test_many_equal_rows_give_an_eigenvalue_of_1_many_times(neighbours, k):
+    x = np.vstack([np.zeros((280, 2)), np.random.default_rng(0).normal(size=(20, 2))])
+    run = run_of(x, k=k, neighbours=neighbours)
+    found = run.finish().facts["eigenvalues"]
+    values = np.linalg.eigvalsh(laplacian(run.method.graph.toarray(), normed=True))
+    assert found == pytest.approx(values[: len(found)], abs=1e-7)
