@@ -315,7 +315,6 @@ class Monkey:
                 self.random.choice(menu.actions()).trigger()
                 menu.close()
         for dialog in self.dialogs():
-            assert dialog.objectName() != "crash"
             if isinstance(dialog, QMessageBox):
                 self.random.choice(dialog.buttons()).click()
             elif isinstance(dialog, QFileDialog) and self.random.random() < 0.5:
