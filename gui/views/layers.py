@@ -1,5 +1,8 @@
 """The rows of a plot. They are painted once for each step and zoom, and then faded between."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -17,6 +20,9 @@ from centroidlab.gui.views.neighbourhoods import MOST_ROLES, draw_notes, draw_ro
 
 STACK = 14
 """Pixels between equal rows on a number line."""
+
+STAND_IN = ContextVar[Callable[[QImage], QImage] | None]("stand_in", default=None)
+"""An export that keeps large images itself sets this, to give Qt a tiny one in their place."""
 
 
 def marker_radius(count: int, size: float) -> float:
@@ -142,7 +148,8 @@ class RowLayer:
 
 def _lay_on(painter: QPainter, image: QImage) -> None:
     """Left to itself, Qt ignores a pixel ratio below 1."""
-    painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
+    box, stand_in = QRectF(QPointF(), image.deviceIndependentSize()), STAND_IN.get()
+    painter.drawImage(box, stand_in(image) if stand_in and is_vector(painter) else image)
 
 
 def row_pixels(ground: Ground, mapping: Mapping, rows: slice | list[int]) -> Floats:

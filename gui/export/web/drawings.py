@@ -4,12 +4,13 @@ import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from hashlib import sha256
 from io import BytesIO
 from typing import Any
 from xml.etree.ElementTree import Element, fromstring
 
 from PIL import Image
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QImage
 
 from centroidlab.gui.export.svg import font_of
 
@@ -29,6 +30,8 @@ class Drawings:
         self._styles: dict[tuple[tuple[str, str], ...], int] = {}
         self._shapes: dict[tuple[str, tuple[tuple[str, str], ...], str], int] = {}
         self._pictures: dict[tuple[tuple[int, ...], ...], int] = {}
+        self._large: dict[str, tuple[str, int]] = {}
+        """By their digests, the images that have stand-ins, as `_webp` gives them."""
         self.length = 0
         """Roughly the bytes that all this takes, before it is compressed."""
 
@@ -37,6 +40,21 @@ class Drawings:
         picture = tuple(self._flattened(fromstring(svg)) for svg in looks)
         self.length += 2 * sum(map(len, picture))
         return self._pictures.setdefault(picture, len(self._pictures))
+
+    def stand_in(self, image: QImage) -> QImage:
+        """Keep a large image, and give one pixel that names it.
+
+        On its way to SVG, Qt would compress the image twice as PNG, which takes most of the time.
+        """
+        digest = sha256(image.constBits()).hexdigest()
+        if digest not in self._large:
+            plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
+            size = plain.width(), plain.height()
+            self._large[digest] = _webp(Image.frombytes("RGBA", size, bytes(plain.constBits())))
+        pixel = QImage(1, 1, QImage.Format.Format_RGB32)
+        pixel.fill(0)
+        pixel.setText("digest", digest)
+        return pixel
 
     def record(self) -> dict[str, Any]:
         """One look's pictures stand together, since neighbours that are alike compress well."""
@@ -63,7 +81,8 @@ class Drawings:
                     f"{QFontMetricsF(font_of(given)).horizontalAdvance(text):.1f}"
                 )
             elif tag == "image":
-                text, pixels = _webp(given[HREF])
+                small, digest = _embedded(given[HREF])
+                text, pixels = self._large.get(digest, small)
                 is_enlarged = pixels < float(given["width"])
                 style["image-rendering"] = "pixelated" if is_enlarged else "auto"
             shape = tag, tuple(geometry.items()), text
@@ -96,8 +115,14 @@ def _bounds(path: str) -> str:
 
 
 @lru_cache(4000)
-def _webp(address: str) -> tuple[str, int]:
-    """An embedded PNG made smaller, and its width. With few colours, it stays exact."""
-    image, file = Image.open(BytesIO(b64decode(address.partition(",")[2]))), BytesIO()
+def _embedded(address: str) -> tuple[tuple[str, int], str]:
+    """An embedded PNG as `_webp` gives it and, if it is a stand-in, the digest that it holds."""
+    image = Image.open(BytesIO(b64decode(address.partition(",")[2])))
+    return _webp(image), image.info.get("digest", "")
+
+
+def _webp(image: Image.Image) -> tuple[str, int]:
+    """The image as a data address, and its width. With few colours, it stays exact."""
+    file = BytesIO()
     image.save(file, "WEBP", lossless=image.getcolors(256) is not None, quality=80, method=2)
     return f"data:image/webp;base64,{b64encode(file.getvalue()).decode()}", image.width

@@ -29,7 +29,9 @@ from centroidlab.gui.export.web.easel import Easel
 from centroidlab.gui.export.web.words import Record
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Frame, Scene
+from centroidlab.gui.scene.points import MARKER_ROWS
 from centroidlab.gui.style.theme import ASSETS, DARK, LIGHT, Theme
+from centroidlab.gui.views.layers import STAND_IN
 from centroidlab.resources.experiment.experiment import END, Experiment
 from centroidlab.resources.experiment.lesson import GAVE_UP
 from centroidlab.resources.experiment.study import study_of
@@ -40,8 +42,6 @@ from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.report.exports import has_steps
 from centroidlab.resources.report.printable import marked
 
-MOST_STEPS, MOST_LESSON_STEPS, MOST_PHOTO_STEPS = 300, 60, 20
-"""Of a run, of each page of a lesson, and of a photo's run. Of more, so many are chosen."""
 LARGEST = 100
 """Megabytes of pictures, before they are compressed. A phone has to hold them all."""
 
@@ -139,7 +139,11 @@ class WebPage:
                 yield words | {"picture": self._drawn(draw), "wide": card.wide}
 
     def _drawn(self, draw: Callable[[Easel], bytes]) -> int:
-        return self._drawings.add([draw(easel) for easel in self._easels])
+        before = STAND_IN.set(self._drawings.stand_in)
+        try:
+            return self._drawings.add([draw(easel) for easel in self._easels])
+        finally:
+            STAND_IN.reset(before)
 
 
 def shots(builder: SceneBuilder, experiment: Experiment) -> Iterator[Shot]:
@@ -172,8 +176,7 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
     end = builder.build(shown.at(END))
     played, length = end.played, end.experiment.position + 1
     asked, first = (min(each.position, length - 1) for each in (page, shown))
-    most = MOST_LESSON_STEPS if page.lesson else MOST_STEPS
-    most = MOST_PHOTO_STEPS if end.main.picture == "photo" else most
+    most = _most_steps(end.main, in_lesson=page.lesson is not None)
     stops = page.lesson.stops if page.lesson else ()
     positions = sorted({*(played[i] for i in _thinned(len(played), most)), asked, first, *stops})
     chapter["first"] = positions.index(first)
@@ -184,6 +187,13 @@ def _chapter(builder: SceneBuilder, page: Experiment) -> Iterator[tuple[float, S
     for done, (position, following) in enumerate(pairwise([*positions, length])):
         scene = scene_at(builder, shown, position)
         yield done / len(positions), Shot(scene, chapter, following)
+
+
+def _most_steps(frame: Frame, in_lesson: bool) -> int:
+    """How many steps of one run a page keeps. Images take far more time and room than shapes."""
+    if frame.picture == "photo" or (in_lesson and frame.picture == "tiles"):
+        return 20
+    return 60 if in_lesson or len(frame.data) > MARKER_ROWS else 300
 
 
 def _thinned(length: int, most: int) -> list[int]:

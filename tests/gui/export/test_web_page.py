@@ -7,6 +7,7 @@ import shutil
 import zlib
 from base64 import b64decode
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -223,13 +224,24 @@ def test_the_command_writes_a_small_file(tmp_path, source, most):
 
 
 def test_a_long_run_is_thinned_and_says_so_and_a_huge_one_is_refused(monkeypatch):
-    monkeypatch.setattr(web_page, "MOST_STEPS", 4)
+    monkeypatch.setattr(web_page, "_most_steps", lambda frame, in_lesson: 4)
     (chapter,) = record_of(show(small_run()).html)["chapters"]
     assert chapter["thinned"] == "This page shows 4 of the run's 6 steps."
     assert chapter["steps"][-1]["next"] == "Converged"
     monkeypatch.setattr(web_page, "LARGEST", 0)
     with pytest.raises(InputError, match="Export fewer"):
         show(small_run())
+
+
+def test_many_rows_are_an_image_of_dots_in_their_clusters_colours():
+    x = np.random.default_rng(0).normal(size=(2000, 2)) + np.repeat([[0, 0], [9, 0]], 1000, axis=0)
+    shapes = record_of(show(Run(x, start=[[0, 0], [9, 0]])).html)["shapes"]
+    addresses = [text for tag, _geometry, text in shapes if tag == "image"]
+    images = [Image.open(BytesIO(b64decode(text.partition(",")[2]))) for text in addresses]
+    assert min(image.width for image in images) > 300
+    pixels = np.asarray(images[-1].convert("RGBA")).reshape(-1, 4).astype(int)
+    red, _green, blue, _opacity = pixels[pixels[:, 3] > 200].T
+    assert min((blue > red + 100).mean(), (red > blue + 100).mean()) > 0.3
 
 
 def test_the_homework_menu_exports_a_whole_lesson(launch, tmp_path):
