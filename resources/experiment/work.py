@@ -8,6 +8,7 @@ from centroidlab.resources.experiment.experiment import Experiment, Rival
 
 Work = frozenset[Hashable]
 """A set of pieces, such as the notes or one hand edit. It is safe if a file holds them all."""
+TYPED_STARTS = "start_centres", "start_rows", "start_weights", "start_variances"
 
 
 def work_in(experiment: Experiment) -> Work:
@@ -19,7 +20,7 @@ def work_on_data(experiment: Experiment) -> Work:
     """What stays behind when other data is opened, unlike the drawing and the notes."""
     pieces: set[Hashable] = {experiment.only_copy}
     for run in (Rival(experiment.settings, experiment.edits), *experiment.rivals):
-        pieces |= {*run.edits, run.settings.start_centres, run.settings.start_rows}
+        pieces |= {*run.edits, *(getattr(run.settings, name) for name in TYPED_STARTS)}
     return frozenset(pieces - {None} - experiment.given)
 
 

@@ -36,7 +36,8 @@ _ID = re.compile(
 )
 _NO_ID = re.compile(
     r".*(acid|lipid|humid|solid|liquid|fluid|paid|valid|rapid|hybrid|covid|grid|[inrlv]oid|madrid)"
-    r"|(.* )?(aid|arid|bid|kid|lid|mid)"
+    r"|.*(squid|orchid|aphid|pyramid|hominid|turbid|morbid|rigid|vivid|timid|avoid|braid|afraid)"
+    r"|(.* )?(aid|arid|bid|kid|laid|lid|mid|raid|said|skid|void)"
 )
 _COUNTER = re.compile(
     r".*(\b(no|nr|num|key)|(?<!atomic )(?<!mass )number|nummer)"

@@ -18,6 +18,7 @@ from centroidlab.resources.experiment import saved
 from centroidlab.resources.experiment.comparison import with_copy
 from centroidlab.resources.experiment.drawing import clustered
 from centroidlab.resources.experiment.saved import save
+from centroidlab.resources.experiment.work import work_in
 from centroidlab.resources.sources import open_source, with_flags
 
 
@@ -357,3 +358,9 @@ def test_notes_take_nothing_that_could_not_be_opened_again(writer, tmp_path):
     writer.menu("save")
     writer.answer_file_dialog(tmp_path / "x.clab")
     assert open_source(tmp_path / "x.clab").notes == "ask about k" + "x" * 999_989
+
+
+def test_typed_starting_variances_are_work_too():
+    opened = open_source("exercise-eleven-numbers")
+    typed = replace(opened, settings=opened.settings.changed(start_variances=[2, 3]))
+    assert (len(work_in(opened)), len(work_in(typed))) == (0, 1)

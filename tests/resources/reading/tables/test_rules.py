@@ -83,7 +83,19 @@ def test_an_id_is_known_by_its_name_in_any_order(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["humid", "Humid", "uric_acid", "lipid", "paid", "bid", "number of rooms", "Gini index"]
+    "name",
+    [
+        "humid",
+        "Humid",
+        "uric_acid",
+        "lipid",
+        "squid",
+        "eggs laid",
+        "paid",
+        "bid",
+        "number of rooms",
+        "Gini index",
+    ],
 )
 def test_a_measurement_that_resembles_an_id_is_clustered(name):
     assert table(f"{name},a", [61, 48, 75, 52], A).clustered == (name, "a")
