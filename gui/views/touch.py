@@ -214,6 +214,8 @@ class Touch(QObject):
         plot = self._pane.plot
         row = self._row_at(at, np.inf) or 0
         near: Floats = plot.frame.data.x[row].astype(np.float64)
+        if plot.plane.ground.data is not plot.frame.data:
+            return near  # An embedding's axes lead nowhere in the data.
         if row == self._row_at(at, 5) and plot.plane.ground.is_clustered:
             return near
         return plot.plane.ground.moved(near, self._pane.mapping().place(at))

@@ -61,6 +61,15 @@ def test_eps_follows_the_pointer_while_the_other_cards_change(launch):
     assert abs(user.frame.settings.eps - 0.06) < 0.003
 
 
+def test_a_double_click_in_the_embedding_adds_no_centroid(launch):
+    user, refusals = launch("rings", algorithm="spectral", k=3), []
+    user.controller.refused.connect(refusals.append)
+    user.click("step", "step")
+    QTest.mouseDClick(user.pane.viewport(), LEFT, pos=QPoint(120, 30))
+    user.wait()
+    assert refusals == ["This method has no centroids to move."]
+
+
 def test_the_rows_glide_into_the_embedding_and_back(launch):
     user = launch("rings", algorithm="spectral")
     user.click("step")
