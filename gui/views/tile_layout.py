@@ -13,6 +13,8 @@ CAPTION = 36
 SHORT_CAPTION = 17
 NOTE = 22
 """A line that says which members follow."""
+BAR, TAGGED_BAR = 4.5, 15
+"""Over a tile, in its cluster's colour. The taller one names the class that it stands for."""
 LARGEST_TILE = 150
 
 
@@ -32,6 +34,7 @@ class TileLayout:
     """How many members each group, such as the typical and the odd, shows."""
     caption: float
     """Its height: for two lines, for one, or none."""
+    bar: float
 
     @property
     def note_height(self) -> float:
@@ -57,12 +60,18 @@ class TileLayout:
 
     def tile_box(self, cluster: int) -> QRectF:
         cell = self.cell(cluster)
-        return QRectF(cell.center().x() - self.tile / 2, cell.top() + 7, self.tile, self.tile)
+        return QRectF(
+            cell.center().x() - self.tile / 2, cell.top() + self.bar + 2.5, self.tile, self.tile
+        )
+
+    def bar_box(self, cluster: int) -> QRectF:
+        tile = self.tile_box(cluster)
+        return QRectF(tile.left(), tile.top() - self.bar - 2, tile.width(), self.bar)
 
     def group_top(self, group: int) -> float:
         """From the cell's top to a group's note."""
         lines = [math.ceil(count / self.across) for count in self.groups[:group] if count]
-        head = 7 + self.tile + self.caption
+        head = self.bar + 2.5 + self.tile + self.caption
         return head + sum(self.note_height + count * self.pitch for count in lines)
 
     def member_boxes(self, cluster: int, group: int) -> Iterator[QRectF]:
@@ -74,12 +83,18 @@ class TileLayout:
             yield QRectF(left + spot * self.pitch, top + line * self.pitch, side, side)
 
 
-def lay_out(k: int, width: float, height: float, groups: int, count: int | None) -> TileLayout:
+def lay_out(
+    k: int, width: float, height: float, groups: int, count: int | None, is_tagged: bool = False
+) -> TileLayout:
     """With a `count` of members for each cluster, the height grows; without, they fill it."""
     widest = max(int(width // (18 if count == 0 else 36)), 1)
     candidates = {math.ceil(k / bands) for bands in range(1, k + 1)}
-    options = [_fitted(k, c, width, height, groups, count) for c in candidates if c <= widest]
-    return max(options, key=lambda layout: _merit(layout, height, count))
+    bar = TAGGED_BAR if is_tagged else BAR
+    options = [_fitted(k, c, width, height, groups, count, bar) for c in candidates if c <= widest]
+    best = max(options, key=lambda layout: _merit(layout, height, count))
+    if is_tagged and (best.tile <= 28 or not best.caption):  # There is no room for tags.
+        return lay_out(k, width, height, groups, count)
+    return best
 
 
 def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float, ...]:
@@ -95,7 +110,7 @@ def _merit(layout: TileLayout, height: float, count: int | None) -> tuple[float,
 
 
 def _fitted(
-    k: int, columns: int, width: float, height: float, groups: int, count: int | None
+    k: int, columns: int, width: float, height: float, groups: int, count: int | None, bar: float
 ) -> TileLayout:
     bands, cell_width = math.ceil(k / columns), width / columns
     room = (height - NOTE * (bands > 1 and count != 0)) / bands
@@ -106,7 +121,7 @@ def _fitted(
 
     caption = CAPTION if cell_width >= 52 and room >= 170 else SHORT_CAPTION
     caption *= count != 0 or height >= 150  # A thumbnail has room for the tiles alone.
-    bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), caption)
+    bare = TileLayout(columns, bands, cell_width, 0, across, pitch, (), caption, bar)
     largest = min(inner, LARGEST_TILE)
     if count is not None:
         wanted = replace(bare, groups=_shared(count, groups))
@@ -117,7 +132,7 @@ def _fitted(
     notes = groups * bare.note_height
     tile = min(largest, free - notes - groups * pitch, 0.55 * room)
     if tile < 40 and groups > 1:
-        return _fitted(k, columns, width, height, 1, count)
+        return _fitted(k, columns, width, height, 1, count, bar)
     if tile < 40:
         return replace(bare, tile=max(min(largest, free), 28))
     lines = int((free - tile - notes) / pitch + 0.4)

@@ -24,12 +24,12 @@ from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.gestures import Gestures
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.style.guard import guarded
-from centroidlab.gui.style.theme import rgb, theme
+from centroidlab.gui.style.theme import rgb, text_on, theme
 from centroidlab.gui.style.widgets import Canvas, column, elided, scrolling, tip
 from centroidlab.gui.views.base import FrameView
 from centroidlab.gui.views.markers import is_vector
-from centroidlab.gui.views.pixels import draw_tag, framed_image, ink_image, signed_image
-from centroidlab.gui.views.tile_layout import NOTE, lay_out
+from centroidlab.gui.views.pixels import framed_image, ink_image, signed_image
+from centroidlab.gui.views.tile_layout import BAR, NOTE, lay_out
 from centroidlab.gui.views.tile_words import (
     CaptionLine,
     captions,
@@ -128,10 +128,12 @@ class TileCanvas(Canvas):
         painter.drawRect(box.adjusted(0.7, 0.7, -0.7, -0.7))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        painter.drawRoundedRect(QRectF(box.left(), box.top() - 6.5, box.width(), 4.5), 2, 2)
-        if frame.scores is not None and frame.scores.members[cluster] and box.width() >= 28:
-            name = class_tag(frame, cluster, is_short=box.width() < 42)
-            draw_tag(painter, box, name, colour, min(0.22 * box.height(), 17))
+        painter.drawRoundedRect(bar := self.arrangement.bar_box(cluster), 2, 2)
+        if frame.scores is not None and frame.scores.members[cluster] and bar.height() > BAR:
+            painter.setFont(theme().fixed_font(11, bold=True))
+            painter.setPen(text_on(colour))
+            name = elided(painter, class_tag(frame, cluster, bar.width() < 40), int(bar.width()))
+            painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, name)
 
     def _draw_caption(self, painter: QPainter, cluster: int) -> None:
         look, layout = theme(), self.arrangement
@@ -278,7 +280,9 @@ class TilesView(FrameView):
             count = min(max(map(len, frame.members.ranked), default=0), 5000)
         for bar in (0, 10):  # Once more, narrower, if it turns out to need a scroll bar.
             width, height = max(self.width() - bar, 60) / scale, max(self.height(), 60) / scale
-            layout = lay_out(k or 1, width, height, 2 if kind == "both" else 1, count)
+            layout = lay_out(
+                k or 1, width, height, 2 if kind == "both" else 1, count, frame.shows_classes
+            )
             if layout.height <= height + 1:
                 break
         self.canvas.arrangement, self.canvas.captions = layout, captions(frame, layout)
