@@ -304,7 +304,9 @@ def _peaks(plane: Plane) -> tuple[Floats, float]:
     if densities is None:
         assert plane.weights is not None
         assert plane.spreads is not None
-        densities = weighted_densities(means, plane.weights, means, plane.spreads)
+        # Where components overlap, their sum peaks between their means.
+        places = np.vstack([means, np.linspace(means.min(), means.max(), 65)[:, None]])
+        densities = weighted_densities(places, plane.weights, means, plane.spreads)
     return densities.max(axis=1), float(densities.sum(axis=0).max()) or 1.0
 
 

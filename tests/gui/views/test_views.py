@@ -19,6 +19,7 @@ from centroidlab.gui.style.theme import DARK, LIGHT, theme
 from centroidlab.gui.views.axes import UnitAxis
 from centroidlab.gui.views.dots import Dots
 from centroidlab.gui.views.markers import Mapping
+from centroidlab.gui.views.number_line import curves_of
 from centroidlab.gui.views.placing import along, clearest
 from centroidlab.gui.views.tile_layout import LARGEST_TILE, lay_out
 
@@ -183,12 +184,19 @@ def test_tiles_show_as_many_members_as_asked_typical_ones_by_cosine(launch):
 @pytest.mark.parametrize("size", [(660, 400), (830, 600), (1900, 1100)])
 def test_tiles_fit_without_overlap_for_any_k_up_to_100(size):
     for k in range(2, 101):
-        layout = lay_out(k, *size, 2, None)
-        boxes = [layout.tile_box(j) for j in range(k)]
+        layout = lay_out(k, *size, 2, None, is_tagged=True)
+        assert k > 10 or layout.bar >= 14
+        boxes = [layout.tile_box(j) for j in range(k)] + [layout.bar_box(j) for j in range(k)]
         boxes += [box for g in range(len(layout.groups)) for box in layout.member_boxes(0, g)]
         assert layout.tile >= 28
         assert all(QRectF(0, 0, size[0], size[1] + 1).contains(box) for box in boxes), k
         assert not any(boxes[-1].intersects(box) or boxes[0].intersects(box) for box in boxes[1:-1])
+
+
+def test_the_sum_of_two_overlapping_components_stays_in_the_plot(launch):
+    plane = launch("exercise-eleven-numbers").pane.plot.plane
+    tallest = curves_of(plane, np.linspace(*plane.centres[:, 0], 500)).sum(axis=0).max()
+    assert tallest == pytest.approx(1, abs=0.01)
 
 
 def test_one_column_is_a_histogram_and_many_a_matrix(launch):
