@@ -1,6 +1,7 @@
 """A lesson's prose in the window: Markdown, with its formulas and pictures."""
 
 import math
+import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QUrl
@@ -11,6 +12,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPalette,
+    QTextCursor,
     QTextDocument,
 )
 from PySide6.QtSvg import QSvgRenderer
@@ -26,6 +28,10 @@ FORMULA_SCALE = 1.15
 """The formulas' letters are smaller than the text's of the same size."""
 TALLEST = 24
 """Of a picture or a formula, in ems."""
+LINE, TALLEST_IN_LINE = 1.34, 2.1
+"""In ems. A small formula is padded to the second, and its padding overlaps other lines."""
+JOIN = "\N{WORD JOINER}"
+"""No line breaks here, as it would between a formula and its full stop."""
 
 
 class ProseView(Canvas):
@@ -88,17 +94,21 @@ class ProseView(Canvas):
         document.setIndentWidth(1.4 * em)
         document.setDefaultStyleSheet(_style_sheet(em))
         images: list[QImage] = []
+        inks: dict[str, float] = {}
 
         def tag(insert: Insert) -> str:
             if isinstance(insert, Formula):
                 image = self._formula(insert, width - 1.4 * em * insert.is_inline)
             else:
                 image = self._picture(self._pictures.get(insert.file, QImage()), width)
+            if isinstance(insert, Formula) and insert.is_inline:
+                height = box_of(typeset(insert.latex, True))[3]
+                inks[f"insert:{len(images)}"] = height * FORMULA_SCALE * em / SIZE
             images.append(image)
             size = image.deviceIndependentSize()
             return (
                 f'<img src="insert:{len(images) - 1}" width="{size.width()}" '
-                f'height="{size.height()}" style="vertical-align: middle">'
+                f'height="{size.height()}" style="vertical-align: middle">{JOIN}'
             )
 
         html = self._prose.html(tag)
@@ -106,7 +116,8 @@ class ProseView(Canvas):
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"insert:{number}"), image
             )
-        document.setHtml(html)
+        document.setHtml(_unbroken(html))
+        _space_evenly(document, em, inks)
         document.setTextWidth(width)
         return document
 
@@ -118,9 +129,11 @@ class ProseView(Canvas):
         top, size = top * scale, QSizeF(width, height) * scale
         if formula.is_inline:
             # Qt centres an image a quarter of the x-height above the baseline. Padding it evenly
-            # about that line puts the formula's baseline on the text's.
+            # about that line puts the formula's baseline on the text's, as long as it is the
+            # tallest thing in its line.
             top += QFontMetricsF(theme().fixed_font(self._size)).xHeight() / 4 + 0.5
-            half = math.ceil(max(-top, top + size.height()))
+            least = int(TALLEST_IN_LINE * round(self._size) / 2)
+            half = max(math.ceil(max(-top, top + size.height())), least)
             image, corner = self._blank(size.width(), 2 * half), (0.0, half + top)
         else:  # As wide as the text, so that it has a line to itself.
             image = self._blank(room, size.height() + 0.6 * self._size)
@@ -151,6 +164,29 @@ class ProseView(Canvas):
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
         return image
+
+
+def _unbroken(html: str) -> str:
+    """A name such as K-means stays on one line, and so does a place such as (5, 8)."""
+    html = re.sub(r"\b([Kkc]-)(?=me)", rf"\1{JOIN}", html)
+    return re.sub(r"(\(-?[\d.]+,) ", "\\1\N{NO-BREAK SPACE}", html)
+
+
+def _space_evenly(document: QTextDocument, em: int, inks: Mapping[str, float]) -> None:
+    """Qt would open up each line that has a formula by its padding. Only its ink needs room.
+
+    `inks` has the height of each inline formula without padding, by its image's name.
+    """
+    block = document.begin()
+    while block.isValid():
+        parts = block.textFormats()  # They own their formats, so they must be kept meanwhile.
+        names = [each.format.toImageFormat().name() for each in parts]
+        tallest = max([LINE * em, *(inks.get(name, math.inf) for name in names if name)])
+        if tallest <= TALLEST_IN_LINE * em:
+            spacing = block.blockFormat()
+            spacing.setLineHeight(round(tallest), spacing.LineHeightTypes.FixedHeight.value)
+            QTextCursor(block).setBlockFormat(spacing)
+        block = block.next()
 
 
 def _style_sheet(em: int) -> str:

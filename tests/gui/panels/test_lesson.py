@@ -21,6 +21,14 @@ def test_a_page_draws_its_picture_and_gives_its_words(launch, tmp_path):
     assert drawn.pixelColor(drawn.width() - 3, drawn.height() - 20).name() == "#ff00ff"
 
 
+def test_a_small_formula_does_not_open_up_its_line(launch, tmp_path):
+    heights = []
+    for text in ("a b", "a $x_i$ b"):
+        user = launch(lesson_with(tmp_path, f"text = '{text}'"))
+        heights.append(user.find("page_text").heightForWidth(240))
+    assert heights[0] == heights[1]
+
+
 def test_on_a_long_page_the_answer_comes_into_view(launch, tmp_path):
     page = f'text = "{"word " * 900}"\nask = "number"\nanswer = 3\nthen = "So."'
     user = launch(lesson_with(tmp_path, page), size=(1280, 720))
