@@ -13,15 +13,18 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from centroidlab.gui.style.guard import guarded
+from centroidlab.gui.style.theme import theme
 from centroidlab.resources.report.printable import marked
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+TITLE_SIZE = 12 / 14
+"""Beside that of the cells, as the style sheet has it."""
 WIDE = 60
 """Columns. A wider table is not fitted to its text, and fills in a few lines at a time."""
 PATIENCE = 0.02
@@ -120,9 +123,13 @@ class TextTable(QTableView):
         return round(25 / 14 * self.font().pixelSize())
 
     def _needed_widths(self) -> list[int]:
-        count, header = len(self.lines.header), self.horizontalHeader()
-        columns = range(count if count <= WIDE else 0)
-        return [max(self.sizeHintForColumn(i), header.sectionSizeHint(i)) for i in columns]
+        """Qt would measure the titles in bold, and as large as the cells."""
+        titles, em = self.lines.header, self.font().pixelSize()
+        metrics = QFontMetrics(theme().fixed_font(TITLE_SIZE * em))
+        return [
+            max(self.sizeHintForColumn(i) + em // 3, metrics.size(0, marked(title)).width() + 18)
+            for i, title in enumerate(titles if len(titles) <= WIDE else ())
+        ]
 
     def all_lines(self) -> list[Sequence[str]]:
         return [self.lines.header, *map(self.lines.line, range(self.lines.count))]

@@ -45,7 +45,7 @@ class ChooseKPage(StudyPage):
         lower.addLayout(row(label(_("Silhouettes for k"), "title"), self._chosen, None), 0, 0)
         hint = label(_("Click one to open it."), "small", "hint")
         lower.addLayout(row(label(_("The best run for each k"), "title"), hint, None), 0, 1)
-        for place, (part, share) in enumerate(((self.silhouettes, 1), (self.table, 2))):
+        for place, (part, share) in enumerate(((self.silhouettes, 1), (self.table, 3))):
             lower.addWidget(part, 1, place)
             lower.setColumnStretch(place, share)
         box = column(charts, lower, spacing=12)

@@ -114,7 +114,7 @@ class MethodsPage(Page):
         """For each run so far, its last frame, or why it was refused."""
         self._is_own = False
         self._which = Choice(_("Data"), "methods_on", lambda on: controller.set_view(methods_on=on))
-        self._which.setMinimumWidth(170)
+        self._which.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._hint = label(role="small", name="methods_hint")
         self.gallery, self.cells = Gallery(self.open_run, wraps=True), list[Cell]()
         self._stack = QStackedLayout()
@@ -133,7 +133,7 @@ class MethodsPage(Page):
                 grid.addWidget(label(shape, "title"), line + 1, 0)
                 grid.setRowStretch(line + 1, 1)
             if not line:
-                heading = label(method, "title", wrap=True)
+                heading = label(method, "small-title", wrap=True)
                 heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
                 heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
                 grid.addWidget(heading, 0, at + 1)
