@@ -1,6 +1,7 @@
 """A presenter's two buttons. In a lesson one goes on to the next stop, and the other undoes that.
 
 Going on reveals the answer, then plays to each of the page's stops, and then turns the page.
+A lesson's last page turns to the next lesson of its lecture.
 """
 
 from collections import deque
@@ -15,6 +16,7 @@ from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.control.player import STEP_SECONDS, Player
 from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.lesson import GAVE_UP, Lesson, Progress
+from centroidlab.resources.lessons import next_in_lecture
 from centroidlab.resources.lessons.answering import with_answer
 
 LONGEST_PLAY = 3.0
@@ -75,12 +77,12 @@ class Clicker(QObject):
             self._play(now, now.viewed(pick=picked + 1))
         elif stop is not None and not scene.is_at_end:
             self._play(now, now.viewed(pick=None).at(stop))
-        elif progress.has_next:
+        elif progress.has_next or next_in_lecture(progress.lesson.path):
             self._turning_from = now
-            teaching.open_page(controller, progress, progress.number + 1, progress.flags)
+            teaching.turn_now(controller, 1)
         else:
             self._history.append((now, _place(replace(now, lesson=None))))
-            teaching.finish(controller)
+            teaching.turn_now(controller, 1)
 
     def _back(self) -> None:
         self._arrive()
@@ -91,6 +93,7 @@ class Clicker(QObject):
                 same = replace(now, lesson=before.lesson, position=before.position)
                 controller.adjust(lambda _now: same.viewed(pick=before.view.pick))
             else:
+                self._lesson = before.lesson and before.lesson.lesson
                 controller.commit(
                     lambda _now: replace(before, notes=now.notes, drawing=now.drawing)
                 )
@@ -112,10 +115,12 @@ class Clicker(QObject):
 
     def _opened(self, experiment: Experiment) -> None:
         before, self._turning_from = self._turning_from, None
-        if experiment.lesson is None or experiment.lesson.lesson is not self._lesson:
-            self._history.clear()
-        elif before is not None:
+        lesson = experiment.lesson and experiment.lesson.lesson
+        if before is not None and lesson is not None and _follows(before, lesson):
             self._history.append((before, _place(experiment)))
+        elif lesson is None or lesson is not self._lesson:
+            self._history.clear()
+        self._lesson = lesson
 
     def _play(self, now: Experiment, goal: Experiment) -> None:
         self._history.append((now, _place(goal)))
@@ -162,6 +167,13 @@ def _route(start: int, goal: int) -> list[int]:
     count = min(goal - start, MOST_SHOWN)
     spare = goal - start - count
     return [start + n + round(spare * (n / count) ** 2) for n in range(1, count + 1)]
+
+
+def _follows(before: Experiment, lesson: Lesson) -> bool:
+    """Whether turning a page can lead to this lesson. Something else may have been opened."""
+    assert before.lesson is not None
+    last = before.lesson.lesson
+    return lesson is last or lesson.path == next_in_lecture(last.path)
 
 
 def _page(experiment: Experiment) -> object:

@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from centroidlab.algorithms.base.language import _
 from centroidlab.gui.control.controller import Controller
+from centroidlab.resources.experiment.experiment import Experiment
 from centroidlab.resources.experiment.lesson import Answer, Progress
+from centroidlab.resources.lessons import next_in_lecture
 from centroidlab.resources.lessons.answering import with_answer
 
 
@@ -16,23 +19,30 @@ def answer(controller: Controller, given: Answer) -> None:
 
 
 def turn(controller: Controller, by: int) -> None:
-    """Quick turns add up: each waits for the page before it. Past the last, the lesson ends."""
-
-    def turn_now() -> None:
-        if (progress := controller.scene.experiment.lesson) is None:
-            return
-        number = max(progress.number + by, 0)
-        if number == progress.page_count:
-            finish(controller)
-        else:
-            open_page(controller, progress, number, progress.flags)
-
-    controller.once_arrived(turn_now)
+    """Quick turns add up: each waits for the page before it."""
+    controller.once_arrived(partial(turn_now, controller, by))
 
 
-def finish(controller: Controller) -> None:
-    leave(controller)
-    controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
+def turn_now(controller: Controller, by: int) -> None:
+    """Past the last page comes the lecture's next lesson, or else the end."""
+    if (progress := controller.scene.experiment.lesson) is None:
+        return
+    number = max(progress.number + by, 0)
+    if number < progress.page_count:
+        open_page(controller, progress, number, progress.flags)
+    elif (following := next_in_lecture(progress.lesson.path)) is not None:
+        controller.open(partial(_first_page, following, progress.flags))
+    else:
+        leave(controller)
+        controller.remarked.emit(_("That was the last page. The Lessons menu has more."))
+
+
+def _first_page(lesson: Path, flags: Mapping[str, Any]) -> Experiment:
+    """The student's seed goes on to the next lesson. Other flags may not suit its data."""
+    from centroidlab.resources.lessons import pages, script  # A launch need not wait.
+
+    kept = {name: value for name, value in flags.items() if name == "seed"}
+    return pages.open_page(script.read_lesson(lesson), 0, kept)
 
 
 def new_seed(controller: Controller) -> None:
@@ -45,7 +55,8 @@ def new_seed(controller: Controller) -> None:
 
 
 def leave(controller: Controller) -> None:
-    controller.commit(lambda now: replace(now, lesson=None))
+    """The cards that the page had folded away come back."""
+    controller.commit(lambda now: replace(now, lesson=None).viewed(folded=()))
 
 
 def open_page(

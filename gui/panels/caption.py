@@ -70,11 +70,8 @@ class Caption(QFrame):
     def _hold_height(self) -> None:
         """Within a run the caption never shrinks, so that the picture above it holds still."""
         run = self._method, self.width(), theme()
-        lines = (
-            2 * self._sentence.fontMetrics().lineSpacing()
-            + self._iteration.sizeHint().height()
-            + 24
-        )
+        lines = 2 * self._sentence.fontMetrics().lineSpacing() + self._head.sizeHint().height()
+        lines += 2 * self._box.contentsMargins().top() + 6
         needed = max(self._box.heightForWidth(max(self.width(), 400) - 2) + 2, lines)
         self._tallest = run, max(needed, self._tallest[1] * (run == self._tallest[0]))
         self.setMinimumHeight(self._tallest[1])

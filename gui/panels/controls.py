@@ -47,6 +47,8 @@ class Controls(QFrame):
             box.addSpacing(10)
             box.addWidget(button(title, f"small_{name}", partial(self._pop_up, menu), "flat"))
         box.addSpacing(10)
+        box.addWidget(button(_("Lessons"), "small_lessons", actions["lessons"].trigger, "flat"))
+        box.addSpacing(10)
         leave = actions["present"].trigger
         box.addWidget(icon_button("close", _("Leave presenter mode"), "small_leave", leave, "flat"))
         self.setLayout(box)

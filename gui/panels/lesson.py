@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import wrap
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -26,13 +27,22 @@ from centroidlab.gui.style.widgets import (
     set_role,
 )
 from centroidlab.resources.experiment.lesson import GAVE_UP, Progress
+from centroidlab.resources.lessons import next_in_lecture
 from centroidlab.resources.lessons.answering import is_right
 from centroidlab.resources.lessons.figures import filled
 from centroidlab.resources.lessons.prose import Prose
 
-WIDTH, MARGIN = 286, (13, 10)
-SMALLEST = 10
-"""The least size of type, before the theme's scale."""
+WIDTH, MARGIN, SPACING = 286, (13, 10), 10
+SMALLEST, LARGEST = 10, 16
+"""Sizes of type on the wall, before the theme's scale."""
+
+
+def _fit_side_by_side(texts: list[str]) -> bool:
+    """In a row of up to four, no word is cut, and no choice takes more than two lines."""
+    letters = 27 // max(min(len(texts), 4), 1)
+    return all(len(wrap(text, letters)) <= 2 for text in texts) and all(
+        len(word) <= letters for text in texts for word in text.split()
+    )
 
 
 class ChoiceButton(QPushButton):
@@ -44,7 +54,7 @@ class ChoiceButton(QPushButton):
         words = label(text, wrap=True)
         words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setLayout(column(words, margin=(8, 7)))
+        self.setLayout(column(words, margin=(3, 7)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
 
@@ -68,15 +78,6 @@ class LessonPanel(QWidget):
         self._number = panel(row(self._typed, self._checking, spacing=5))
         give_up = partial(teaching.answer, controller, GAVE_UP)
         self._give_up = button(_("Show me"), "show_me", give_up, "flat")
-        leave = icon_button(
-            "close",
-            _("Leave the lesson, and explore freely"),
-            "leave_lesson",
-            partial(teaching.leave, controller),
-            "flat",
-        )
-        head = row(self._lesson, leave)
-        head.setStretch(0, 1)
         parts = (
             self._title,
             self._text,
@@ -87,64 +88,113 @@ class LessonPanel(QWidget):
             self._verdict,
             self._then,
         )
-        self._previous = button(
-            _("Previous"), "previous_page", partial(teaching.turn, controller, -1)
-        )
-        self._next = button(_("Next"), "next_page", partial(teaching.turn, controller, 1))
-        dice = icon_button(
-            "dice",
-            _("Another exercise, from a new seed"),
-            "new_exercise",
-            partial(teaching.new_seed, controller),
-        )
+        back, on = (partial(teaching.turn, controller, by) for by in (-1, 1))
+        self._previous = button(_("Previous"), "previous_page", back)
+        self._next = button(_("Next"), "next_page", on)
         self._count = label(role="small", name="page_number")
-        foot = row(self._previous, dice, None, self._count, None, self._next, spacing=5)
-        self._page = panel(column(*parts, None, spacing=10))
+        another = _("Another exercise, from a new seed")
+        new_seed = partial(teaching.new_seed, controller)
+        dice = icon_button("dice", another, "new_exercise", new_seed)
+        self._foot = panel(row(self._previous, dice, None, self._next, spacing=5))
+        # On the wall the clicker turns the pages, so small buttons in the heading are enough.
+        self._small_previous = icon_button("back", _("Previous"), "small_previous", back, "flat")
+        turning = row(
+            icon_button("dice", another, "small_exercise", new_seed, "flat"),
+            self._small_previous,
+            icon_button("right", _("Next"), "small_next", on, "flat"),
+            spacing=0,
+        )
+        self._small = panel(turning)
+        leaving = _("Leave the lesson, and explore freely")
+        leave = partial(teaching.leave, controller)
+        close = icon_button("close", leaving, "leave_lesson", leave, "flat")
+        head = row(self._lesson, self._count, self._small, close, spacing=4)
+        head.setStretch(0, 1)
+        self._page = panel(column(*parts, None, spacing=SPACING))
         self._body = scrolling(self._page)
         self._body.verticalScrollBar().rangeChanged.connect(
             self._scroll, Qt.ConnectionType.QueuedConnection
         )
-        card = panel(column(head, self._body, foot, spacing=6, margin=MARGIN), "card")
-        self.setLayout(column(card))
-        self._zoom = 1.0
+        self._box = column(head, self._body, self._foot, spacing=6, margin=MARGIN)
+        self.setLayout(column(panel(self._box, "card")))
+        self._zoom: float | None = None
+        """That of the wall's cards, or None at the desk."""
+        self._heights: dict[tuple[object, ...], int] = {}
+        self._type_size = 0
 
     def stand_at_desk(self) -> None:
         self.setFixedWidth(WIDTH)
         self.setContentsMargins(9, 9, 9, 9)
-        self._zoom = 1.0
+        self._box.setContentsMargins(*MARGIN * 2)
+        self._stand(None)
 
     def stand_on_wall(self, zoom: float) -> None:
         """In presenter mode, which gives it its place, and its cards' zoom."""
         self.setContentsMargins(0, 0, 0, 0)
+        scale = theme().scale * zoom
+        self._box.setContentsMargins(*(round(MARGIN[0] * scale) - 2, round(6 * scale)) * 2)
+        self._stand(zoom)
+
+    def _stand(self, zoom: float | None) -> None:
         self._zoom = zoom
+        self._foot.setVisible(zoom is None)
+        self._small.setVisible(zoom is not None)
 
     def needed_height(self, width: int) -> int:
-        """For the whole page, in type that has not shrunk."""
-        self._set_type_size(round(TYPE_SIZE * theme().scale * self._zoom))
-        frame = self.minimumSizeHint().height() - self._body.minimumSizeHint().height()
-        return frame + self._page.heightForWidth(width - 2 * MARGIN[0] - 2)
+        """For the whole page with its answer, in type as large as the other cards'."""
+        margins = self._box.contentsMargins()
+        inner = width - margins.left() - margins.right() - 2
+        head = self._box.itemAt(0)
+        assert head is not None
+        frame = head.heightForWidth(inner) + self._box.spacing() + 2 * margins.top() + 2
+        return frame + self._height(inner, round(TYPE_SIZE * theme().scale * (self._zoom or 1)))
 
     def show_progress(self, progress: Progress) -> None:
         if progress is not self._progress:
             self._write(progress)
-        self.fit_type()
+            self._heights.clear()
+        if self._zoom is None:  # The wall does this once it has placed the page.
+            self.fit_type()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit_type()
 
     def fit_type(self) -> None:
-        """A clicker cannot scroll, so the type of a long page shrinks, as far as is legible."""
+        """A clicker cannot scroll, so the type is the largest that fits, as far as is legible."""
         scale, room = theme().scale, self._body.maximumViewportSize()
-        largest, smallest = round(TYPE_SIZE * scale * self._zoom), max(round(SMALLEST * scale), 13)
-        for size in range(largest, min(smallest, largest) - 1, -1):
+        largest = TYPE_SIZE if self._zoom is None else round(LARGEST * scale)
+        smallest = min(max(round(SMALLEST * scale), 13), largest)
+        sizes = range(largest, smallest, -max(round(scale / 2), 1))
+        fitting = (size for size in sizes if self._height(room.width(), size) <= room.height())
+        size = next(fitting, smallest)
+        # A bar left from the page before would narrow the text, and so keep itself needed.
+        bars, scrolls = Qt.ScrollBarPolicy, self._height(room.width(), size) > room.height()
+        self._body.setVerticalScrollBarPolicy(
+            bars.ScrollBarAsNeeded if scrolls else bars.ScrollBarAlwaysOff
+        )
+        self._set_type_size(size)
+
+    def _height(self, width: int, size: int) -> int:
+        """On the wall, room is kept for the answer, so that nothing moves when it is shown."""
+        key = width, size, theme(), self._zoom
+        if key not in self._heights:
             self._set_type_size(size)
-            if self._page.heightForWidth(room.width()) <= room.height():
-                break
+            height = self._page.heightForWidth(width)
+            if self._zoom is not None and self._give_up.isVisibleTo(self):
+                # The verdict takes the place of “Show me”.
+                height += self._then.heightForWidth(width) + SPACING
+            self._heights[key] = height
+        return self._heights[key]
 
     def _set_type_size(self, size: int) -> None:
         for view in (self._text, self._question, self._then):
             view.set_type_size(size)
+        if size != self._type_size:
+            self._type_size = size
+            self._page.setStyleSheet(
+                f"QLabel {{ font-size: {size}px }} #page_title {{ font-size: {size * 8 // 7}px }}"
+            )
 
     def _scroll(self) -> None:
         """A page opens at its top. Once it is answered, the answer comes into view."""
@@ -166,9 +216,11 @@ class LessonPanel(QWidget):
         # A title such as "Better fit, lower accuracy" would answer the question.
         self._lesson.setText(_("Your prediction") if is_open else _(progress.lesson.script.title))
         self._title.setText(words(page.title))
-        texts = page.text, page.question, "" if is_open else page.then
+        texts = page.text, page.question, page.then
         for view, text in zip((self._text, self._question, self._then), texts, strict=True):
             view.show_prose(Prose(text and _(text), progress.figures), progress.pictures)
+        if is_open:
+            self._then.hide()
         self._show_number(progress)
         self._give_up.setVisible(is_open)
         verdict = ""
@@ -186,8 +238,10 @@ class LessonPanel(QWidget):
         self._show_choices(progress, [words(text) for text in question.choices] if question else [])
         self._scroll()
         self._count.setText(f"{progress.number + 1} / {progress.page_count}")
-        self._previous.setEnabled(progress.number > 0)
-        self._next.setText(_("Next") if progress.has_next else _("Done"))
+        for previous in (self._previous, self._small_previous):
+            previous.setEnabled(progress.number > 0)
+        ending = _("Next lesson") if next_in_lecture(progress.lesson.path) else _("Done")
+        self._next.setText(_("Next") if progress.has_next else ending)
 
     def _show_number(self, progress: Progress) -> None:
         question, is_open = progress.question, progress.open_question is not None
@@ -209,7 +263,7 @@ class LessonPanel(QWidget):
             ChoiceButton(text, f"choice_{place}", partial(teaching.answer, self._controller, place))
             for place, text in enumerate(texts)
         ]
-        across = 4 if all(len(text) <= 3 for text in texts) else 1
+        across = min(len(texts), 4) if _fit_side_by_side(texts) else 1
         for place, choice in enumerate(self._choices):
             if progress.question is not None and progress.answer is not None:
                 is_good = is_right(progress.question, place)

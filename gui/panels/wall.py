@@ -29,6 +29,12 @@ from centroidlab.gui.views.cards.deck import MARGIN, FoldingCard, MethodCard
 
 PAGE, ASKED_FOR, USUAL, EXTRA = 9.0, 3.0, 1.0, 0.35
 """What it costs to leave a card out."""
+NUMBER_LINE = 165
+"""The height of its picture, under a chart."""
+CHART = 70
+"""The height that a usual chart would like beyond what it needs."""
+WORKING = 125
+"""The height that is kept for the inspector, which opens with a question's answer."""
 EXTRAS = ("table", "scores", "objective")
 
 
@@ -51,7 +57,7 @@ class Wall(QWidget):
         self._scene: Scene | None = None
         self._open: dict[str, QFrame] = {}
         self._plan, self._dressed = Plan(1, (), {}, 0), (theme(), 0.0)
-        self._planned_for: object = None
+        self._planned_for: tuple[object, ...] = (None,)
         self._tallest: dict[tuple[str, int], float] = {}
         self.choices: dict[str, tuple[str, bool]] = {}
         """For each card that applies, its title and whether it is open."""
@@ -105,18 +111,33 @@ class Wall(QWidget):
         wide = {shown.card.name for shown in scene.main.cards if shown.card.wide}
         wide |= {"recipe"} if view.code else set()
         asked = [*view.unfolded[::-1], "inspector", "recipe", *sorted(wide)]
-        usual = [name for name in self._open if name not in EXTRAS]
-        page = Want("lesson", cache(partial(self._most, "lesson")), PAGE, columns=range(1))
+        # A folded card is as small as the line that would name it.
+        folded = [name for name, (_title, is_open) in self.choices.items() if not is_open]
+        usual = [name for name in self._open if name not in EXTRAS or name in folded]
+        height = cache(partial(self._most, "lesson"))
+        page = Want("lesson", height, PAGE, is_slim=view.tab != "run", columns=range(1))
+        if scene.experiment.open_question and view.focus and "inspector" not in self._open:
+            page = page._replace(height=lambda width: height(width) + WORKING)
         wants = [page] if self._lesson else []
         for name in dict.fromkeys([*asked, *usual, *EXTRAS]):
-            if name in self._open:
+            if name in self._open and name != self._over_line():
                 worth = ASKED_FOR if name in asked else USUAL if name in usual else EXTRA
                 is_slim = name == "objective" and len(self._value.text()) <= 6
-                want = Want(name, cache(partial(self._most, name)), worth, name in wide, is_slim)
-                if name == "inspector" and self._lesson:  # A page may say "on the right".
-                    want = want._replace(columns=range(1, 2))
-                wants.append(want)
+                height_of = cache(partial(self._most, name))
+                more = CHART * getattr(self._open[name], "stretches", False) * min(worth, 2)
+                wants.append(Want(name, height_of, worth, name in wide, is_slim, more))
         return wants
+
+    def _over_line(self) -> str | None:
+        """A bare number line needs little height, so a wide chart stands over it."""
+        assert self._scene is not None
+        frame = self._scene.main
+        is_bare = any(
+            plane.ground.is_histogram and plane.ground.is_few and not len(plane.centres)
+            for plane in frame.planes
+        )
+        wide = (shown.card.name for shown in frame.cards if shown.card.wide and is_bare)
+        return next((n for n in wide if getattr(self._open.get(n), "stretches", False)), None)
 
     @property
     def _scale(self) -> float:
@@ -145,10 +166,17 @@ class Wall(QWidget):
             return
         self._zoom_cards()
         progress, view = scene.experiment.lesson, scene.experiment.view
+        slide = theme(), self.width(), progress and progress.page, view.tab
         situation = (
-            (scene.main.method, theme(), self.size(), tuple(self._open)),
-            (progress and progress.page, view.code, view.folded, view.unfolded),
+            slide,
+            self.height(),
+            scene.main.method,
+            tuple(self._open),
+            view.code,
+            view.folded,
+            view.unfolded,
         )
+        last = self._plan if progress and slide == self._planned_for[0] else None
         if situation != self._planned_for:
             self._planned_for, self._tallest = situation, {}
         # Type comes in whole pixels, so a new zoom can change what the cards need.
@@ -156,7 +184,7 @@ class Wall(QWidget):
             if self._tallest and not self._has_grown():
                 break
             size = self.size().toSizeF() / theme().scale
-            self._plan = best_plan(self._wants(scene), size.width(), size.height())
+            self._plan = best_plan(self._wants(scene), size.width(), size.height(), last)
             self._zoom_cards()
         self._place(self._picture)
         if self._lesson is not None:
@@ -198,10 +226,16 @@ class Wall(QWidget):
         widths = [round(width * self._scale) for width in plan.widths]
         across = self.width() - sum(widths) - gap * len(widths)
         has_lesson = "lesson" in plan.places
-        picture.setGeometry((widths[0] + gap) if has_lesson else 0, 0, across, self.height())
-        waiting = [name for name in self._open if name not in plan.places]
+        middle = QRect((widths[0] + gap) if has_lesson else 0, 0, across, self.height())
+        if over := self._over_line():
+            tall = self.height() - round(NUMBER_LINE * theme().scale)
+            chart = QRect(middle.left(), 0, across, tall - gap)
+            self._stack([over], round(across / self._scale), chart, gap)
+            middle.setTop(tall)
+        picture.setGeometry(middle)
+        waiting = [name for name in self._open if name not in (*plan.places, over)]
         self._offer(waiting)
-        shown = {self._open[name] for name in plan.places if name in self._open}
+        shown = {card for name, card in self._open.items() if name not in waiting}
         for card, holder in self._holders.items():
             holder.setVisible(card in shown)
         for place, width in enumerate(widths):
@@ -215,12 +249,14 @@ class Wall(QWidget):
             self._stack(names, plan.widths[place], box, gap)
 
     def _stack(self, names: list[str], width: int, box: QRect, gap: int) -> None:
-        """Charts share any height that is left over, or if there are none, all the cards do."""
+        """Height that is left over goes to the charts, or else the page, or else all the cards."""
         needs = {name: self._needs(name, box.width()) for name in names}
         heights = {name: max(needs[name], self._most(name, width) * self._scale) for name in names}
         spare = box.height() - sum(heights.values()) - gap * (len(names) - 1)
         growing = [name for name in names if getattr(self._part(name), "stretches", False)]
-        growing = growing if growing and spare > 0 else names
+        if spare <= 0 or not growing:
+            unfolded = [name for name in names if getattr(self._part(name), "wish", 1) is not False]
+            growing = ["lesson"] if spare > 0 and "lesson" in names else unfolded or names
         whole, top = sum(heights[name] for name in growing), 0.0
         for name in names:
             height = heights[name] * (1 + spare / whole * (name in growing))

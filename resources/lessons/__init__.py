@@ -1,5 +1,6 @@
 """Lessons: an experiment with a few short pages. `docs/lessons.md` tells how to write one."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from centroidlab.algorithms.base.problems import N_
@@ -24,3 +25,9 @@ def lectures() -> dict[str, dict[str, int]]:
     for number, (name, path) in enumerate(course().items(), 1):
         found[_LECTURES[path.name[0]]][name] = number
     return found
+
+
+def next_in_lecture(lesson: Path) -> Path | None:
+    """None after a lecture's last lesson, and after a lesson that is not of the course."""
+    lecture = [path for path in course().values() if path.name[0] == lesson.name[0]]
+    return dict(pairwise(lecture)).get(lesson)

@@ -26,7 +26,7 @@ from centroidlab.resources.report.explain import row_title
 from centroidlab.resources.report.printable import marked
 
 Align = Qt.AlignmentFlag
-LINE, PITCH, IMAGE, LONGEST_LABEL, REACH = 14, 12, 22, 62, 7
+LINE, IMAGE, LONGEST_LABEL, REACH = 14, 22, 62, 7
 
 
 class Leaf(NamedTuple):
@@ -44,6 +44,11 @@ class Layout(NamedTuple):
     leaves: list[Leaf]
     places: dict[int, float]
     """Each node that shows: how far across it is, from 0 to 1."""
+
+
+def _type_size() -> int:
+    """An audience needs larger labels, and so gets fewer leaves."""
+    return 11 if theme().scale == 1 else 13
 
 
 def _laid_out(tree: Tree, data: Sample, count: int) -> Layout:
@@ -101,9 +106,10 @@ class DendrogramView(CardView[Dendrogram]):
     def _arrange(self) -> tuple[Layout, QRectF, float]:
         """The leaves that there is room for, the box of the branches, and the labels' height."""
         tree, data, room = self.content.tree, self.frame.data, self.room
-        metrics = QFontMetricsF(theme().fixed_font(11))
+        metrics = QFontMetricsF(theme().fixed_font(_type_size()))
         left = max(metrics.horizontalAdvance(text) for _y, text in self._ticks()) + 8
-        count = int((room.width() - left - 2) / (IMAGE if data.image_shape else PITCH))
+        pitch = 12 if theme().scale == 1 else 19
+        count = int((room.width() - left - 2) / (IMAGE if data.image_shape else pitch))
         count = min(max(count, 2), tree.n)
         if self._last is None or self._last[0] != (tree, count):
             self._last = (tree, count), _laid_out(tree, data, count)
@@ -182,7 +188,7 @@ class DendrogramView(CardView[Dendrogram]):
         painter.setPen(QPen(self.colour("edge"), 1))
         painter.drawPolyline([box.topLeft(), box.bottomLeft(), box.bottomRight()])
         painter.setPen(QPen(self.colour("muted"), 1))
-        painter.setFont(theme().fixed_font(11))
+        painter.setFont(theme().fixed_font(_type_size()))
         for value, text in self._ticks():
             y = self._y(value, box)
             painter.drawLine(QLineF(box.left() - 3, y, box.left(), y))
@@ -230,7 +236,7 @@ class DendrogramView(CardView[Dendrogram]):
             top += IMAGE + 2
         if self.frame.shows_classes and leaf.true_class is not None:
             painter.setPen(self.colour("ink"))
-            painter.setFont(theme().fixed_font(11, bold=True))
+            painter.setFont(theme().fixed_font(_type_size(), bold=True))
             if max(map(len, data.classes)) <= pitch / 8:
                 name = marked(data.classes[leaf.true_class])
                 painter.drawText(QRectF(x - pitch, top, 2 * pitch, LINE), Align.AlignCenter, name)
@@ -240,7 +246,7 @@ class DendrogramView(CardView[Dendrogram]):
         top += LINE * self.frame.shows_classes
         is_row = leaf.node < self.content.tree.n
         painter.setPen(self.colour("ink" if is_row else "muted"))
-        painter.setFont(theme().fixed_font(13 if is_row and not upright else 11))
+        painter.setFont(theme().fixed_font(_type_size() + 2 * (is_row and not upright)))
         if not upright:
             under = QRectF(x - pitch, top, 2 * pitch, LINE + 2)
             painter.drawText(under, Align.AlignCenter, marked(leaf.label))
@@ -255,7 +261,7 @@ class DendrogramView(CardView[Dendrogram]):
         line, colour = self.cut_line(), self.colour("accent")
         painter.setPen(QPen(colour, 2.2 if self.hasFocus() else 1.3, Qt.PenStyle.DashLine))
         painter.drawLine(line)
-        painter.setFont(theme().fixed_font(11, bold=True))
+        painter.setFont(theme().fixed_font(_type_size(), bold=True))
         text = f"k = {self.content.k}" + " ↕" * (self.gestures is not None)
         width = painter.fontMetrics().horizontalAdvance(text) + 12
         grip = QRectF(line.x2() - width, max(line.y1() - 8, 0), width, 16)

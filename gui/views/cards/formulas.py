@@ -22,7 +22,7 @@ class FormulasView(CardView[Formulas]):
         return sum(max(size.height(), LINE) + GAP for size in self._sizes(width)) - GAP + 2
 
     def paint(self, painter: QPainter) -> None:
-        top = 1.0
+        top = 1 + max(self.room.height() - self.needed_height(self.room.width()), 0) / 2
         for line, size in zip(self.content.lines, self._sizes(self.room.width()), strict=True):
             spare = max(LINE - size.height(), 0)
             maths(line, theme().ink).render(painter, QRectF(QPointF(0, top + spare / 2), size))

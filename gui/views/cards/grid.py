@@ -130,8 +130,9 @@ class GridView(CardView[Grid]):
             painter.drawRoundedRect(box.adjusted(spare, 0, -spare, 0), 4, 4)
         painter.setPen(colour)
         painter.setFont(_font(cell.look))
-        painter.drawText(box.adjusted(0, 0, 0, -NOTE * bool(cell.note)), CENTRED, marked(cell.text))
-        if cell.note:
+        has_note = bool(cell.note.strip())  # A blank note only keeps the room for one.
+        painter.drawText(box.adjusted(0, 0, 0, -NOTE * has_note), CENTRED, marked(cell.text))
+        if has_note:
             painter.setPen(self.colour("muted"))
             painter.setFont(_font("note"))
             under = box.adjusted(0, box.height() - NOTE - 3, 0, -2)

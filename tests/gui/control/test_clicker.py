@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from centroidlab.gui.control import clicker
-from centroidlab.resources.lessons import course
+from centroidlab.resources.lessons import course, lectures
 
 LESSON = """
 title = "Mine"
@@ -89,18 +89,35 @@ def test_each_press_goes_to_the_next_stop_and_then_turns_the_page(launch, lesson
     ]
 
 
-@pytest.mark.parametrize("name", course())
-def test_page_up_retraces_every_lesson_of_the_course(launch, name):
-    user = launch(name)
+@pytest.mark.parametrize("lecture", lectures())
+def test_page_down_gives_a_whole_lecture_and_page_up_retraces_it(launch, lecture):
+    names, seen = list(lectures()[lecture]), []
+    user = launch(names[0])
     user.press("F5")
-    pages, seen = user.controller.experiment.lesson.page_count, []
     while user.controller.experiment.lesson:
         seen.append(user.controller.scene.experiment)
-        assert len(seen) <= 8 * pages
+        assert len(seen) <= 25 * len(names)
         user.press("PgDown")
+    given = dict.fromkeys(each.lesson.lesson.path for each in seen)
+    assert list(given) == [course()[name] for name in names]
     for expected in reversed(seen):
         user.press("PgUp")
         assert user.controller.scene.experiment == expected
+
+
+def test_quick_presses_cross_between_lessons_and_only_the_seed_goes_along(launch):
+    user = launch("lesson-fit-and-accuracy", seed=3, iterations=40)
+    user.click("next_page", "next_page")
+    last = user.controller.scene.experiment
+    assert user.reads("next_page") == "Next lesson"
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+        QTest.keyClick(user.window, key)
+    settle(user)
+    progress = user.controller.experiment.lesson
+    assert (progress.lesson.path, progress.answer) == (course()["lesson-start-matters"], None)
+    assert progress.flags == {"seed": 3}
+    user.press("PgUp")
+    assert user.controller.scene.experiment == last
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -75,16 +75,17 @@ def test_the_dice_set_another_exercise_and_leaving_keeps_the_run(launch):
 @pytest.mark.parametrize("lecture", lectures())
 def test_every_page_of_every_lesson_fits_1280_by_720(launch, lecture):
     user = launch(size=(1280, 720))
-    for name in lectures()[lecture]:
-        user.window.opening.open_named(name)
-        user.wait()
-        while user.controller.experiment.lesson:
-            if user.sees("show_me"):
-                user.click("show_me")
-            assert user.window.size().toTuple() == (1280, 720)
-            assert not user.sees("message")
-            user.click("next_page")
-        assert "last page" in user.reads("message")
+    user.window.opening.open_named(next(iter(lectures()[lecture])))
+    user.wait()
+    while user.controller.experiment.lesson:
+        if user.sees("show_me"):
+            user.click("show_me")
+        assert user.window.size().toTuple() == (1280, 720)
+        assert not user.sees("message")
+        assert user.find("next_page").width() >= user.find("next_page").sizeHint().width()
+        user.click("next_page")
+    assert "last page" in user.reads("message")
+    assert user.controller.experiment.view.folded == ()
 
 
 def test_the_language_switches_in_the_middle_of_a_lesson(launch, monkeypatch):

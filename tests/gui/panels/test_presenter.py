@@ -72,6 +72,28 @@ def test_the_picture_holds_still_from_step_to_step(launch):
     assert len(widths) == 1
 
 
+@pytest.mark.parametrize("name", ["by-hand", "em-by-hand", "hierarchical"])
+def test_an_answer_appears_without_moving_the_picture_or_scrolling(launch, name):
+    user = launch(f"lesson-{name}")
+    present(user, 1920, 1080)
+    for _page in range(4):
+        before = user.find("stage").width()
+        if user.sees("show_me"):
+            assert not user.sees("then")
+            user.press("PgDown")
+            assert (user.find("stage").width(), is_whole(user.find("then"))) == (before, True)
+        assert is_whole(user.find("page_title"))
+        user.click("small_next")
+
+
+def test_a_dendrogram_stands_over_a_number_line(launch):
+    user = launch("exercise-five-numbers")
+    present(user, 1920, 1080)
+    tree, line = place(user, "dendrogram"), place(user, "stage")
+    assert tree.bottom() < line.top()
+    assert tree.height() > 1.5 * line.height()
+
+
 def test_a_card_with_no_room_is_named_and_can_be_brought_forward(launch):
     user = launch("mnist")
     user.press("Right", "Y")
