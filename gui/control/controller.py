@@ -234,7 +234,8 @@ class Controller(QObject):
                 position = scene.experiment.position
             if all(frame.is_finished for frame in scene.frames):
                 position = min(position, len(scene.longest.steps) - 1)
-        return _at(experiment, min(max(position + by, 0), END))
+        # An end that is not yet known has no step before it.
+        return _at(experiment, END if position == END else min(max(position + by, 0), END))
 
     def _transform(self, transform: Callable[[Session], Session]) -> None:
         if self._deferred is not None:

@@ -1,11 +1,15 @@
 """Stepping, by button, key and timeline."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import QPoint
 from sklearn.cluster import KMeans
 
 from centroidlab.algorithms import Run
+from centroidlab.gui.control.worker import Job
 from centroidlab.resources import load
+from centroidlab.resources.experiment.experiment import END
 
 
 def test_the_window_opens_on_iris_ready_for_the_first_click(user):
@@ -156,3 +160,18 @@ def test_long_work_shows_progress_and_can_be_cancelled(launch):
     assert user.state.stop is None
     user.click("step")
     assert user.state.position == stopped_at + 1
+
+
+def test_back_from_the_end_of_a_run_that_is_yet_to_show_stays_at_its_end(user):
+    controller, gate = user.controller, threading.Event()
+    controller.worker.submit(Job(gate.wait, print, print))
+    try:
+        controller.choose(k=4)
+        controller.seek(END)
+        controller.back()
+        assert controller.experiment.position == END  # From END - 1, Iterate would count for ever.
+        controller.iterate()
+    finally:
+        gate.set()
+    user.wait()
+    assert (len(user.state.ids), user.state.stop) == (4, "converged")
