@@ -262,6 +262,7 @@ class Menus(QObject):
         titles = catalogue()[_("Lessons")]
         for lecture, lessons in lectures().items():
             submenu = menu.addMenu(_(lecture))
+            submenu.menuAction().setMenuRole(Role.NoRole)
             for name, number in lessons.items():
                 do = partial(self._parts.opening.open_named, name)
                 submenu.addAction(f"{number}. {titles[name]}", do).setMenuRole(Role.NoRole)

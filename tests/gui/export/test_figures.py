@@ -61,7 +61,7 @@ def test_every_method_has_a_grid_and_a_plot_with_nothing_to_crop(export, name):
     flags = *data, "--algorithm", name, "-k", 2
     found = captions(export("a.svg", *flags, "--layout", "grid"))
     assert 2 <= len(found) <= 6
-    assert found[0] == "(a) Iteration 0 · Start"
+    assert found[0] == f"(a) {'Merge 0 of 7' if name == 'hierarchical' else 'Iteration 0'} · Start"
     ink = np.array(Image.open(export("a.png", *flags, "--layout", "plot")).convert("L")) < 250
     for axis in (0, 1):
         assert np.ptp(np.flatnonzero(ink.any(axis))) > 0.85 * len(ink.any(axis))

@@ -89,6 +89,6 @@ def test_a_bare_name_is_not_looked_for_in_the_working_folder(course):
 
 
 def test_a_text_past_the_limit_is_refused_by_its_key(course):
-    assert len(lesson(course, "iris", "x" * 50_000).lesson.page.text) == 50_000
+    assert len(lesson(course, "iris", "words, on." * 5_000).lesson.page.text) == 50_000
     with pytest.raises(InputError, match=r"page 1, `text`.*50,000"):
         lesson(course, "iris", "x" * 50_001)
