@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from centroidlab.algorithms.base.language import _
@@ -12,12 +13,15 @@ from centroidlab.gui.control.worker import Job, Worker
 from centroidlab.gui.dialogs.base import Dialog
 from centroidlab.gui.scene.builder import SceneBuilder
 from centroidlab.gui.scene.frame import Frame
+from centroidlab.gui.style.theme import theme
 from centroidlab.gui.style.widgets import column
 from centroidlab.gui.tabs.gallery import Exhibit, Gallery
 from centroidlab.resources.experiment.experiment import END
 from centroidlab.resources.lessons import course, lectures
 from centroidlab.resources.lessons.pages import open_page
 from centroidlab.resources.lessons.script import builtin_lesson
+
+SIZE = QSize(1120, 780)
 
 
 @cache
@@ -47,7 +51,7 @@ class LessonsDialog(Dialog):
             if progress and any(course()[name] == progress.lesson.path for name in names):
                 self._tabs.setCurrentIndex(place)
         self._tabs.currentChanged.connect(self._show)
-        self.resize(min(parent.width() - 40, 1120), min(parent.height() - 20, 780))
+        self.resize((SIZE * theme().scale).boundedTo(parent.size() - QSize(40, 40)))
         self.fill(column(self._tabs, self.gallery, spacing=10))
         self._show()
 

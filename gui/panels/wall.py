@@ -29,7 +29,7 @@ from centroidlab.gui.views.cards.deck import MARGIN, FoldingCard, MethodCard
 
 PAGE, ASKED_FOR, USUAL, EXTRA = 9.0, 3.0, 1.0, 0.35
 """What it costs to leave a card out."""
-NUMBER_LINE = 165
+NUMBER_LINE = 135
 """The height of its picture, under a chart."""
 CHART = 70
 """The height that a usual chart would like beyond what it needs."""

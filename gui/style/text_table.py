@@ -106,7 +106,8 @@ class TextTable(QTableView):
     def fit_cells(self) -> None:
         """Each column is as wide as its text, and they share any room that is left."""
         self.ensurePolished()
-        self.verticalHeader().setMinimumSectionSize(1)
+        for header in (self.verticalHeader(), self.horizontalHeader()):
+            header.setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self._line_height())
         needs = self._needed_widths()
         spare = max(self.viewport().width() - sum(needs), 0)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 from centroidlab.algorithms.base import numbers
 from centroidlab.algorithms.base.language import _
 from centroidlab.algorithms.data.projection import Axis
+from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.theme import theme
 from centroidlab.resources.report.printable import marked
 
@@ -61,6 +62,7 @@ class UnitAxis(pg.AxisItem):  # type: ignore[misc]
         (self.setHeight if self.orientation == "bottom" else self.setWidth)(size)
         self.resizeEvent()  # This centres the title.
 
+    @guarded
     def resizeEvent(self, event: Any = None) -> None:
         """A title that is longer than its axis is set in smaller type."""
         length = self.size().width() if self.orientation == "bottom" else self.size().height()

@@ -120,6 +120,15 @@ def test_a_card_folded_at_the_desk_waits_in_the_small_controls(user):
     user.until(lambda: not user.sees("controls"))
 
 
+def test_the_small_controls_offer_the_lessons_at_the_size_of_the_screen(user):
+    present(user, 1920, 1080)
+    for x in (200, 260):
+        QTest.mouseMove(user.window.windowHandle(), QPoint(x, 200))
+        user.wait()
+    user.click("small_lessons")
+    assert user.find("lectures").width() > 1700
+
+
 def test_no_message_covers_the_sentence(user):
     user.press("F5")
     assert "Esc leaves" in user.reads("message")
@@ -184,3 +193,12 @@ def test_a_slight_change_of_score_looks_slight(launch):
     user.click("leave_lesson", "step")
     low, high = user.find("score_curves")._extent()
     assert high[1] - low[1] > 0.049
+
+
+def test_a_wide_worksheet_shows_whole(launch):
+    settings = {"start_variances": [0.008] * 3, "fixed": ("weights", "variances")}
+    user = launch("exercise-seven-numbers", **settings)
+    present(user, 1920, 1080)
+    user.press("End", "W")
+    table = user.find("worksheet_0")
+    assert table.horizontalScrollBar().maximum() == table.verticalScrollBar().maximum() == 0
