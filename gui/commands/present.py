@@ -7,13 +7,16 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from centroidlab.algorithms.base.language import _
+from centroidlab.algorithms.base.problems import N_
 from centroidlab.gui.control.controller import Controller
 from centroidlab.gui.export.slide import lay_out_now
+from centroidlab.gui.scene.frame import Scene
 from centroidlab.gui.style.appearance import Appearance
 from centroidlab.gui.style.guard import guarded
 from centroidlab.gui.style.preferences import Preferences
 from centroidlab.gui.tabs.workspace import Workspace
 
+HINT = N_("→ steps, Space plays, and Esc leaves.")
 USUAL_SIZE = QSize(1440, 900)
 FRAME = QSize(4, 36)
 """Room for the border and the title bar."""
@@ -36,6 +39,8 @@ class Presenting(QObject):
         self._at_desk = window.geometry(), window.windowState()
         self._changed = QTimer(self, singleShot=True, interval=SETTLING)
         self._changed.timeout.connect(self._follow_system)
+        self._hinted_at = 0
+        controller.shown.connect(self._withdraw_hint)
 
     def toggle(self) -> None:
         if self._appearance.is_presenting:
@@ -47,7 +52,13 @@ class Presenting(QObject):
         self._window.showFullScreen()
         self._window.installEventFilter(self)
         self._window.windowHandle().screenChanged.connect(self._follow_soon)
-        self._controller.remarked.emit(_("→ steps, Space plays, and Esc leaves."))
+        self._hinted_at = self._controller.experiment.position
+        self._controller.remarked.emit(_(HINT))
+
+    def _withdraw_hint(self, scene: Scene) -> None:
+        """After the first step it would only cover the picture."""
+        if self._appearance.is_presenting and scene.experiment.position != self._hinted_at:
+            self._workspace().toast.withdraw(_(HINT))
 
     @guarded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

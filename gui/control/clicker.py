@@ -93,7 +93,7 @@ class Clicker(QObject):
                 same = replace(now, lesson=before.lesson, position=before.position)
                 controller.adjust(lambda _now: same.viewed(pick=before.view.pick))
             else:
-                self._lesson = before.lesson and before.lesson.lesson
+                self._lesson = _lesson_of(before)
                 controller.commit(
                     lambda _now: replace(before, notes=now.notes, drawing=now.drawing)
                 )
@@ -115,7 +115,7 @@ class Clicker(QObject):
 
     def _opened(self, experiment: Experiment) -> None:
         before, self._turning_from = self._turning_from, None
-        lesson = experiment.lesson and experiment.lesson.lesson
+        lesson = _lesson_of(experiment)
         if before is not None and lesson is not None and _follows(before, lesson):
             self._history.append((before, _place(experiment)))
         elif lesson is None or lesson is not self._lesson:
@@ -169,11 +169,14 @@ def _route(start: int, goal: int) -> list[int]:
     return [start + n + round(spare * (n / count) ** 2) for n in range(1, count + 1)]
 
 
+def _lesson_of(experiment: Experiment) -> Lesson | None:
+    return experiment.lesson.lesson if experiment.lesson else None
+
+
 def _follows(before: Experiment, lesson: Lesson) -> bool:
     """Whether turning a page can lead to this lesson. Something else may have been opened."""
-    assert before.lesson is not None
-    last = before.lesson.lesson
-    return lesson is last or lesson.path == next_in_lecture(last.path)
+    last = _lesson_of(before)
+    return last is not None and (lesson is last or lesson.path == next_in_lecture(last.path))
 
 
 def _page(experiment: Experiment) -> object:

@@ -93,6 +93,10 @@ class Toast(_Floating):
     def clear(self) -> None:
         self._say("", "toast")
 
+    def withdraw(self, text: str) -> None:
+        if self._text.text() == text:
+            self.clear()
+
     def clear_problem(self) -> None:
         if self.property("role") == "problem":
             self.clear()

@@ -133,6 +133,8 @@ def test_no_message_covers_the_sentence(user):
     user.press("F5")
     assert "Esc leaves" in user.reads("message")
     assert place(user, "message").bottom() < place(user, "iteration").top()
+    user.press("PgDown")
+    assert not user.sees("message")
 
 
 def test_the_keyboard_stays_on_the_picture(launch):
