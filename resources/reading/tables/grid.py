@@ -13,6 +13,7 @@ import numpy as np
 from centroidlab.algorithms.base.arrays import Floats, Ints
 from centroidlab.algorithms.base.problems import N_, InputError, Notice
 from centroidlab.resources.reading.options import ReadOptions
+from centroidlab.resources.reading.tables import decimals
 
 LONGEST_CELL = 100_000
 LONGEST_NAME = 1_000
@@ -96,9 +97,26 @@ class Block(NamedTuple):
     def plain_numbers(self, columns: list[int], decimal: str) -> tuple[Floats, Ints]:
         """The values of some columns, and the places of cells too unusual to have been read here.
 
-        A number as JSON writes it means the same to `cells.number`, and a JSON decoder reads a
-        list of them many times as quickly. So the block is made into such a list.
+        Each value is the one that `cells.number` would give, only many times sooner.
         """
+        is_short = len(self.data) <= (decimals.LONGEST + 1) * self.ends.size  # On average.
+        found = self._short_numbers(columns, decimal) if is_short else None
+        return found or self._json_numbers(columns, decimal)
+
+    def _short_numbers(self, columns: list[int], decimal: str) -> tuple[Floats, Ints] | None:
+        """None unless nearly all the cells are short decimals."""
+        spans = np.diff(self.ends.ravel(), prepend=np.int32(-1)).reshape(self.ends.shape)
+        ends, lengths = self.ends.take(columns, 1).ravel(), spans.take(columns, 1).ravel() - 1
+        if lengths.max() > decimals.LONGEST:
+            return None
+        values = decimals.short_decimals(self.data, ends, lengths, decimal)
+        rows, at = np.divmod(np.flatnonzero(np.isnan(values) & (lengths > 0)), len(columns))
+        if len(rows) > len(values) / 50:
+            return None
+        return values.reshape(len(spans), -1), rows * self.ends.shape[1] + np.take(columns, at)
+
+    def _json_numbers(self, columns: list[int], decimal: str) -> tuple[Floats, Ints]:
+        """For long numbers and exponents: the block is made into a list for a JSON decoder."""
         swap = bytes.maketrans(b",.", b".?" if decimal else b"??")
         data = self.data if decimal == "." else self.data.translate(swap)
         text = np.frombuffer(bytearray(b"[%b0]" % data), np.uint8)  # Each place moves on by 1.
