@@ -1,10 +1,12 @@
 """Shows an explanation: the working for one row, centroid or cell."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
-from centroidlab.algorithms.core.forms import Explanation, Sum
+from centroidlab.algorithms.core.forms import Explanation
 from centroidlab.gui.scene.frame import Frame
 from centroidlab.gui.scene.palette import UNASSIGNED
 from centroidlab.gui.style.theme import rgb, theme
@@ -14,6 +16,17 @@ from centroidlab.gui.views.pixels import ink_image, signed_image
 Align = Qt.AlignmentFlag
 WRAPPED = Align.AlignLeft | Qt.TextFlag.TextWordWrap
 INDENT, RESULT, CAPTION = 16, 54, 18
+
+
+@lru_cache(200)
+def _text_box(working: str, result: str, width: float) -> QRectF:
+    """Where a line's working stands. Qt asks for a card's height many times at each step."""
+    metrics = QFontMetricsF(theme().fixed_font(12.5, bold=True))
+    width -= INDENT + max(metrics.horizontalAdvance(result) + 8, RESULT)
+    if metrics.horizontalAdvance(working) < width:  # Far quicker than wrapping it.
+        return QRectF(INDENT, 0, width, metrics.height())
+    needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, working)
+    return QRectF(INDENT, 0, width, needed.height())
 
 
 class Working(Flowing):
@@ -41,17 +54,9 @@ class Working(Flowing):
         explanation, boxes = self._shown[1], []
         top = (min(width / 4, 90) + CAPTION) * bool(explanation.pictures)
         for line in explanation.sums:
-            boxes.append(self._text_box(line, width).translated(0, top))
+            boxes.append(_text_box(line.working, line.result, width).translated(0, top))
             top = boxes[-1].bottom() + (5 if line.bar is None else 13)
         return boxes, top
-
-    def _text_box(self, line: Sum, width: float) -> QRectF:
-        metrics = QFontMetricsF(theme().fixed_font(12.5, bold=True))
-        width -= INDENT + max(metrics.horizontalAdvance(line.result) + 8, RESULT)
-        if metrics.horizontalAdvance(line.working) < width:  # Far quicker than wrapping it.
-            return QRectF(INDENT, 0, width, metrics.height())
-        needed = metrics.boundingRect(QRectF(0, 0, width, 400), WRAPPED, line.working)
-        return QRectF(INDENT, 0, width, needed.height())
 
     def paint(self, painter: QPainter) -> None:
         if self._shown is None:
