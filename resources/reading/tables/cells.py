@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _MISSING = re.compile(
     r"(?i)-{0,3}|[–—−…?]|\.{1,3}|\*+|n/?a|n\.[ad]\.|-?nan|<na>|null|none|nil|missing|\\n"
@@ -25,14 +25,16 @@ _CURRENCY = r"[A-Z]{0,3}[$\\]|[^\0-\x7f\w≤≥≈±※]|[%円]|USD|EUR|GBP|JPY|
 _UNIT = r"""(?:[^\W\d_]|[$%"'\x80-\U0010ffff])(?<!\d)[^\d,;:|\t()-]{0,14}(?:(?<=[mst])[23])?"""
 
 
-def _grammar(decimal: str, group: str) -> re.Pattern[str]:
+@cache
+def _grammar(decimal: str) -> re.Pattern[str]:
+    """Compiled when it is first needed, so that a launch does not wait for it."""
+    group = "," if decimal == "." else "."
     whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+"
     whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}" if group == "," else ""  # India's lakhs.
     digits = rf"(?:(?:{whole})(?:[{decimal}]\d+|\.(?!\d))?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     return re.compile(rf"([-+]?)({_CURRENCY})? ?(-?)({digits}) ?({_UNIT})?(-?)")
 
 
-_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
@@ -68,7 +70,7 @@ def parsed(cell: str, decimal: str | None = None) -> tuple[float, str] | None:
         return -math.inf if text[0] == "-" else math.inf, ""
     if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
         text = "-" + text[1:-1]
-    found = _GRAMMARS[decimal].fullmatch(text) if len(text) < 400 else None
+    found = _grammar(decimal).fullmatch(text) if len(text) < 400 else None
     if not found or len(sign := found[1] + found[3] + found[6]) > 1:
         return None
     unit = (found[2] or "") + (found[5] or "")
