@@ -22,6 +22,7 @@ SECTIONS = (
     "budgets",
     "reading",
     "window",
+    "process",
     "jobs",
     "jobs_window",
 )
