@@ -25,7 +25,6 @@ from centroidlab.algorithms import (
 )
 from centroidlab.algorithms.data.matrix import from_distances
 from centroidlab.algorithms.fast import choice, pairs
-from centroidlab.algorithms.fast.swaps import saver
 from centroidlab.algorithms.starts import picks
 from centroidlab.main import main
 from centroidlab.resources import load
@@ -253,6 +252,9 @@ def test_kmedoids_takes_5000_rows_and_refuses_past_its_limit(monkeypatch):
 
 @pytest.mark.parametrize("k", [1, 5])
 def test_fastpam_saves_what_the_plain_function_does(k):
+    pytest.importorskip("numba")
+    from centroidlab.algorithms.fast.swaps import saver
+
     x, counts = cloud().round(), np.arange(1.0, 91)
     distances = cdist(x, x)
     to_medoids = distances[[0, 0, 3, 7, 9][:k]]
@@ -330,6 +332,8 @@ def test_a_weight_counts_as_so_many_rows(variant):
 @every_variant
 @pytest.mark.parametrize("kind", ["narrow", "wide", "ties", "photo", "no numba"])
 def test_the_tuned_path_gives_the_same_run(variant, kind, monkeypatch):
+    if kind != "no numba":
+        pytest.importorskip("numba")
     x = cloud(701, 40 if kind == "wide" else 4)
     data = {"ties": (3 * x).round() + np.eye(x.shape[1])[0] / 2, "narrow": x + 1e3}.get(kind, x)
     if kind == "photo":
