@@ -74,9 +74,9 @@ class ClassTable(Flowing):
 
     @property
     def _line(self) -> float:
-        """Rows grow to fill a taller card."""
+        """Rows grow to fill a taller card. Even with no room yet, the height is above 0."""
         k = len(self._frame.numbers if self._frame else ())
-        return min((self.room.height() - HEAD - FOOT) / max(k, 1), 2 * self._least_line)
+        return min(max(self.room.height() - HEAD - FOOT, 1) / max(k, 1), 2 * self._least_line)
 
     def _font_size(self) -> int:
         assert self._frame is not None
@@ -101,7 +101,7 @@ class ClassTable(Flowing):
     def _first_cell(self) -> QRectF:
         assert self._frame is not None
         width = self.room.width() - SIDE - sum(self._summary_widths())
-        return QRectF(SIDE, HEAD, width / max(len(self._frame.data.classes), 1), self._line)
+        return QRectF(SIDE, HEAD, max(width, 1) / max(len(self._frame.data.classes), 1), self._line)
 
     def paint(self, painter: QPainter) -> None:
         if (frame := self._frame) is None or not frame.shows_classes:

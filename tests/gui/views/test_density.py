@@ -126,3 +126,14 @@ def test_the_toolbar_follows_when_the_first_cluster_brings_tiles(launch):
     assert not user.sees("members")
     user.click("finish")
     assert (user.sees("members"), user.sees("colour")) == (True, False)
+
+
+def test_the_class_table_takes_a_click_before_it_has_grown_for_its_first_cluster(launch):
+    user = launch("moons", algorithm="dbscan")
+    table = user.find("table")
+    empty = table.heightForWidth(table.width())
+    user.press("End")
+    table.resize(table.width(), empty)
+    QTest.mouseClick(table, LEFT, pos=QPoint(2, 2))
+    user.wait()
+    assert (len(user.state.ids), user.frame.view.focus) == (2, None)
