@@ -29,7 +29,7 @@ from centroidlab.gui.style.widgets import (
 from centroidlab.resources.experiment.lesson import GAVE_UP, Progress
 from centroidlab.resources.lessons import next_in_lecture
 from centroidlab.resources.lessons.answering import is_right
-from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.lessons.figures import shown_line
 from centroidlab.resources.lessons.prose import Prose
 
 WIDTH, MARGIN, SPACING = 286, (13, 10), 10
@@ -209,9 +209,7 @@ class LessonPanel(QWidget):
         is_open = progress.open_question is not None
 
         def words(text: str) -> str:
-            return filled(_(text), progress.figures).replace(
-                " = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
-            )
+            return shown_line(text, progress.figures)
 
         # A title such as "Better fit, lower accuracy" would answer the question.
         self._lesson.setText(_("Your prediction") if is_open else _(progress.lesson.script.title))

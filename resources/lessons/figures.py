@@ -28,6 +28,11 @@ def filled(text: str, figures: Mapping[str, str]) -> str:
     return FIGURE.sub(lambda match: figures.get(match[1], match[0]), " ".join(text.split()))
 
 
+def shown_line(text: str, figures: Mapping[str, str]) -> str:
+    """Such a line as a student sees it: translated, filled in, and never broken at an `=`."""
+    return filled(text and _(text), figures).replace(" = ", "\xa0=\xa0")
+
+
 def measured(step: Step, measure: str) -> float:
     if measure not in MEASURES:
         raise unknown(N_("measure"), measure, MEASURES)

@@ -15,7 +15,7 @@ from centroidlab.gui.panels.readouts import reading
 from centroidlab.gui.scene.frame import Frame, Scene
 from centroidlab.resources.experiment.comparison import LETTERS
 from centroidlab.resources.experiment.lesson import Progress
-from centroidlab.resources.lessons.figures import filled
+from centroidlab.resources.lessons.figures import shown_line
 from centroidlab.resources.lessons.prose import Insert, Picture, Prose, words_of
 from centroidlab.resources.lessons.texts import PROSE_KEYS
 from centroidlab.resources.report import names, sentences
@@ -58,7 +58,7 @@ def title_of(scene: Scene) -> str:
 
 def lesson_words(progress: Progress) -> Record:
     def line(text: str) -> str:
-        return filled(text and _(text), progress.figures).replace(" = ", "\xa0=\xa0")
+        return shown_line(text, progress.figures)
 
     def html(text: str) -> str:
         return Prose(text and _(text), progress.figures).html(partial(_drawn, progress.pictures))
